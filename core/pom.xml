@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>popcorn</groupId>
+    <artifactId>popcorn</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>popcorn-core</artifactId>
+  <description>Quantities, plan, manifest, wire messages and the cycle scheduler. Internal.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,114 @@
+package popcorn.core.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.UUID;
+import java.util.stream.Stream;
+import popcorn.core.BadInputException;
+
+/**
+ * A file or folder that is written beside its destination and takes that name only when committed. It is removed on
+ * close and when the JVM is told to stop.
+ */
+public final class Staged implements AutoCloseable {
+    private final Path destination;
+    private final Path path;
+    private final Thread cleaner = new Thread(this::discard);
+
+    private Staged(Path destination) throws IOException {
+        this.destination = Files.exists(destination) ? destination.toRealPath() : destination.toAbsolutePath();
+        this.path = this.destination.resolveSibling(".popcorn-" + UUID.randomUUID() + ".part");
+        Runtime.getRuntime().addShutdownHook(cleaner);
+    }
+
+    public static Staged file(Path destination) {
+        if (Files.exists(destination) && !Files.isRegularFile(destination)) {
+            throw new BadInputException("cannot write %s: it is not a plain file. Name a file.".formatted(destination));
+        }
+        return create(destination, false);
+    }
+
+    public static Staged folder(Path destination) {
+        return create(destination, true);
+    }
+
+    private static Staged create(Path destination, boolean folder) {
+        try {
+            var staged = new Staged(destination);
+            try {
+                if (folder) {
+                    Files.createDirectory(staged.path);
+                } else {
+                    Files.createFile(staged.path);
+                }
+            } catch (IOException e) {
+                staged.close();
+                throw e;
+            }
+            return staged;
+        } catch (IOException e) {
+            throw cannotWrite(destination, e);
+        }
+    }
+
+    public static void write(Path destination, String text) {
+        try (Staged staged = file(destination)) {
+            staged.commit(text);
+        }
+    }
+
+    /** Where to write until {@link #commit()}. */
+    public Path path() {
+        return path;
+    }
+
+    public void commit(String text) {
+        try {
+            Files.write(path, text.getBytes(UTF_8), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            commit();
+        } catch (IOException e) {
+            throw cannotWrite(destination, e);
+        }
+    }
+
+    public synchronized void commit() throws IOException {
+        Files.move(path, destination, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void close() {
+        discard();
+        try {
+            Runtime.getRuntime().removeShutdownHook(cleaner);
+        } catch (IllegalStateException stopping) {
+            // The hook is running, and does the same.
+        }
+    }
+
+    private synchronized void discard() {
+        // At shutdown a writer may still be adding files, so one sweep may not be enough.
+        for (int sweep = 0; sweep < 10 && Files.exists(path); sweep++) {
+            try (Stream<Path> tree = Files.walk(path)) {
+                for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.deleteIfExists(entry);
+                }
+            } catch (IOException | UncheckedIOException e) {
+                // Swept again, or left under its hidden name.
+            }
+        }
+    }
+
+    private static BadInputException cannotWrite(Path destination, IOException e) {
+        return new BadInputException(
+                "cannot write %s: %s. Choose a folder that exists and can be written."
+                        .formatted(destination, InputFiles.reason(e)),
+                e);
+    }
+}

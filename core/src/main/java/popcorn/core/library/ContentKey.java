@@ -1,0 +1,38 @@
+package popcorn.core.library;
+
+import java.security.SecureRandom;
+import javax.crypto.spec.SecretKeySpec;
+
+/** The AES-256 key of one object in one generation. */
+public final class ContentKey {
+    public static final int BYTES = 32;
+
+    private final SecretKeySpec key;
+
+    public ContentKey(byte[] bytes) {
+        if (bytes.length != BYTES) {
+            throw new IllegalArgumentException("a content key has %d bytes, not %d".formatted(BYTES, bytes.length));
+        }
+        key = new SecretKeySpec(bytes, "AES");
+    }
+
+    public static ContentKey fresh(SecureRandom random) {
+        byte[] bytes = new byte[BYTES];
+        random.nextBytes(bytes);
+        return new ContentKey(bytes);
+    }
+
+    /** The key itself, for the key table. */
+    public byte[] reveal() {
+        return key.getEncoded();
+    }
+
+    SecretKeySpec spec() {
+        return key;
+    }
+
+    @Override
+    public String toString() {
+        return "ContentKey";
+    }
+}

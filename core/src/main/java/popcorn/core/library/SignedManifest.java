@@ -1,0 +1,81 @@
+package popcorn.core.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import popcorn.core.AnswerIsNoException;
+import popcorn.core.BadInputException;
+import popcorn.core.io.Json;
+
+/** A manifest whose Ed25519 signature has been checked, with the exact bytes that were signed. */
+public final class SignedManifest {
+    private static final int SIGNATURE_BYTES = 64;
+
+    private final byte[] signature;
+    private final byte[] json;
+    private final Manifest manifest;
+    private final String digest;
+
+    private SignedManifest(byte[] signature, byte[] json, Manifest manifest) {
+        this.signature = signature;
+        this.json = json;
+        this.manifest = manifest;
+        this.digest = HexFormat.of().formatHex(Sha256.digest().digest(json));
+    }
+
+    public static SignedManifest sign(Manifest manifest, SigningKey key) {
+        manifest.check();
+        byte[] json = Json.write(manifest).getBytes(UTF_8);
+        return new SignedManifest(key.sign(json), json, manifest);
+    }
+
+    /**
+     * Checks the signature, and only then parses.
+     *
+     * @throws AnswerIsNoException if the signature is not the key's
+     */
+    public static SignedManifest verify(byte[] signature, byte[] json, ManifestKey key, String source) {
+        if (!key.verifies(json, signature)) {
+            throw new AnswerIsNoException("the manifest from %s is not signed by the expected key.".formatted(source));
+        }
+        Manifest manifest = Json.read(json, source, Manifest.class, "manifest", Manifest.FORMAT_VERSION);
+        try {
+            manifest.check();
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("the manifest from %s is unusable: %s.".formatted(source, e.getMessage()), e);
+        }
+        return new SignedManifest(signature.clone(), json.clone(), manifest);
+    }
+
+    public static SignedManifest fromWire(byte[] wire, ManifestKey key, String source) {
+        int cut = Math.min(SIGNATURE_BYTES, wire.length);
+        return verify(Arrays.copyOf(wire, cut), Arrays.copyOfRange(wire, cut, wire.length), key, source);
+    }
+
+    /** The signature, then the JSON. */
+    public byte[] toWire() {
+        return ByteBuffer.allocate(signature.length + json.length)
+                .put(signature)
+                .put(json)
+                .array();
+    }
+
+    public Manifest manifest() {
+        return manifest;
+    }
+
+    /** The SHA-256 of the JSON, in hexadecimal. */
+    public String digest() {
+        return digest;
+    }
+
+    byte[] signature() {
+        return signature;
+    }
+
+    byte[] json() {
+        return json;
+    }
+}

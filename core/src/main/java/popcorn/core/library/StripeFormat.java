@@ -1,0 +1,45 @@
+package popcorn.core.library;
+
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+
+/**
+ * Where stripes lie in a slice's file. Each is its tiles, zeros up to a multiple of 4 KiB so that it can be read with
+ * direct I/O, and in the last four bytes a CRC-32C that also covers whose stripe it is.
+ */
+public record StripeFormat(Layout layout, Generation generation) {
+    public static final int BLOCK_BYTES = 4096;
+
+    public int dataBytes(int stripe) {
+        return layout.tilesIn(stripe) * layout.rows() * Layout.TILE_BYTES;
+    }
+
+    public int storedBytes(int stripe) {
+        return Math.ceilDiv(dataBytes(stripe) + Integer.BYTES, BLOCK_BYTES) * BLOCK_BYTES;
+    }
+
+    public long offset(int stripe) {
+        return (long) stripe * storedBytes(0);
+    }
+
+    public long fileBytes() {
+        int last = layout.stripes() - 1;
+        return offset(last) + storedBytes(last);
+    }
+
+    /** Writes the checksum into a little-endian buffer that holds the stripe from index 0. */
+    public void stamp(ByteBuffer stored, int slice, int stripe) {
+        stored.putInt(storedBytes(stripe) - Integer.BYTES, checksum(stored, slice, stripe));
+    }
+
+    public boolean intact(ByteBuffer stored, int slice, int stripe) {
+        return stored.getInt(storedBytes(stripe) - Integer.BYTES) == checksum(stored, slice, stripe);
+    }
+
+    private int checksum(ByteBuffer stored, int slice, int stripe) {
+        var crc = new CRC32C();
+        crc.update(generation.bind(slice, stripe));
+        crc.update(stored.slice(0, dataBytes(stripe)));
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,2 @@
+/** The two ways in which a command fails on purpose. Internal, like every package but {@code popcorn.client}. */
+package popcorn.core;

@@ -1,0 +1,18 @@
+package popcorn.core.schedule;
+
+/** The queries that reach one machine, numbered from 0 in order of arrival. A batch is a range of them. */
+public interface Arrivals {
+    long NONE = -1;
+
+    /** The first query from {@code from} on that needs the slice, or {@link #NONE}. It may lie in the future. */
+    long nextNeeding(int slice, long from);
+
+    /** When a query that {@link #nextNeeding} has just named arrives. */
+    double arrivalTime(long query);
+
+    /** The number after that of the last query to arrive by {@code now}, which is at least {@code from}. */
+    long endAt(double now, long from);
+
+    /** The earliest moment at which playback begins, or began, among queries in the range that need the slice. */
+    double earliestPlayback(int slice, long from, long to);
+}

@@ -1,0 +1,47 @@
+package popcorn.core.units;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+
+/** Numbers for people to read, the same in every locale. */
+public final class Figures {
+    private static final List<String> PREFIXES = List.of("", "k", "M", "G", "T", "P");
+
+    private Figures() {}
+
+    public static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    /** A count and its noun, which takes an s unless the count is one. */
+    public static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** Three significant digits, but never fewer than the whole part has. */
+    public static String rounded(double value) {
+        if (Math.abs(value) >= 100) {
+            return count(Math.round(value));
+        }
+        return BigDecimal.valueOf(value)
+                .round(new MathContext(3))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    public static String percent(double share) {
+        return rounded(100 * share) + "%";
+    }
+
+    static String scaled(double value, String unit) {
+        int prefix = 0;
+        double scaled = value;
+        while (scaled >= 999.5 && prefix < PREFIXES.size() - 1) {
+            scaled /= 1000;
+            prefix++;
+        }
+        return rounded(scaled) + " " + PREFIXES.get(prefix) + unit;
+    }
+}

@@ -1,0 +1,47 @@
+package popcorn.core.wire;
+
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.library.Sha256;
+
+/**
+ * The 128 random bits that entitle a viewer to read, resume or cancel a query. Each domain gets a different one: whoever
+ * could read the replies of two domains could XOR them.
+ */
+public final class ViewerSecret {
+    private static final int BYTES = 16;
+
+    private final byte[] bytes;
+
+    private ViewerSecret(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    public static ViewerSecret fresh(SecureRandom random) {
+        byte[] bytes = new byte[BYTES];
+        random.nextBytes(bytes);
+        return new ViewerSecret(bytes);
+    }
+
+    public static ViewerSecret fromHeader(@Nullable String header) {
+        if (header == null || header.length() != 2 * BYTES || !header.chars().allMatch(HexFormat::isHexDigit)) {
+            throw new IllegalArgumentException(Routes.SECRET_HEADER + " must be 32 hexadecimal digits");
+        }
+        return new ViewerSecret(HexFormat.of().parseHex(header));
+    }
+
+    public String toHeader() {
+        return HexFormat.of().formatHex(bytes);
+    }
+
+    /** A name under which to file the viewer. Looking it up takes a time that says nothing of the secret. */
+    public String fingerprint() {
+        return HexFormat.of().formatHex(Sha256.digest().digest(bytes));
+    }
+
+    @Override
+    public String toString() {
+        return "ViewerSecret";
+    }
+}

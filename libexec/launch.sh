@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# What bin/planner and bin/popcorn share. Expects $root: a checkout, or an unpacked distribution.
+: "${root:?}"
+# shellcheck source=libexec/tools.sh
+. "$root/libexec/tools.sh"
+
+stale() {
+  [ ! -e "$root/cli/target/launcher.stamp" ] ||
+    [ -n "$(find "$root/pom.xml" "$root"/*/pom.xml "$root"/*/src/main -newer "$root/cli/target/launcher.stamp" -print -quit)" ]
+}
+
+rebuild() {
+  stale || return 0
+  say "Building Popcorn"
+  mkdir -p "$root/cli/target"
+  # Stamped before the build, so that a file saved during it still counts as newer.
+  touch "$root/cli/target/launcher.next"
+  rm -rf "$root/cli/target/launcher.stamp" "$root/cli/target/lib"
+  "$root/libexec/maven" --quiet --projects cli --also-make -Dmaven.test.skip package >&2 </dev/null ||
+    die "the build failed; Maven's messages are above."
+  mv "$root/cli/target/launcher.next" "$root/cli/target/launcher.stamp"
+}
+
+# launch MAIN_CLASS ARGUMENT...: becomes the JVM, with the options in $java_options.
+java_options=()
+launch() {
+  local lib=$root/lib home extra
+  if [ -f "$root/pom.xml" ]; then
+    if stale; then locked build rebuild || exit; fi
+    lib=$root/cli/target/lib
+  fi
+  home=$(find_java java) || exit
+  read -ra extra <<<"${POPCORN_JAVA_OPTS:-}"
+  # Java decodes arguments and file names by the locale, and the C locale would garble all but ASCII.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
+  exec "$home/bin/java" "${java_options[@]}" ${extra[@]+"${extra[@]}"} -cp "$lib/*" "$@"
+}

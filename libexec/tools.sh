@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# Finds, and where it can installs, the programs that Popcorn is built and run with. Source it.
+
+POPCORN_CACHE=${POPCORN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/popcorn}
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "error: $*"
+  exit 2
+}
+
+# locked NAME COMMAND...: one such command at a time for this user, where the system has flock.
+locked() {
+  local name=$1
+  shift
+  if command -v flock >/dev/null && mkdir -p "$POPCORN_CACHE" 2>/dev/null; then
+    (flock 9 && "$@" 9>&-) 9>"$POPCORN_CACHE/$name.lock"
+  else
+    "$@"
+  fi
+}
+
+# conda_install NAME PACKAGE: installs PACKAGE under the cache. Fails when no conda client is at hand.
+conda_install() {
+  local prefix=$POPCORN_CACHE/tools/$1 client
+  [ ! -e "$prefix/.complete" ] || return 0
+  for client in micromamba mamba conda; do
+    command -v "$client" >/dev/null || continue
+    say "Installing $2 from conda-forge into $prefix"
+    rm -rf "$prefix"
+    "$client" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$2" >&2 &&
+      touch "$prefix/.complete"
+    return
+  done
+  return 1
+}
+
+# find_tool PROGRAM PACKAGE: prints the program's path.
+find_tool() {
+  command -v "$1" && return
+  locked "$2" conda_install "$2" "$2" || die "$1 is not installed. Install it (Debian: apt-get install $2)."
+  printf '%s\n' "$POPCORN_CACHE/tools/$2/bin/$1"
+}
+
+java_major() {
+  sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release" 2>/dev/null
+}
+
+java_homes() {
+  local java
+  printf '%s\n' "${JAVA_HOME:-}"
+  if java=$(command -v java); then
+    java=$(readlink -f "$java")
+    printf '%s\n' "${java%/bin/java}"
+  fi
+  printf '%s\n' "$POPCORN_CACHE/tools/jdk21/lib/jvm" /usr/lib/jvm/* /opt/java/* "$HOME"/.sdkman/candidates/java/* \
+    "$HOME"/.jdks/* /Library/Java/JavaVirtualMachines/*/Contents/Home \
+    /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home
+}
+
+# find_java PROGRAM [NEWEST]: prints a Java home, of release 21 to NEWEST, that has bin/PROGRAM.
+find_java() {
+  local program=$1 newest=${2:-999} home major
+  while IFS= read -r home; do
+    [ -x "$home/bin/$program" ] || continue
+    major=$(java_major "$home") || continue
+    if [ "${major:-0}" -ge 21 ] && [ "$major" -le "$newest" ]; then
+      printf '%s\n' "$home"
+      return
+    fi
+  done <<<"$(java_homes)"
+  locked jdk21 conda_install jdk21 openjdk=21 ||
+    die "no JDK 21 was found. Install one (Temurin 21, say), and set JAVA_HOME if it is in an unusual place."
+  printf '%s\n' "$POPCORN_CACHE/tools/jdk21/lib/jvm"
+}

@@ -1,0 +1,23 @@
+package popcorn.terminal;
+
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+
+/** A command with the two streams: results go to one, progress and warnings to the other. */
+public abstract class Subcommand implements Callable<Integer> {
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec self;
+
+    protected final PrintWriter out() {
+        return self.commandLine().getOut();
+    }
+
+    protected final PrintWriter err() {
+        return self.commandLine().getErr();
+    }
+
+    protected final void warn(String message) {
+        err().println("warning: " + Table.printable(message));
+    }
+}
