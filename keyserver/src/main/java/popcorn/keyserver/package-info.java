@@ -1,0 +1,2 @@
+/** The server that hands out content keys without learning which. Internal. */
+package popcorn.keyserver;
