@@ -1,0 +1,86 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>popcorn</groupId>
+    <artifactId>popcorn</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>popcorn-engine</artifactId>
+  <description>XOR kernels, slice and reply stores, and the object server. Internal.</description>
+
+  <properties>
+    <test.jvm>--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector</test.jvm>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>popcorn</groupId>
+      <artifactId>popcorn-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>popcorn</groupId>
+      <artifactId>popcorn-service</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>--add-modules=jdk.incubator.vector</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <!-- The vector width is fixed for the life of a JVM, so the kernel's tests run once for each. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>128-bit-vectors</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>**/KernelTest.java</includes>
+              <reportNameSuffix>128</reportNameSuffix>
+              <systemPropertyVariables>
+                <popcorn.vector.bits>128</popcorn.vector.bits>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>256-bit-vectors</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>**/KernelTest.java</includes>
+              <reportNameSuffix>256</reportNameSuffix>
+              <systemPropertyVariables>
+                <popcorn.vector.bits>256</popcorn.vector.bits>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>512-bit-vectors</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>**/KernelTest.java</includes>
+              <reportNameSuffix>512</reportNameSuffix>
+              <systemPropertyVariables>
+                <popcorn.vector.bits>512</popcorn.vector.bits>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,68 @@
+package popcorn.engine.kernel;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * One level of Strassen-Winograd: halve the queries, the rows and the tiles, and do seven products in place of eight.
+ * The sums on the shares' side are made once a batch; those on the stripe's side are small beside the products.
+ */
+final class Winograd implements Method {
+    // For each product, the quarters of the shares and of the stripe that are summed into it, and the quarters of the
+    // result that it is added to. Bit 0 is top left, bit 1 top right, bit 2 bottom left and bit 3 bottom right.
+    private static final int[] SHARES = {0b0001, 0b0010, 0b1111, 0b1000, 0b1100, 0b1101, 0b0101};
+    private static final int[] STRIPE = {0b0001, 0b0100, 0b1000, 0b1111, 0b0011, 0b1011, 0b1010};
+    private static final int[] RESULT = {0b1111, 0b0001, 0b0010, 0b0100, 0b1010, 0b1110, 0b1100};
+
+    private final RowOps ops;
+    private final int rows;
+    private final int queries;
+    private final int depth;
+    private final List<Method> products;
+
+    /** Levels that nest must differ in {@code depth}, which names their scratch memory. */
+    Winograd(RowOps ops, Bits shares, int depth, Function<Bits, Method> below) {
+        this.ops = ops;
+        this.depth = depth;
+        rows = shares.columns();
+        queries = shares.queries();
+        products =
+                Arrays.stream(SHARES).mapToObj(shares::sumOfQuarters).map(below).toList();
+    }
+
+    @Override
+    public void addProduct(long[] in, long[] out, int tiles, Workspace workspace) {
+        int halfTiles = Math.ceilDiv(tiles, 2);
+        for (int i = 0; i < products.size(); i++) {
+            long[] operand = workspace.operand(depth, halfTiles * Math.ceilDiv(rows, 2));
+            long[] product = workspace.product(depth, halfTiles * Math.ceilDiv(queries, 2));
+            exchange(in, rows, tiles, STRIPE[i], operand, true);
+            products.get(i).addProduct(operand, product, halfTiles, workspace);
+            exchange(out, queries, tiles, RESULT[i], product, false);
+        }
+    }
+
+    /** Adds the chosen quarters of a matrix to a quarter-sized one, or the reverse. An odd size is padded with zeros. */
+    private void exchange(long[] whole, int height, int tiles, int mask, long[] part, boolean intoPart) {
+        int halfHeight = Math.ceilDiv(height, 2);
+        int halfTiles = Math.ceilDiv(tiles, 2);
+        for (int tile = 0; tile < halfTiles; tile++) {
+            for (int quarter = 0; quarter < 4; quarter++) {
+                int wholeTile = tile + quarter % 2 * halfTiles;
+                if ((mask >> quarter & 1) == 0 || wholeTile >= tiles) {
+                    continue;
+                }
+                int firstRow = quarter / 2 * halfHeight;
+                int count = Math.min(halfHeight, height - firstRow);
+                int wholeAt = Workspace.START + (wholeTile * height + firstRow) * RowOps.ROW;
+                int partAt = Workspace.START + tile * halfHeight * RowOps.ROW;
+                if (intoPart) {
+                    ops.add(whole, wholeAt, part, partAt, count);
+                } else {
+                    ops.add(part, partAt, whole, wholeAt, count);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package popcorn.engine.kernel;
+
+import java.util.Arrays;
+
+/** One thread's scratch memory. It grows to the largest batch seen, and after that nothing is allocated. */
+public final class Workspace {
+    /** Where data begins in an array: a cache line in, counting the array's 16-byte header. */
+    public static final int START = 6;
+
+    final long[] tables = matrix(RowOps.TABLES << FourRussians.MOST_GROUP_ROWS);
+    private final long[][] scratch = new long[1 + 2 * Kernel.MOST_HALVINGS][0];
+
+    /** An array for so many rows of a tile, counted over all its tiles. */
+    public static long[] matrix(int rows) {
+        return new long[Math.addExact(START, Math.multiplyExact(rows, RowOps.ROW))];
+    }
+
+    long[] replies(int rows) {
+        return zeroed(0, rows);
+    }
+
+    long[] operand(int depth, int rows) {
+        return zeroed(1 + 2 * depth, rows);
+    }
+
+    long[] product(int depth, int rows) {
+        return zeroed(2 + 2 * depth, rows);
+    }
+
+    private long[] zeroed(int slot, int rows) {
+        long end = START + (long) rows * RowOps.ROW;
+        if (scratch[slot].length < end) {
+            scratch[slot] = matrix(rows + rows / 4);
+        } else {
+            Arrays.fill(scratch[slot], START, (int) end, 0);
+        }
+        return scratch[slot];
+    }
+}

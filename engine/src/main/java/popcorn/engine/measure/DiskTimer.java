@@ -1,0 +1,71 @@
+package popcorn.engine.measure;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import popcorn.core.io.Staged;
+import popcorn.core.units.BitRate;
+import popcorn.core.units.Bytes;
+import popcorn.engine.store.SliceFile;
+
+/** Times sequential writing and reading of a scratch file, in pieces of a stripe's size. */
+public final class DiskTimer {
+    private static final int PIECE_BYTES = 4 << 20;
+
+    /** What a disk sustained. */
+    public record Rates(BitRate read, BitRate write) {}
+
+    private DiskTimer() {}
+
+    /** Writing includes the flush to the device. Reading is direct where it can be, by as many readers as a server has. */
+    public static Rates measure(Path folder, Bytes size, int readers) throws IOException, InterruptedException {
+        long pieces = Math.max(1, size.count() / PIECE_BYTES);
+        double bits = 8.0 * pieces * PIECE_BYTES;
+        try (Staged scratch = Staged.file(folder.resolve("calibration-" + UUID.randomUUID()))) {
+            byte[] noise = new byte[PIECE_BYTES];
+            new SplittableRandom(1).nextBytes(noise);
+            long start = System.nanoTime();
+            try (var out = new FileOutputStream(scratch.path().toFile())) {
+                for (long piece = 0; piece < pieces; piece++) {
+                    out.write(noise);
+                }
+                out.getFD().sync();
+            }
+            var write = new BitRate(bits * 1e9 / (System.nanoTime() - start));
+            start = System.nanoTime();
+            read(scratch.path(), pieces, readers);
+            return new Rates(new BitRate(bits * 1e9 / (System.nanoTime() - start)), write);
+        }
+    }
+
+    private static void read(Path file, long pieces, int readers) throws IOException, InterruptedException {
+        var next = new AtomicLong();
+        try (FileChannel in = SliceFile.openForReading(file);
+                ExecutorService threads = Executors.newFixedThreadPool(readers)) {
+            Callable<Long> reader = () -> {
+                ByteBuffer buffer = SliceFile.alignedBuffer(PIECE_BYTES);
+                long bytes = 0;
+                for (long piece = next.getAndIncrement(); piece < pieces; piece = next.getAndIncrement()) {
+                    bytes += in.read(buffer.clear().limit(PIECE_BYTES), piece * PIECE_BYTES);
+                }
+                return bytes;
+            };
+            for (Future<Long> done : threads.invokeAll(Collections.nCopies(readers, reader))) {
+                done.get();
+            }
+        } catch (ExecutionException e) {
+            throw new IOException("reading the scratch file failed", e);
+        }
+    }
+}

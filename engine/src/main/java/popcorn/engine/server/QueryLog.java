@@ -1,0 +1,72 @@
+package popcorn.engine.server;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import popcorn.core.schedule.Arrivals;
+import popcorn.core.schedule.Pass;
+
+/** The queries that still wait for a pass, in order of arrival. Guarded by the {@link Dispatcher}. */
+final class QueryLog implements Arrivals {
+    private final NavigableMap<Long, Viewer> viewers = new TreeMap<>();
+    private long end;
+
+    long nextNumber() {
+        return end;
+    }
+
+    void add(Viewer viewer) {
+        viewers.put(end++, viewer);
+    }
+
+    void removeIfServed(Viewer viewer) {
+        if (viewer.waiting.isEmpty()) {
+            viewers.remove(viewer.number);
+        }
+    }
+
+    /** The viewers whom a pass answers; they wait for its slice no longer. */
+    List<Viewer> take(Pass pass) {
+        List<Viewer> batch = needing(pass.slice(), pass.from(), pass.to()).toList();
+        for (Viewer viewer : batch) {
+            viewer.waiting.clear(pass.slice());
+            removeIfServed(viewer);
+        }
+        return batch;
+    }
+
+    private Stream<Viewer> needing(int slice, long from, long to) {
+        return viewers.subMap(from, to).values().stream().filter(viewer -> viewer.waiting.get(slice));
+    }
+
+    @Override
+    public long nextNeeding(int slice, long from) {
+        for (Viewer viewer : viewers.tailMap(from).values()) {
+            if (viewer.waiting.get(slice)) {
+                return viewer.number;
+            }
+        }
+        return NONE;
+    }
+
+    @Override
+    public double arrivalTime(long query) {
+        return requireNonNull(viewers.get(query)).arrivedAt;
+    }
+
+    @Override
+    public long endAt(double now, long from) {
+        return end;
+    }
+
+    @Override
+    public double earliestPlayback(int slice, long from, long to) {
+        return needing(slice, from, to)
+                .mapToDouble(viewer -> viewer.playbackAt)
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
+    }
+}

@@ -1,0 +1,2 @@
+/** Turns a folder of files into a packed library, as a plan says. Internal. */
+package popcorn.packager;
