@@ -1,0 +1,105 @@
+package popcorn.sim;
+
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.schedule.Arrivals;
+
+/**
+ * The viewers admitted to one lane, and what its machines did to them.
+ *
+ * <p>Nothing is kept for each viewer's chunks. A pass that ends at time f lets its viewers start playing no earlier than
+ * f less the chunk's place in the film, and that bound also holds for everyone after them, whose passes end later
+ * still. So it is noted once, against the first viewer of the batch, and a running maximum gives each viewer's worst.
+ */
+final class Lane implements Arrivals {
+    final double[] arrivals;
+    final double[] earliestStart;
+    final @Nullable Blame[] startBlame;
+    final double[] firstChunk;
+    final @Nullable Blame[] firstChunkBlame;
+
+    /** For each tick, the longest that a download waits on any machine. */
+    final double[] congestion;
+
+    final @Nullable Blame[] congestionBlame;
+
+    private final double startupDelaySeconds;
+    private final Ticks ticks;
+    private final int[] arrivedByTick;
+
+    Lane(double[] arrivals, double startupDelaySeconds, Ticks ticks) {
+        this.arrivals = arrivals;
+        this.startupDelaySeconds = startupDelaySeconds;
+        this.ticks = ticks;
+        earliestStart = arrivals.clone();
+        firstChunk = arrivals.clone();
+        startBlame = new Blame[arrivals.length];
+        firstChunkBlame = new Blame[arrivals.length];
+        congestion = new double[ticks.count()];
+        congestionBlame = new Blame[ticks.count()];
+        arrivedByTick = new int[ticks.count() + 1];
+        Arrays.setAll(arrivedByTick, tick -> (int) endAt(ticks.time(tick), 0));
+    }
+
+    /** Says that this viewer, and all later ones, cannot play without a break from before {@code start}. */
+    void holdBack(int viewer, double start, Supplier<Blame> blame) {
+        if (viewer < arrivals.length && start > earliestStart[viewer]) {
+            earliestStart[viewer] = start;
+            startBlame[viewer] = blame.get();
+        }
+    }
+
+    void deliverFirstChunk(int from, int to, double time, Blame blame) {
+        for (int viewer = from; viewer < to; viewer++) {
+            if (time > firstChunk[viewer]) {
+                firstChunk[viewer] = time;
+                firstChunkBlame[viewer] = blame;
+            }
+        }
+    }
+
+    void congest(int tick, double seconds, Blame blame) {
+        if (seconds > congestion[tick]) {
+            congestion[tick] = seconds;
+            congestionBlame[tick] = blame;
+        }
+    }
+
+    /** About how many have arrived by a time: exact at ticks, and a straight line between them. */
+    double arrivedBy(double time) {
+        int tick = ticks.at(time);
+        double along = Math.clamp((time - ticks.time(tick)) / ticks.seconds(), 0, 1);
+        return arrivedByTick[tick] + along * (arrivedByTick[tick + 1] - arrivedByTick[tick]);
+    }
+
+    @Override
+    public long nextNeeding(int slice, long from) {
+        return from < arrivals.length ? from : NONE;
+    }
+
+    @Override
+    public double arrivalTime(long query) {
+        return arrivals[(int) query];
+    }
+
+    @Override
+    public long endAt(double now, long from) {
+        int low = (int) from;
+        int high = arrivals.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (arrivals[middle] <= now) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    @Override
+    public double earliestPlayback(int slice, long from, long to) {
+        return arrivals[(int) from] + startupDelaySeconds;
+    }
+}

@@ -1,0 +1,225 @@
+package popcorn.sim;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import popcorn.core.library.Layout;
+import popcorn.core.plan.MachineType;
+import popcorn.core.schedule.CycleScheduler;
+import popcorn.core.schedule.Pass;
+import popcorn.core.schedule.Timetable;
+
+/**
+ * One machine, from the first arrival until its last pass. Events are the starts, interruptions and ends of passes.
+ *
+ * <p>Reading overlaps computing, so a stripe takes the longer of the two. Replies that overflow memory are written and
+ * read back all the while, and passes get what is left of the disk.
+ */
+final class MachineRun {
+    /** However hard replies press on a disk, its queue still lets some slice reads through. */
+    private static final double LEAST_DISK_SHARE = 0.05;
+
+    /** A cycle that takes this much of a chunk's time is at fault, whatever the machine's speed. */
+    private static final double HOPELESS_CYCLE = 0.95;
+
+    private final String id;
+    private final MachineType type;
+    private final int[] slices;
+    private final Timetable timetable;
+    private final Layout layout;
+    private final boolean keepsReplies;
+    private final List<Scenario.Fault> faults;
+    private final Lane lane;
+    private final Recorder recorder;
+    private final Ticks ticks;
+    private final CycleScheduler scheduler;
+
+    // By position in slices: the share of its pass that is done, and the viewers answered so far.
+    private final double[] progress;
+    private final long[] answered;
+
+    private int tick;
+    private double replyDiskShare;
+    private double requestedBytes;
+    private double backlogBytes;
+    private double tickBusy;
+    private double tickDiskBound;
+    private double recentBusy;
+    private double recentDiskBound;
+
+    // Totals over the measured ticks, in seconds or bytes.
+    private double measured;
+    private double busy;
+    private double cpu;
+    private double disk;
+    private double sent;
+    private double replyPeak;
+
+    MachineRun(String id, MachineType type, BitSet held, Stage stage, boolean keepsReplies, Lane lane) {
+        this.id = id;
+        this.type = type;
+        this.keepsReplies = keepsReplies;
+        this.lane = lane;
+        timetable = stage.timetable();
+        layout = stage.layout();
+        recorder = stage.recorder();
+        ticks = recorder.ticks;
+        faults = stage.faults().stream()
+                .filter(fault -> fault.machine().equals(id) && !fault.dies())
+                .toList();
+        slices = held.stream().toArray();
+        progress = new double[slices.length];
+        answered = new long[slices.length];
+        scheduler = new CycleScheduler(timetable, held, lane);
+    }
+
+    /** What all machines of a run have in common. */
+    record Stage(Timetable timetable, Layout layout, List<Scenario.Fault> faults, Recorder recorder) {}
+
+    void runUntil(double death) {
+        double now = ticks.start();
+        while (now < death) {
+            surveyUntil(now);
+            Pass pass = scheduler.next(now);
+            now = pass == null ? scheduler.nextRelease() : work(pass, now);
+        }
+        surveyUntil(death);
+        Double cap = type.egressBps();
+        recorder.machines.add(new Run.MachineUse(
+                id, share(busy), share(cpu), share(disk), cap == null ? null : share(8 * sent / cap), (long)
+                        replyPeak));
+    }
+
+    private double share(double seconds) {
+        return measured == 0 ? 0 : Math.min(1, seconds / measured);
+    }
+
+    /** Runs a pass until it ends or something may have changed, and returns that time. */
+    private double work(Pass pass, double now) {
+        double cpuSeconds = type.xorSeconds((double) (pass.to() - pass.from()), (double) layout.sliceBytes())
+                / speed(now, Scenario.Fault::cpuSpeed);
+        double readSeconds = 8.0 * layout.sliceBytes() / type.readBps() / speed(now, Scenario.Fault::diskSpeed);
+        double diskSeconds = readSeconds / Math.max(LEAST_DISK_SHARE, 1 - replyDiskShare);
+        double whole = Math.max(cpuSeconds, diskSeconds);
+        boolean diskBound = diskSeconds > cpuSeconds;
+
+        // Each core takes a stripe at a time, so that is the grain at which a pass can be interrupted.
+        double round = Math.min(1, (double) type.cores() / layout.stripes());
+        double next = Math.min(
+                scheduler.nextRelease(), tick < ticks.count() ? ticks.time(tick + 1) : Double.POSITIVE_INFINITY);
+        int place = Arrays.binarySearch(slices, pass.slice());
+        double left = 1 - progress[place];
+        double part = Math.min(left, Math.max(1, Math.ceil((next - now) / whole / round)) * round);
+        double end = now + part * whole;
+
+        tickBusy += part * whole;
+        tickDiskBound += diskBound ? part * whole : 0;
+        if (recorder.measures(tick)) {
+            cpu += part * cpuSeconds;
+            disk += part * readSeconds;
+        }
+        progress[place] += part;
+        if (part == left) {
+            progress[place] = 0;
+            answered[place] = pass.to();
+            scheduler.finish(pass);
+            // The pipeline drains: the last stripe is read, and then computed on one core.
+            double lastStripe = diskBound
+                    ? cpuSeconds * type.cores() / layout.stripes()
+                    : diskSeconds / layout.stripes()
+                            + cpuSeconds * Math.max(0, (double) type.cores() / layout.stripes() - 1);
+            deliver(pass, end + lastStripe, diskBound);
+        }
+        return end;
+    }
+
+    private void deliver(Pass pass, double time, boolean diskBound) {
+        int segment = timetable.segmentOf(pass.slice());
+        recorder.pass(pass, segment, time);
+        Supplier<Blame> blame = () -> new Blame(culprit(pass, segment, diskBound), id, segment + 1);
+        lane.holdBack((int) pass.from(), time - timetable.playsAt(pass.slice()), blame);
+        if (pass.slice() == 0) {
+            lane.deliverFirstChunk((int) pass.from(), (int) pass.to(), time, blame.get());
+        }
+    }
+
+    private Blame.Resource culprit(Pass pass, int segment, boolean diskBound) {
+        double allowed = timetable.startupDelaySeconds() + timetable.playsAt(pass.slice());
+        if (timetable.segments().get(segment).cycleSeconds() >= HOPELESS_CYCLE * allowed) {
+            return Blame.Resource.CYCLE;
+        }
+        // On a saturated machine the pass that happens to be late says little about what fills the time.
+        boolean onDisk = recentBusy > 0.95 ? recentDiskBound > recentBusy / 2 : diskBound;
+        return onDisk ? Blame.Resource.DISK : Blame.Resource.CPU;
+    }
+
+    private double speed(double now, ToDoubleFunction<Scenario.Fault> resource) {
+        double speed = 1;
+        for (Scenario.Fault fault : faults) {
+            speed *= fault.atSeconds() <= now ? resource.applyAsDouble(fault) : 1;
+        }
+        return speed;
+    }
+
+    private void surveyUntil(double now) {
+        for (; tick < ticks.count() && ticks.time(tick + 1) <= now; tick++) {
+            survey(ticks.time(tick + 1));
+        }
+    }
+
+    /** Closes a tick: who has asked for which replies, what waits, and what that does to the disk and the network. */
+    private void survey(double now) {
+        double requested = 0;
+        double held = 0;
+        for (int place = 0; keepsReplies && place < slices.length; place++) {
+            double asked = lane.arrivedBy(now - timetable.playsAt(slices[place]));
+            requested += asked * layout.replyBytes();
+            held += Math.max(0, answered[place] - asked) * layout.replyBytes();
+        }
+        double demand = requested - requestedBytes;
+        requestedBytes = requested;
+
+        double spilled = Math.max(0, held - type.waitingReplyBytes());
+        double secondsPerByte =
+                (8 / type.replyWriteBps() + 8 / type.replyReadBps()) / speed(now, Scenario.Fault::diskSpeed);
+        replyDiskShare = held == 0 ? 0 : demand / ticks.seconds() * spilled / held * secondsPerByte;
+        if (spilled + (double) slices.length * layout.sliceBytes() > type.storageBytes()) {
+            lane.congest(tick, Double.POSITIVE_INFINITY, new Blame(Blame.Resource.STORAGE, id, null));
+        }
+        send(demand, spilled == 0 ? Double.POSITIVE_INFINITY : held / spilled / secondsPerByte);
+
+        // A round of stripes can run past the tick's end; the excess belongs to the next.
+        double inTick = Math.min(tickBusy, ticks.seconds());
+        double diskBound = Math.min(tickDiskBound, inTick);
+        tickBusy -= inTick;
+        tickDiskBound -= diskBound;
+        recentBusy += (inTick / ticks.seconds() - recentBusy) / 16;
+        recentDiskBound += (diskBound / ticks.seconds() - recentDiskBound) / 16;
+        recorder.tick(tick, inTick / ticks.seconds(), held);
+        if (recorder.measures(tick)) {
+            measured += ticks.seconds();
+            busy += inTick;
+            disk += replyDiskShare * ticks.seconds();
+            sent += demand;
+            replyPeak = Math.max(replyPeak, held);
+        }
+    }
+
+    /** Downloads queue behind the network cap, or behind the disk that the replies must pass through. */
+    private void send(double bytes, double diskBytesPerSecond) {
+        double networkBytesPerSecond = Objects.requireNonNullElse(type.egressBps(), Double.POSITIVE_INFINITY) / 8;
+        double rate = Math.min(networkBytesPerSecond, diskBytesPerSecond);
+        backlogBytes = Math.max(0, backlogBytes + bytes - rate * ticks.seconds());
+        if (backlogBytes > 0) {
+            lane.congest(
+                    tick,
+                    backlogBytes / rate,
+                    networkBytesPerSecond <= diskBytesPerSecond
+                            ? new Blame(Blame.Resource.EGRESS, id, null)
+                            : new Blame(Blame.Resource.DISK, id, timetable.segmentOf(slices[slices.length - 1]) + 1));
+        }
+    }
+}

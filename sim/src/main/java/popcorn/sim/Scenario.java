@@ -1,0 +1,30 @@
+package popcorn.sim;
+
+import java.util.List;
+
+/**
+ * What happens during a run.
+ *
+ * @param links kinds of viewers' links; the viewers whom they do not cover have perfect ones
+ * @param cohorts whether every slice is read as often as the first, as cohort batching does
+ */
+public record Scenario(Traffic traffic, List<Fault> faults, List<Link> links, boolean cohorts) {
+    public static final Scenario STEADY = new Scenario(new Traffic.Steady(null), List.of(), List.of(), false);
+
+    /**
+     * A machine that dies or slows, and stays so. Speeds are shares of the planned ones.
+     *
+     * @param atSeconds counted from the end of warm-up
+     */
+    public record Fault(String machine, double atSeconds, boolean dies, double cpuSpeed, double diskSpeed) {}
+
+    /**
+     * A kind of link, and the share of viewers who have it.
+     *
+     * @param latencySeconds a round trip
+     * @param jitterSeconds the mean of a further, exponential, delay on each chunk
+     */
+    public record Link(double share, double bitsPerSecond, double latencySeconds, double jitterSeconds) {
+        static final Link PERFECT = new Link(1, Double.POSITIVE_INFINITY, 0, 0);
+    }
+}
