@@ -19,6 +19,7 @@
     <module>packager</module>
     <module>client</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -131,6 +132,22 @@
               </palantirJavaFormat>
             </java>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import popcorn.client.PopcornException.Reason;
@@ -29,6 +31,10 @@ public final class PopcornClient implements AutoCloseable {
     private final Transport transport;
     private final Directory directory;
     private final List<Title> titles;
+
+    /** Built whole, so that the time to find a title does not show its place in the list. */
+    private final Map<String, Title> byName = new HashMap<>();
+
     private @Nullable KeyScheme scheme;
 
     /** Hears how a download is going. It is called on the downloading thread, and cannot delay a request. */
@@ -44,6 +50,8 @@ public final class PopcornClient implements AutoCloseable {
         titles = manifest.titles().stream()
                 .map(listing -> new Title(listing, manifest.generation()))
                 .toList();
+        titles.forEach(title -> byName.put(title.name(), title));
+        titles.forEach(title -> byName.putIfAbsent(composed(title.name()), title));
     }
 
     /** Reads a client.json, fetches the signed manifest, and confirms that every domain serves the same one. */
@@ -68,14 +76,11 @@ public final class PopcornClient implements AutoCloseable {
 
     /** The title of exactly this name, whichever way its accents are composed. */
     public Optional<Title> find(String name) {
-        String wanted = Normalizer.normalize(name, Normalizer.Form.NFC);
-        return titles.stream()
-                .filter(title -> title.name().equals(name))
-                .findFirst()
-                .or(() -> titles.stream()
-                        .filter(title -> Normalizer.normalize(title.name(), Normalizer.Form.NFC)
-                                .equals(wanted))
-                        .findFirst());
+        return Optional.ofNullable(byName.getOrDefault(name, byName.get(composed(name))));
+    }
+
+    private static String composed(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
     /** How long after the start of a download a player can begin, and expect no stall. */

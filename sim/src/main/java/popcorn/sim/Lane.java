@@ -38,7 +38,7 @@ final class Lane implements Arrivals {
         firstChunkBlame = new Blame[arrivals.length];
         congestion = new double[ticks.count()];
         congestionBlame = new Blame[ticks.count()];
-        arrivedByTick = new int[ticks.count() + 1];
+        arrivedByTick = new int[ticks.count() + 2];
         Arrays.setAll(arrivedByTick, tick -> (int) endAt(ticks.time(tick), 0));
     }
 
@@ -68,9 +68,16 @@ final class Lane implements Arrivals {
 
     /** About how many have arrived by a time: exact at ticks, and a straight line between them. */
     double arrivedBy(double time) {
-        int tick = ticks.at(time);
-        double along = Math.clamp((time - ticks.time(tick)) / ticks.seconds(), 0, 1);
-        return arrivedByTick[tick] + along * (arrivedByTick[tick + 1] - arrivedByTick[tick]);
+        return arrivedByTick(Math.min(ticks.count(), (time - ticks.start()) / ticks.seconds()));
+    }
+
+    /** The same, for a time in ticks that is no later than the last. */
+    double arrivedByTick(double time) {
+        if (time <= 0) {
+            return 0;
+        }
+        int tick = (int) time;
+        return arrivedByTick[tick] + (time - tick) * (arrivedByTick[tick + 1] - arrivedByTick[tick]);
     }
 
     @Override

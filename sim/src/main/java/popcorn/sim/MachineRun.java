@@ -41,6 +41,9 @@ final class MachineRun {
     private final double[] progress;
     private final long[] answered;
 
+    /** How many ticks after arriving a viewer asks for each slice. */
+    private final double[] askedAfterTicks;
+
     private int tick;
     private double replyDiskShare;
     private double requestedBytes;
@@ -73,6 +76,9 @@ final class MachineRun {
         slices = held.stream().toArray();
         progress = new double[slices.length];
         answered = new long[slices.length];
+        askedAfterTicks = held.stream()
+                .mapToDouble(slice -> timetable.playsAt(slice) / ticks.seconds())
+                .toArray();
         scheduler = new CycleScheduler(timetable, held, lane);
     }
 
@@ -99,8 +105,8 @@ final class MachineRun {
 
     /** Runs a pass until it ends or something may have changed, and returns that time. */
     private double work(Pass pass, double now) {
-        double cpuSeconds = type.xorSeconds((double) (pass.to() - pass.from()), (double) layout.sliceBytes())
-                / speed(now, Scenario.Fault::cpuSpeed);
+        double cpuSeconds =
+                type.passCpuSeconds((double) (pass.to() - pass.from()), layout) / speed(now, Scenario.Fault::cpuSpeed);
         double readSeconds = 8.0 * layout.sliceBytes() / type.readBps() / speed(now, Scenario.Fault::diskSpeed);
         double diskSeconds = readSeconds / Math.max(LEAST_DISK_SHARE, 1 - replyDiskShare);
         double whole = Math.max(cpuSeconds, diskSeconds);
@@ -175,10 +181,12 @@ final class MachineRun {
         double requested = 0;
         double held = 0;
         for (int place = 0; keepsReplies && place < slices.length; place++) {
-            double asked = lane.arrivedBy(now - timetable.playsAt(slices[place]));
-            requested += asked * layout.replyBytes();
-            held += Math.max(0, answered[place] - asked) * layout.replyBytes();
+            double asked = lane.arrivedByTick(tick + 1 - askedAfterTicks[place]);
+            requested += asked;
+            held += answered[place] > asked ? answered[place] - asked : 0;
         }
+        requested *= layout.replyBytes();
+        held *= layout.replyBytes();
         double demand = requested - requestedBytes;
         requestedBytes = requested;
 

@@ -3,6 +3,7 @@ package popcorn.core.plan;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import popcorn.core.library.Layout;
 
 /**
  * What a kind of machine can do and what it costs.
@@ -32,6 +33,11 @@ public record MachineType(
         boolean xorEstimated,
         String source) {
 
+    // Estimates of one core's time to hand a reply over and take its acknowledgement; docs/performance.md has the
+    // source.
+    private static final double SECONDS_PER_REPLY = 200e-6;
+    private static final double SECONDS_PER_REPLY_BYTE = 1e-9;
+
     /** What a type may be called. */
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.+ -]{0,62}");
 
@@ -60,6 +66,12 @@ public record MachineType(
 
     public double waitingReplyBytes() {
         return WAITING_SHARE * replyMemoryBytes();
+    }
+
+    /** The whole machine's processor time for a pass, and for sending its replies. */
+    public double passCpuSeconds(double batch, Layout layout) {
+        return xorSeconds(batch, (double) layout.sliceBytes())
+                + batch * (SECONDS_PER_REPLY + SECONDS_PER_REPLY_BYTE * layout.replyBytes()) / cores;
     }
 
     /**

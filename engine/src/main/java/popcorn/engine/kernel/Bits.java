@@ -1,54 +1,65 @@
 package popcorn.engine.kernel;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** Shares as a matrix of bits, with a row for each query. Outside its bounds it reads as zero. */
-record Bits(List<long[]> words, int columns) {
+/** Shares as a matrix of bits, with a row for each query. Past its last column, and for one more query, it reads as zero. */
+final class Bits {
+    /** Zero words after each row, so that no read near its end needs a branch. */
+    private static final int SPARE_WORDS = 3;
+
+    private final int queries;
+    private final int columns;
+    private final int stride;
+    private final long[] words;
+
+    private Bits(int queries, int columns) {
+        this.queries = queries;
+        this.columns = columns;
+        stride = columns / 64 + SPARE_WORDS;
+        words = new long[Math.multiplyExact(queries + 1, stride)];
+    }
+
     static Bits of(List<byte[]> shares, int columns) {
-        return new Bits(
-                shares.stream()
-                        .map(share -> BitSet.valueOf(share).get(0, columns).toLongArray())
-                        .toList(),
-                columns);
+        var bits = new Bits(shares.size(), columns);
+        for (int query = 0; query < shares.size(); query++) {
+            long[] row = BitSet.valueOf(shares.get(query)).get(0, columns).toLongArray();
+            System.arraycopy(row, 0, bits.words, query * bits.stride, row.length);
+        }
+        return bits;
     }
 
     int queries() {
-        return words.size();
+        return queries;
     }
 
-    /** Up to 64 bits of a query, from a column on. */
-    long take(int query, int column, int count) {
-        if (query >= queries()) {
-            return 0;
-        }
-        long[] row = words.get(query);
-        int word = column >>> 6;
-        long low = word < row.length ? row[word] >>> column : 0;
-        long high = word + 1 < row.length && (column & 63) != 0 ? row[word + 1] << -column : 0;
-        return (low | high) & (-1L >>> (64 - count));
+    int columns() {
+        return columns;
+    }
+
+    /** 64 bits of a query, from a column on. */
+    long take(int query, int column) {
+        int word = query * stride + (column >>> 6);
+        return words[word] >>> column | words[word + 1] << 1 << ~column;
     }
 
     /** The XOR of the quarters whose bits are set in {@code mask}: top left, top right, bottom left, bottom right. */
     Bits sumOfQuarters(int mask) {
-        int height = Math.ceilDiv(queries(), 2);
-        int width = Math.ceilDiv(columns, 2);
-        var sum = new ArrayList<long[]>(height);
-        for (int query = 0; query < height; query++) {
-            long[] row = new long[Math.ceilDiv(width, 64)];
+        var sum = new Bits(Math.ceilDiv(queries, 2), Math.ceilDiv(columns, 2));
+        for (int query = 0; query < sum.queries; query++) {
             for (int quarter = 0; quarter < 4; quarter++) {
                 if ((mask >> quarter & 1) != 0) {
-                    for (int column = 0; column < width; column += 64) {
-                        row[column / 64] ^= take(
-                                query + quarter / 2 * height,
-                                column + quarter % 2 * width,
-                                Math.min(64, width - column));
-                    }
+                    sum.add(query, this, query + quarter / 2 * sum.queries, quarter % 2 * sum.columns);
                 }
             }
-            sum.add(row);
         }
-        return new Bits(sum, width);
+        return sum;
+    }
+
+    private void add(int query, Bits from, int fromQuery, int fromColumn) {
+        for (int column = 0; column < columns; column += 64) {
+            words[query * stride + column / 64] ^=
+                    from.take(fromQuery, fromColumn + column) & (-1L >>> Math.max(0, column + 64 - columns));
+        }
     }
 }

@@ -28,8 +28,7 @@ final class FourRussians implements Method {
         for (int first = 0; first < queries; first += 32) {
             for (int step = 0; step < steps; step++) {
                 for (int query = first; query < Math.min(queries, first + 32); query++) {
-                    indexes[step * queries + query] =
-                            Long.expand(shares.take(query, step * stepRows, stepRows), spread);
+                    indexes[step * queries + query] = Long.expand(shares.take(query, step * stepRows), spread);
                 }
             }
         }

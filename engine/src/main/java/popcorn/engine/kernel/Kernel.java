@@ -2,6 +2,8 @@ package popcorn.engine.kernel;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,10 +17,12 @@ public final class Kernel {
     static final int MOST_HALVINGS = 3;
 
     // Where one method overtakes another, as docs/performance.md measured it.
-    private static final int MOST_STREAMING_QUERIES = Integer.getInteger("x.s", 2);
-    private static final int LEAST_HALVED_SIZE = Integer.getInteger("x.w", 1024);
+    private static final int MOST_STREAMING_QUERIES = 1;
+    private static final int LEAST_HALVED_SIZE = 1024;
     private static final double ENTRY_COST_IN_LOOKUPS = 1.5;
     private static final double LEVEL1_MISS_PENALTY = 0.3;
+
+    private static final int WARM_UP_ROUNDS = 1000;
 
     private static final Kernel BEST = choose();
 
@@ -75,6 +79,19 @@ public final class Kernel {
     /** Which loops run, and if they are the scalar ones, why. */
     public String description() {
         return description;
+    }
+
+    /** Runs the inner loops until the JIT has taken them up. Before that they are many times slower than planned. */
+    public void warmUp() {
+        int rows = 1024;
+        byte[] share = new byte[rows / 8];
+        Arrays.fill(share, (byte) 0x5b);
+        long[] stripe = Workspace.matrix(rows);
+        var workspace = new Workspace();
+        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+            prepare(Collections.nCopies(round % 4 == 0 ? 64 : 1, share), rows, 1)
+                    .multiply(stripe, 1, workspace);
+        }
     }
 
     /** Prepares at least one share, a bit for each row, for stripes of up to so many tiles. */

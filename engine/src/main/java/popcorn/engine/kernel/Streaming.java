@@ -1,43 +1,50 @@
 package popcorn.engine.kernel;
 
-/** For the smallest batches: each query XORs the rows that it selects, a cache-sized block of rows at a time. */
+import java.util.Arrays;
+
+/** For the smallest batches, which wait on memory: each query XORs the rows that it selects, and skips the rest. */
 final class Streaming implements Method {
-    private static final int BLOCK_ROWS = 256;
+    /** Reading from so many places in turn keeps more cache misses in flight than one sweep would. */
+    private static final int STREAMS = 8;
+
+    /** Narrow vectors go over the picked rows several times, so they are taken in runs that stay in the first cache. */
+    private static final int RUN_ROWS = 128;
 
     private final RowOps ops;
     private final int rows;
-    private final int queries;
 
-    /** The offsets of the selected rows, block by block and within a block query by query. */
-    private final int[] picks;
-
-    private final int[] starts;
+    /** For each query, the offsets of its rows in a tile. */
+    private final int[][] picks;
 
     Streaming(RowOps ops, Bits shares) {
         this.ops = ops;
         rows = shares.columns();
-        queries = shares.queries();
-        picks = new int[rows * queries];
-        starts = new int[Math.ceilDiv(rows, BLOCK_ROWS) * queries + 1];
-        int count = 0;
-        for (int run = 0; run + 1 < starts.length; run++) {
-            int first = run / queries * BLOCK_ROWS;
-            for (int row = first; row < first + BLOCK_ROWS; row += 64) {
-                for (long bits = shares.take(run % queries, row, 64); bits != 0; bits &= bits - 1) {
-                    picks[count++] = (row + Long.numberOfTrailingZeros(bits)) * RowOps.ROW;
+        picks = new int[shares.queries()][];
+        int length = Math.ceilDiv(rows, STREAMS);
+        Arrays.setAll(picks, query -> {
+            int[] offsets = new int[rows];
+            int count = 0;
+            for (int i = 0; i < length * STREAMS; i++) {
+                int row = i % STREAMS * length + i / STREAMS;
+                if (row < rows) {
+                    offsets[count] = row * RowOps.ROW;
+                    count += (int) shares.take(query, row) & 1;
                 }
             }
-            starts[run + 1] = count;
-        }
+            return Arrays.copyOf(offsets, count);
+        });
     }
 
     @Override
     public void addProduct(long[] in, long[] out, int tiles, Workspace workspace) {
         for (int tile = 0; tile < tiles; tile++) {
             int inAt = Workspace.START + tile * rows * RowOps.ROW;
-            for (int run = 0; run + 1 < starts.length; run++) {
-                int outAt = Workspace.START + (tile * queries + run % queries) * RowOps.ROW;
-                ops.addPicked(in, inAt, picks, starts[run], starts[run + 1], out, outAt);
+            for (int query = 0; query < picks.length; query++) {
+                int outAt = Workspace.START + (tile * picks.length + query) * RowOps.ROW;
+                for (int from = 0; from < picks[query].length; from += RUN_ROWS) {
+                    ops.addPicked(
+                            in, inAt, picks[query], from, Math.min(picks[query].length, from + RUN_ROWS), out, outAt);
+                }
             }
         }
     }

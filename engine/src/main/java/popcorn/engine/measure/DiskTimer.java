@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -14,6 +14,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import popcorn.core.io.Staged;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
@@ -43,29 +45,41 @@ public final class DiskTimer {
                 out.getFD().sync();
             }
             var write = new BitRate(bits * 1e9 / (System.nanoTime() - start));
-            start = System.nanoTime();
-            read(scratch.path(), pieces, readers);
-            return new Rates(new BitRate(bits * 1e9 / (System.nanoTime() - start)), write);
+            return new Rates(read(List.of(scratch.path()), readers), write);
         }
     }
 
-    private static void read(Path file, long pieces, int readers) throws IOException, InterruptedException {
-        var next = new AtomicLong();
-        try (FileChannel in = SliceFile.openForReading(file);
-                ExecutorService threads = Executors.newFixedThreadPool(readers)) {
-            Callable<Long> reader = () -> {
-                ByteBuffer buffer = SliceFile.alignedBuffer(PIECE_BYTES);
-                long bytes = 0;
-                for (long piece = next.getAndIncrement(); piece < pieces; piece = next.getAndIncrement()) {
-                    bytes += in.read(buffer.clear().limit(PIECE_BYTES), piece * PIECE_BYTES);
+    /** Reads the whole pieces of some files. */
+    public static BitRate read(List<Path> files, int readers) throws IOException, InterruptedException {
+        var bytes = new LongAdder();
+        List<ByteBuffer> buffers = Stream.generate(() -> SliceFile.alignedBuffer(PIECE_BYTES))
+                .limit(readers)
+                .toList();
+        long start = System.nanoTime();
+        try (ExecutorService threads = Executors.newFixedThreadPool(readers)) {
+            for (Path file : files) {
+                try (FileChannel in = SliceFile.openForReading(file)) {
+                    var next = new AtomicLong();
+                    long pieces = in.size() / PIECE_BYTES;
+                    List<Callable<Long>> reads = buffers.stream()
+                            .<Callable<Long>>map(buffer -> () -> {
+                                long read = 0;
+                                for (long piece = next.getAndIncrement();
+                                        piece < pieces;
+                                        piece = next.getAndIncrement()) {
+                                    read += in.read(buffer.clear().limit(PIECE_BYTES), piece * PIECE_BYTES);
+                                }
+                                return read;
+                            })
+                            .toList();
+                    for (Future<Long> done : threads.invokeAll(reads)) {
+                        bytes.add(done.get());
+                    }
                 }
-                return bytes;
-            };
-            for (Future<Long> done : threads.invokeAll(Collections.nCopies(readers, reader))) {
-                done.get();
             }
         } catch (ExecutionException e) {
-            throw new IOException("reading the scratch file failed", e);
+            throw new IOException("timing the disk failed: " + e.getCause(), e);
         }
+        return new BitRate(8e9 * bytes.sum() / (System.nanoTime() - start));
     }
 }

@@ -1,6 +1,7 @@
 package popcorn.engine.measure;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,11 +15,14 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.library.ChunkCipher;
+import popcorn.core.library.Generation;
 import popcorn.core.library.Layout;
+import popcorn.core.library.StripeFormat;
 import popcorn.engine.kernel.Batch;
 import popcorn.engine.kernel.Kernel;
 import popcorn.engine.kernel.StripeMultiplier;
 import popcorn.engine.kernel.Workspace;
+import popcorn.engine.store.SliceFile;
 
 /**
  * Times whole passes over a slice in memory, as the server runs them once a stripe is read: preparing the shares, the
@@ -42,6 +46,7 @@ public final class KernelTimer implements AutoCloseable {
             Arrays.setAll(data, i -> random.nextLong());
             stripes.add(data);
         }
+        Kernel.best().warmUp();
         multipliers = Stream.generate(() -> new StripeMultiplier(layout.stripeTiles()))
                 .limit(threadCount)
                 .toList();
@@ -60,6 +65,20 @@ public final class KernelTimer implements AutoCloseable {
         }
         start = System.nanoTime();
         return bits(batch) * runPasses(start + duration.toNanos()) / (System.nanoTime() - start);
+    }
+
+    /** The rate in Gbps at which one thread checks a stripe that has been read, and copies it to where the kernel works. */
+    public double loadGbps(Duration duration) {
+        var format = new StripeFormat(layout, new Generation("0".repeat(32)));
+        ByteBuffer buffer = SliceFile.alignedBuffer(format.storedBytes(0));
+        long[] stripe = Workspace.matrix(layout.rows() * layout.tilesIn(0));
+        long start = System.nanoTime();
+        long loads = 0;
+        for (; System.nanoTime() - start < duration.toNanos(); loads++) {
+            format.stamp(buffer, 0, 0);
+            Workspace.load(buffer, format.dataBytes(0), stripe);
+        }
+        return 8.0 * loads * format.dataBytes(0) / (System.nanoTime() - start);
     }
 
     private double bits(int batch) {

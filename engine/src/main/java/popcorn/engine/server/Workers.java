@@ -88,8 +88,7 @@ final class Workers implements AutoCloseable {
         bytesRead.add(format.storedBytes(stripe));
         Cores.Core core = cores.take(work.pass.deadline());
         try {
-            // On Java 21 vectors can be loaded only from arrays.
-            buffer.asLongBuffer().get(core.stripe, Workspace.START, format.dataBytes(stripe) / Long.BYTES);
+            Workspace.load(buffer, format.dataBytes(stripe), core.stripe);
             core.multiplier.multiply(
                     materials.batch(),
                     core.stripe,

@@ -1,0 +1,76 @@
+package popcorn.cli;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import popcorn.core.units.Bytes;
+import popcorn.core.units.Figures;
+import popcorn.engine.kernel.Kernel;
+import popcorn.engine.measure.DiskTimer;
+import popcorn.engine.measure.KernelTimer;
+
+/** Measures this computer, and writes it as a machine file. */
+public final class Calibration {
+    private static final List<Integer> BATCHES = List.of(1, 4, 16, 64, 256, 1024, 4096);
+    private static final int ROWS = 8192;
+
+    /** For each thread, so that the slice stays well beyond the caches however many there are. */
+    private static final int ROW_BYTES = 8192;
+
+    private Calibration() {}
+
+    /** The machine file's text. The scratch file is written in {@code folder}, which should be on the library's disk. */
+    public static String measure(String name, int threads, Path folder, Bytes scratch, Consumer<String> progress)
+            throws IOException, InterruptedException {
+        progress.accept("Timing the disk of " + folder.toAbsolutePath().normalize());
+        DiskTimer.Rates disk = DiskTimer.measure(folder, scratch, 2 * threads);
+        progress.accept("Timing the kernel on " + Figures.count(threads, "thread") + ": "
+                + Kernel.best().description());
+        var xor = new StringJoiner(", ");
+        try (var timer = new KernelTimer(
+                ROWS, Math.clamp(Runtime.getRuntime().maxMemory() / 4 / ROWS, 1024, ROW_BYTES * threads), threads)) {
+            double load = timer.loadGbps(Duration.ofSeconds(1)) * threads;
+            for (int batch : BATCHES) {
+                xor.add(batch + ": " + gbps(batch / (batch / timer.gbps(batch, Duration.ofMillis(1500)) + 1 / load)));
+            }
+        }
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        return """
+                # Name this file in a domain's `machines:`. Under the name of a cloud's type it replaces that type's
+                # estimates and keeps its prices; otherwise add `price:` and, if the link has a cap, `egress:`.
+                format_version: 1
+                machines:
+                  - name: "%s"
+                    vcpus: %d
+                    cores: %<d
+                    memory: %d MiB
+                    storage: %d MiB
+                    sequential_read: %s
+                    sequential_write: %s
+                    xor: {%s}
+                    source: "popcorn calibrate, %s, %s"
+                """.formatted(
+                        name,
+                        threads,
+                        memory >> 20,
+                        Files.getFileStore(folder).getUsableSpace() >> 20,
+                        gbps(disk.read().bitsPerSecond() / 1e9),
+                        gbps(disk.write().bitsPerSecond() / 1e9),
+                        xor,
+                        LocalDate.now(ZoneOffset.UTC),
+                        Kernel.best().description());
+    }
+
+    private static String gbps(double gbps) {
+        return Figures.rounded(gbps).replace(",", "") + " Gbps";
+    }
+}

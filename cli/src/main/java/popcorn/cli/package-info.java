@@ -1,0 +1,2 @@
+/** The {@code popcorn} command. Its flags are public; these classes are internal. */
+package popcorn.cli;

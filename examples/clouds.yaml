@@ -1,0 +1,12 @@
+# A library the size of the Popcorn paper's, on two clouds with three-year commitments, behind a CDN.
+library:
+  titles: 8192
+  duration: 90 min
+  bitrate: 4 Mbps
+workload:
+  concurrent_viewers: 10000
+  startup_delay: 15 s
+domains:
+  - {name: east, provider: aws, commitment: 3y}
+  - {name: central, provider: gcp, commitment: 3y}
+egress_price: 0.006 USD/GB

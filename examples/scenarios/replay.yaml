@@ -1,0 +1,3 @@
+# Arrivals from a log.
+arrivals:
+  trace: arrivals.csv

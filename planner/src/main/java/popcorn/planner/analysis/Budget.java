@@ -1,0 +1,54 @@
+package popcorn.planner.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import popcorn.core.AnswerIsNoException;
+import popcorn.core.BadInputException;
+import popcorn.core.plan.Plan;
+import popcorn.core.units.Money;
+import popcorn.planner.provision.Planner;
+import popcorn.planner.spec.Spec;
+import popcorn.planner.spec.SpecReader;
+
+/** A monthly sum, and what it buys. */
+public record Budget(Money monthly) {
+
+    public boolean covers(Plan plan) {
+        Double bill = plan.cost().usdPerMonth();
+        if (bill == null) {
+            throw new BadInputException(
+                    "a budget cannot be checked, since some machines or traffic have no price. Give 'price' and 'egress_price'.");
+        }
+        return bill <= monthly.usd();
+    }
+
+    /** The plan for the most viewers that fit, to within 1%. */
+    public Plan mostViewers(Spec spec, Planner.Method method) {
+        Plan smallest = Planner.plan(spec.withViewers(1), method);
+        if (!covers(smallest)) {
+            throw new AnswerIsNoException(
+                    "even one viewer costs %s a month, since the whole library must be held and read. Raise the budget."
+                            .formatted(new Money(requireNonNull(smallest.cost().usdPerMonth()))));
+        }
+        double fits = 1;
+        double fails = SpecReader.MOST_VIEWERS + 1;
+        while (fails > Math.max(fits + 1, 1.01 * fits)) {
+            double viewers = Math.max(fits + 1, Math.floor(Math.sqrt(fits * fails)));
+            if (Planner.draft(spec.withViewers(viewers), method)
+                    .filter(this::covers)
+                    .isPresent()) {
+                fits = viewers;
+            } else {
+                fails = viewers;
+            }
+        }
+        // The search skipped the simulator, and a repair can add machines.
+        for (; fits > 1; fits = Math.floor(0.98 * fits)) {
+            Plan plan = Planner.plan(spec.withViewers(fits), method);
+            if (covers(plan)) {
+                return plan;
+            }
+        }
+        return smallest;
+    }
+}

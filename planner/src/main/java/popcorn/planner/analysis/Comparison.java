@@ -1,0 +1,117 @@
+package popcorn.planner.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.plan.Cost;
+import popcorn.core.plan.Library;
+import popcorn.core.plan.MachineType;
+import popcorn.core.plan.Plan;
+import popcorn.core.plan.Segment;
+import popcorn.planner.provision.Planner;
+import popcorn.planner.spec.Spec;
+
+/** The systems of the paper's Figure 14, and ours, on one spec. */
+public record Comparison(List<Row> systems) {
+    // From the paper: XPIR does 22 Gbps on 8 vCPUs, on a library twice the size, and its replies are five times as
+    // long.
+    private static final double XPIR_GBPS_PER_VCPU = 22.0 / 8;
+    private static final double XPIR_LIBRARY_GROWTH = 2;
+    private static final double XPIR_COPIES = 5;
+
+    /** Concurrent requests shared BaselinePIR's reads through the page cache, up to this factor (section 6.2). */
+    private static final double CACHE_SHARING = 16;
+
+    /**
+     * What one request consumes, and its cost against the non-private one.
+     *
+     * @param consumedRatio with resources at the paper's unit prices, and nothing paid for idle ones
+     * @param plannedRatio with whole machines at the spec's prices; null for systems that we do not plan
+     */
+    public record Row(
+            String name,
+            double vcpus,
+            double readGbps,
+            double copies,
+            @Nullable Double consumedRatio,
+            @Nullable Double plannedRatio,
+            @Nullable Double plannedUsdPerRequest) {}
+
+    public static Comparison of(Spec spec) {
+        Plan ours = Planner.plan(spec, Planner.Method.OPTIMAL);
+        Library library = ours.library();
+        double viewers = spec.workload().concurrentViewers();
+        double libraryBytesPerSecond = library.objects() * spec.bitrate().bytesPerSecond();
+        double scanGbps = 8 * libraryBytesPerSecond / 1e9;
+        double epoch = Math.max(
+                library.chunkSeconds(),
+                spec.workload().startupDelaySeconds()
+                        - spec.workload().playbackBufferSeconds()
+                        - library.chunkSeconds());
+        double cohort = Math.max(1, viewers / library.objectSeconds() * epoch);
+        MachineType type = ours.domains().getFirst().machineTypes().getLast();
+        DoubleUnaryOperator xorVcpus =
+                batch -> 2 * type.vcpus() * type.xorSeconds(batch, libraryBytesPerSecond) / batch;
+        double xpirVcpus = scanGbps / XPIR_GBPS_PER_VCPU;
+
+        Double plain = ours.cost().nonPrivateUsdPerRequest();
+        Double one = plain == null ? null : 1.0;
+        var rows = new ArrayList<Row>();
+        rows.add(new Row("non-private", 0, 0, 1, one, one, plain));
+        rows.add(row("XPIR", xpirVcpus, XPIR_LIBRARY_GROWTH * scanGbps, XPIR_COPIES, ours, null));
+        rows.add(row("XPIR++", xpirVcpus, XPIR_LIBRARY_GROWTH * scanGbps / cohort, XPIR_COPIES, ours, null));
+        rows.add(row(
+                "BaselinePIR",
+                xorVcpus.applyAsDouble(1),
+                2 * scanGbps / Math.clamp(viewers, 1, CACHE_SHARING),
+                2,
+                ours,
+                null));
+        rows.add(row("BaselinePIR++", xorVcpus.applyAsDouble(cohort), 2 * scanGbps / cohort, 2, ours, null));
+        Planner.draft(spec, Planner.Method.PAPER).ifPresent(paper -> rows.add(planned("Popcorn (paper)", paper)));
+        rows.add(planned("Popcorn (ours)", ours));
+        return new Comparison(rows);
+    }
+
+    private static Row planned(String name, Plan plan) {
+        double viewers = plan.workload().concurrentViewers() / plan.lanes();
+        double rate = viewers / plan.library().objectSeconds();
+        double sliceBytes = (double) plan.layout().sliceBytes();
+        double vcpus = 0;
+        double readGbps = 0;
+        for (Segment segment : plan.segments()) {
+            double passes = Segment.passesPerSecond(rate, segment.cycleSeconds());
+            for (int domain = 0; domain < plan.domains().size(); domain++) {
+                MachineType type = MachineType.named(
+                        segment.domains().get(domain).type(),
+                        plan.domains().get(domain).machineTypes());
+                vcpus += segment.slices() * passes * type.xorSeconds(rate / passes, sliceBytes) * type.vcpus();
+                readGbps += segment.slices() * passes * 8 * sliceBytes / 1e9;
+            }
+        }
+        int domains = plan.domains().size();
+        return row(name, vcpus / viewers, readGbps / viewers, domains / (domains - 1.0), plan, plan.cost());
+    }
+
+    /** Every private system fetches the same padded objects, at the mean of the domains' prices. */
+    private static Row row(
+            String name, double vcpus, double readGbps, double copies, Plan plan, @Nullable Cost planned) {
+        Double plain = plan.cost().nonPrivateUsdPerRequest();
+        Double network = plan.cost().networkUsdPerRequest();
+        int domains = plan.domains().size();
+        double seconds = plan.library().objectSeconds() * plan.library().fit().objectsPerRequest();
+        Double ratio = plain == null || network == null || plain == 0
+                ? null
+                : UnitPrices.PAPER.usdPerRequest(vcpus, readGbps, seconds, copies, network * (domains - 1) / domains)
+                        / plain;
+        return new Row(
+                name,
+                vcpus,
+                readGbps,
+                copies,
+                ratio,
+                planned == null ? null : planned.ratioToNonPrivate(),
+                planned == null ? null : planned.usdPerRequest());
+    }
+}

@@ -1,0 +1,136 @@
+package popcorn.planner.catalog;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import popcorn.core.library.Layout;
+import popcorn.core.plan.Library;
+import popcorn.core.units.Figures;
+import popcorn.planner.input.Delimited;
+import popcorn.planner.input.Node;
+import popcorn.planner.input.Place;
+import popcorn.planner.input.Row;
+import popcorn.planner.input.TextFile;
+import popcorn.planner.input.YamlFile;
+
+/** Reads a catalog from CSV, TSV, JSON, JSON Lines or YAML. Every row becomes a title or is counted as skipped. */
+public final class CatalogReader {
+    private static final int MAX_BYTES = 128 << 20;
+    private static final int LINES_KEPT = 20;
+    private static final double IMPLAUSIBLE_MEDIAN_SECONDS = 10 * 3600;
+    private static final double LONGEST_SECONDS = 1000 * 3600;
+
+    private final String source;
+    private final Hints hints;
+    private final List<Catalog.Film> films = new ArrayList<>();
+    private final Map<String, List<Integer>> skipped = new LinkedHashMap<>();
+
+    private CatalogReader(String source, Hints hints) {
+        this.source = source;
+        this.hints = hints;
+    }
+
+    public static Catalog read(Path file, Hints hints) {
+        String source = file.toString();
+        if (source.matches("(?i).*\\.ya?ml")) {
+            Node root = YamlFile.read(file);
+            return inline(root instanceof Node.Sequence list ? list.items() : List.of(root), source, hints);
+        }
+        String text = TextFile.read(file, MAX_BYTES);
+        var reader = new CatalogReader(source, hints);
+        if (Records.looksLikeJson(text)) {
+            return reader.read(Records.ofJson(text, source, key -> Columns.namesDuration(key, hints)), 1, false);
+        }
+        Delimited table = Delimited.parse(text, source, row -> Columns.isHeader(row, hints));
+        return reader.read(table.rows(), table.width(), table.separator() == ';');
+    }
+
+    public static Catalog inline(List<Node> items, String source, Hints hints) {
+        return new CatalogReader(source, hints).read(Records.ofYaml(items, source), 1, false);
+    }
+
+    private Catalog read(List<Row> rows, int width, boolean semicolons) {
+        if (rows.size() < 2) {
+            throw new Place(source, 1)
+                    .error(
+                            "the catalog has no titles. It needs a header, and a row for each title with its running time.");
+        }
+        Columns columns = Columns.find(rows, width, hints, source);
+        Row header = rows.get(columns.headerRow());
+        var times = new RunningTimes(header.cell(columns.duration()), hints, semicolons);
+        for (Row row : rows.subList(columns.headerRow() + 1, rows.size())) {
+            if (row.cutOff()) {
+                skip("cut off by the end of the file", row);
+            } else if (row.filledWidth() > header.cells().size()) {
+                skip("more cells than the header has (a title with an unquoted separator?)", row);
+            } else {
+                take(row, columns, times);
+            }
+        }
+        if (films.isEmpty()) {
+            throw new Place(source, header.line())
+                    .error("no row has a running time in column %s. Name the right one in library.duration_column."
+                            .formatted(RunningTimes.quote(header.cell(columns.duration()))));
+        }
+        List<Library.Skipped> reasons = skipped.entrySet().stream()
+                .map(entry -> new Library.Skipped(
+                        entry.getKey(),
+                        entry.getValue().size(),
+                        entry.getValue().stream().limit(LINES_KEPT).toList()))
+                .sorted(Comparator.comparingInt(Library.Skipped::rows).reversed())
+                .toList();
+        return new Catalog(List.copyOf(films), true, reasons, null, warnings(times));
+    }
+
+    private void take(Row row, Columns columns, RunningTimes times) {
+        var place = new Place(source, row.line());
+        String name = row.cell(columns.title());
+        switch (times.read(row.cell(columns.duration()), place)) {
+            case RunningTimes.Untimed untimed -> skip(untimed.reason(), row);
+            case RunningTimes.Timed timed when isTotal(row, timed.seconds()) -> skip("a total of the rows above", row);
+            case RunningTimes.Timed timed -> {
+                if (timed.seconds() > LONGEST_SECONDS) {
+                    throw place.error("%s comes to over 1,000 hours. Correct it, or set library.duration_unit."
+                            .formatted(RunningTimes.quote(row.cell(columns.duration()))));
+                }
+                if (films.size() == Layout.MAX_OBJECTS) {
+                    throw place.error("the catalog passes the limit of %s titles. Divide it into several libraries."
+                            .formatted(Figures.count(Layout.MAX_OBJECTS)));
+                }
+                films.add(new Catalog.Film(name.isEmpty() ? "(line " + row.line() + ")" : name, timed.seconds()));
+            }
+        }
+    }
+
+    private boolean isTotal(Row row, double seconds) {
+        String label =
+                row.cells().stream().filter(cell -> !cell.isEmpty()).findFirst().orElse("");
+        return label.length() < 16
+                && films.size() > 1
+                && label.matches("(?i)(grand )?(totals?|sum):?")
+                && Math.abs(seconds
+                                        / films.stream()
+                                                .mapToDouble(Catalog.Film::seconds)
+                                                .sum()
+                                - 1)
+                        < 0.001;
+    }
+
+    private void skip(String reason, Row row) {
+        skipped.computeIfAbsent(reason, key -> new ArrayList<>()).add(row.line());
+    }
+
+    private List<String> warnings(RunningTimes times) {
+        long implausible = films.stream()
+                .filter(film -> film.seconds() > IMPLAUSIBLE_MEDIAN_SECONDS)
+                .count();
+        return times.guessesUnit() && 2 * implausible > films.size()
+                ? List.of(
+                        "Read as minutes, most titles in %s run over 10 hours. If the numbers are seconds, set library.duration_unit: s."
+                                .formatted(source))
+                : List.of();
+    }
+}

@@ -1,0 +1,30 @@
+package popcorn.planner.command;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import popcorn.core.BadInputException;
+import popcorn.core.io.Staged;
+import popcorn.planner.input.Resources;
+import popcorn.terminal.Commands;
+import popcorn.terminal.Subcommand;
+
+@Command(name = "init", description = "Write a commented spec that plans as it is.")
+final class InitCommand extends Subcommand {
+    @Parameters(
+            paramLabel = "FILE",
+            defaultValue = "catalog.yaml",
+            description = "Where to write it (default: ${DEFAULT-VALUE}).")
+    private Path file;
+
+    @Override
+    public Integer call() {
+        if (Files.exists(file)) {
+            throw new BadInputException("%s exists already. Name another file, or remove it first.".formatted(file));
+        }
+        Staged.write(file, Resources.text(InitCommand.class, "catalog.yaml"));
+        err().printf("Wrote %s. Next: planner plan %<s%n", file);
+        return Commands.DONE;
+    }
+}

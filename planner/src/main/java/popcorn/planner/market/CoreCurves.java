@@ -1,0 +1,25 @@
+package popcorn.planner.market;
+
+import java.util.List;
+import popcorn.core.plan.MachineType;
+import popcorn.planner.input.Section;
+import popcorn.planner.input.Values;
+
+/** Estimates XOR throughput for machines that nobody has calibrated, from one core that we measured. */
+final class CoreCurves {
+    static final List<String> WIDTHS = List.of("128", "256", "512");
+
+    private static final Section CURVES = new Section(
+            PriceList.resource("core-curves.yaml"),
+            "",
+            List.of("format_version", "source", "discount", "128", "256", "512"));
+
+    private CoreCurves() {}
+
+    static List<MachineType.XorRate> estimate(String vectorBits, int cores) {
+        double scale = cores * (1 - CURVES.require("discount", Values.share(0, 1), "50%"));
+        return Offer.xorRates(CURVES, vectorBits).stream()
+                .map(rate -> new MachineType.XorRate(rate.batch(), rate.gbps() * scale))
+                .toList();
+    }
+}

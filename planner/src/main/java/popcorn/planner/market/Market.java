@@ -1,0 +1,30 @@
+package popcorn.planner.market;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.plan.Domain;
+import popcorn.core.plan.MachineType;
+import popcorn.core.plan.Site;
+import popcorn.core.units.Money;
+
+/**
+ * What one operator can rent.
+ *
+ * @param excluded the types that cannot be used, with the reason
+ * @param egress null if traffic has no price
+ * @param objectStorePerByteMonth null if the provider has no object store
+ */
+public record Market(
+        String name,
+        Site site,
+        List<MachineType> types,
+        List<Domain.Alternative> excluded,
+        @Nullable Tariff egress,
+        @Nullable Money objectStorePerByteMonth) {
+
+    /** What to minimise: the hourly price, or where machines have none, their number. */
+    public static double weight(MachineType type) {
+        Double price = type.usdPerHour();
+        return price == null || price == 0 ? 1e-6 : price;
+    }
+}

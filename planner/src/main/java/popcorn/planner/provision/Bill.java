@@ -1,0 +1,122 @@
+package popcorn.planner.provision;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.plan.Cost;
+import popcorn.core.plan.MachineType;
+import popcorn.core.units.Bytes;
+import popcorn.core.units.Money;
+import popcorn.planner.market.Market;
+import popcorn.planner.market.Tariff;
+import popcorn.planner.spec.Spec;
+
+/** Prices a deployment. What has no price is null, and makes null of every sum that it is part of. */
+final class Bill {
+    private static final double SECONDS_PER_MONTH = Money.HOURS_PER_MONTH * 3600;
+
+    private final Spec spec;
+    private final Design design;
+    private final double objectsPerMonth;
+    private final List<Cost.Line> lines = new ArrayList<>();
+
+    private Bill(Spec spec, Design design) {
+        this.spec = spec;
+        this.design = design;
+        objectsPerMonth =
+                design.arrivalsPerSecond * design.lanes * spec.workload().averageToPeak() * SECONDS_PER_MONTH;
+    }
+
+    /** The paper counts no object store, and its method has no use for a lower bound. */
+    static Cost of(Spec spec, Deployment deployment, boolean pooled) {
+        var bill = new Bill(spec, deployment.design());
+        for (int domain = 0; domain < spec.domains().size(); domain++) {
+            bill.addDomain(spec.domains().get(domain), deployment.fleets().get(domain), pooled);
+        }
+        bill.addMachines(
+                "keyserver",
+                Cost.Item.KEY_SERVERS,
+                deployment.keyServers().type(),
+                deployment.keyServers().machines());
+        return bill.total(pooled);
+    }
+
+    private void addDomain(Market market, Deployment.Fleet fleet, boolean objectStore) {
+        var counts = new LinkedHashMap<MachineType, Integer>();
+        fleet.pools().forEach(pool -> counts.merge(pool.type(), pool.machines() * design.lanes, Integer::sum));
+        counts.forEach((type, count) -> addMachines(market.name(), Cost.Item.OBJECT_SERVERS, type, count));
+        Pool files = fleet.fileServers();
+        if (files != null) {
+            addMachines(market.name(), Cost.Item.FILE_SERVERS, files.type(), files.machines());
+        }
+        Money store = market.objectStorePerByteMonth();
+        if (objectStore && store != null) {
+            var stored = new Bytes(design.layout.sliceBytes() * design.layout.slices());
+            lines.add(new Cost.Line(
+                    market.name(), Cost.Item.OBJECT_STORE, stored.toString(), stored.count() * store.usd()));
+        }
+        double sent = objectsPerMonth * design.layout.slices() * design.layout.replyBytes();
+        Tariff egress = market.egress();
+        lines.add(new Cost.Line(
+                market.name(),
+                Cost.Item.EGRESS,
+                new Bytes((long) sent).toString(),
+                egress == null ? null : egress.usdFor(sent)));
+    }
+
+    private void addMachines(String payer, Cost.Item item, MachineType type, int count) {
+        lines.add(new Cost.Line(payer, item, count + " x " + type.name(), monthly(type, count)));
+    }
+
+    static @Nullable Double monthly(MachineType type, int count) {
+        Double hourly = type.usdPerHour();
+        return hourly == null ? null : hourly * count * Money.HOURS_PER_MONTH;
+    }
+
+    private Cost total(boolean bounded) {
+        double requests = objectsPerMonth / design.library.fit().objectsPerRequest();
+        Double month = sum(item -> true);
+        double plainBytes = requests
+                * design.library.titleSecondsTotal()
+                / design.library.titles()
+                * spec.bitrate().bytesPerSecond();
+        Double plain = spec.domains().stream()
+                .flatMap(market -> Stream.ofNullable(market.egress()))
+                .map(tariff -> tariff.usdFor(plainBytes))
+                .min(Double::compare)
+                .orElse(null);
+        Double fixed = sum(item -> item == Cost.Item.EGRESS || item == Cost.Item.OBJECT_STORE);
+        return new Cost(
+                divide(month, requests),
+                divide(sum(item -> item != Cost.Item.EGRESS), requests),
+                divide(sum(item -> item == Cost.Item.EGRESS), requests),
+                month,
+                divide(month, plain),
+                divide(plain, requests),
+                !bounded || month == null || fixed == null
+                        ? null
+                        : fixed + Money.HOURS_PER_MONTH * LowerBound.usdPerHour(spec, design),
+                requests,
+                lines);
+    }
+
+    private @Nullable Double sum(Predicate<Cost.Item> wanted) {
+        double sum = 0;
+        for (Cost.Line line : lines) {
+            if (wanted.test(line.item())) {
+                if (line.usdPerMonth() == null) {
+                    return null;
+                }
+                sum += line.usdPerMonth();
+            }
+        }
+        return sum;
+    }
+
+    private static @Nullable Double divide(@Nullable Double usd, @Nullable Double by) {
+        return usd == null || by == null || by == 0 ? null : usd / by;
+    }
+}

@@ -1,0 +1,229 @@
+package popcorn.planner.provision;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import popcorn.core.plan.Domain;
+import popcorn.core.plan.KeyService;
+import popcorn.core.plan.Library;
+import popcorn.core.plan.Machine;
+import popcorn.core.plan.MachineType;
+import popcorn.core.plan.Plan;
+import popcorn.core.plan.Segment;
+import popcorn.core.schedule.Timetable;
+import popcorn.core.units.Figures;
+import popcorn.core.units.Money;
+import popcorn.planner.catalog.Fitter;
+import popcorn.planner.market.Market;
+import popcorn.planner.spec.Spec;
+
+/** Spells a deployment out as a plan: every machine by name, every slice's place, and the bill. */
+record PlanWriter(Spec spec, Deployment deployment) {
+
+    /** The plan of a pooled deployment; finding the runners-up takes a little time. */
+    Plan pooled() {
+        Design design = deployment.design();
+        var loads = new HashMap<Pool, MeanLoad>();
+        Function<Pool, MeanLoad> loadOf =
+                pool -> loads.computeIfAbsent(pool, key -> new MeanLoad(new Capacity(design, pool.type()), pool));
+        List<Segment> segments = segments(
+                segment -> design.segments().get(segment).slices() * design.timetable.chunkSeconds(),
+                (segment, domain) -> {
+                    Pool pool = pools(domain).stream()
+                            .filter(held -> held.endSlice() > design.start(segment))
+                            .findFirst()
+                            .orElseThrow();
+                    MeanLoad load = loadOf.apply(pool);
+                    Limit tightest = load.tightest();
+                    Limit limit =
+                            tightest == Limit.EGRESS || tightest == Limit.STORAGE ? tightest : load.bound(segment);
+                    return new Segment.Service(
+                            spec.domains().get(domain).name(),
+                            pool.type().name(),
+                            load.machinesFor(segment),
+                            limit.key());
+                });
+        return plan(
+                Planner.Method.OPTIMAL,
+                segments,
+                domain -> domain(
+                        domain,
+                        alternatives(domain, loadOf),
+                        (pool, machine) -> Optional.of(loadOf.apply(pool).of(machine))));
+    }
+
+    Plan paper(PaperMethod.Result result) {
+        List<Segment> segments = segments(segment -> result.seconds().get(segment), (segment, domain) -> {
+            Pool pool = pools(domain).get(segment);
+            return new Segment.Service(
+                    spec.domains().get(domain).name(),
+                    pool.type().name(),
+                    pool.machines(),
+                    result.limits().get(segment).get(domain).key());
+        });
+        return plan(
+                Planner.Method.PAPER,
+                segments,
+                domain -> domain(domain, spec.domains().get(domain).excluded(), (pool, machine) -> Optional.empty()));
+    }
+
+    private List<Pool> pools(int domain) {
+        return deployment.fleets().get(domain).pools();
+    }
+
+    private Plan plan(Planner.Method method, List<Segment> segments, IntFunction<Domain> domain) {
+        KeyServers keys = deployment.keyServers();
+        List<Domain> domains =
+                IntStream.range(0, spec.domains().size()).mapToObj(domain).toList();
+        return new Plan(
+                Plan.FORMAT_VERSION,
+                method.key(),
+                spec.workload(),
+                deployment.design().lanes,
+                segments,
+                Bill.of(spec, deployment, method == Planner.Method.OPTIMAL),
+                warnings(),
+                null,
+                new KeyService(
+                        spec.keyserver().site(),
+                        keys.fetchSeconds(),
+                        List.of(keys.type()),
+                        numbered("keyserver-", keys.type(), keys.machines())),
+                domains,
+                deployment.design().library);
+    }
+
+    private List<Segment> segments(IntToDoubleFunction seconds, BiFunction<Integer, Integer, Segment.Service> service) {
+        Design design = deployment.design();
+        return IntStream.range(0, design.segments().size())
+                .mapToObj(segment -> {
+                    Timetable.Cycle cycle = design.segments().get(segment);
+                    return new Segment(
+                            cycle.firstSlice(),
+                            cycle.slices(),
+                            seconds.applyAsDouble(segment),
+                            cycle.cycleSeconds(),
+                            design.arrivalsPerSecond * cycle.cycleSeconds(),
+                            cycle.batchMax(),
+                            IntStream.range(0, spec.domains().size())
+                                    .mapToObj(domain -> service.apply(segment, domain))
+                                    .toList());
+                })
+                .toList();
+    }
+
+    private Domain domain(
+            int index, List<Domain.Alternative> alternatives, BiFunction<Pool, Integer, Optional<Machine.Load>> load) {
+        Market market = spec.domains().get(index);
+        var machines = new ArrayList<Machine>();
+        List<List<String>> placement = Stream.<List<String>>generate(ArrayList::new)
+                .limit(deployment.design().layout.slices())
+                .toList();
+        for (int lane = 0; lane < deployment.design().lanes; lane++) {
+            for (Pool pool : pools(index)) {
+                int first = machines.size();
+                for (int machine = 0; machine < pool.machines(); machine++) {
+
+                    machines.add(new Machine(
+                            market.name() + "-" + (first + machine + 1),
+                            pool.type().name(),
+                            load.apply(pool, machine).orElse(null)));
+                }
+                for (int slice = pool.firstSlice(); slice < pool.endSlice(); slice++) {
+                    placement
+                            .get(slice)
+                            .add(machines.get(first + pool.machineOf(slice)).id());
+                }
+            }
+        }
+        Pool files = deployment.fleets().get(index).fileServers();
+        return new Domain(
+                market.name(),
+                market.site(),
+                alternatives,
+                Stream.concat(pools(index).stream(), Stream.ofNullable(files))
+                        .map(Pool::type)
+                        .distinct()
+                        .toList(),
+                machines,
+                files == null ? List.of() : numbered(market.name() + "-file", files.type(), files.machines()),
+                placement);
+    }
+
+    private static List<Machine> numbered(String prefix, MachineType type, int count) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(number -> new Machine(prefix + number, type.name(), null))
+                .toList();
+    }
+
+    /** For each other type, the best fleet that has it in the place of the chosen one, under the same design. */
+    private List<Domain.Alternative> alternatives(int domain, Function<Pool, MeanLoad> loadOf) {
+        Market market = spec.domains().get(domain);
+        int lanes = deployment.design().lanes;
+        var search = new FleetSearch(
+                Headroom.limit(deployment.design(), spec.workload()), market.types(), Double.POSITIVE_INFINITY);
+        var alternatives = new ArrayList<>(market.excluded());
+        for (MachineType type : market.types()) {
+            if (!type.equals(pools(domain).getLast().type())) {
+                alternatives.add(search.best(Double.POSITIVE_INFINITY, type::equals)
+                        .map(pools -> new Domain.Alternative(
+                                type.name(),
+                                pools.reversed().stream()
+                                        .map(pool -> pool.machines() * lanes + " x "
+                                                + pool.type().name())
+                                        .collect(Collectors.joining(" + ")),
+                                type.usdPerHour() == null
+                                        ? null
+                                        : FleetSearch.weight(pools) * lanes * Money.HOURS_PER_MONTH,
+                                loadOf.apply(pools.getLast()).tightest().key()))
+                        .orElseGet(() -> new Domain.Alternative(type.name(), null, null, search.obstacle(type))));
+            }
+        }
+        alternatives.sort(
+                Comparator.comparing(Domain.Alternative::usdPerMonth, Comparator.nullsLast(Comparator.naturalOrder())));
+        return alternatives;
+    }
+
+    private List<String> warnings() {
+        var warnings = new ArrayList<>(spec.catalog().warnings());
+        for (String cloud : List.of("aws", "gcp")) {
+            List<String> tenants = spec.domains().stream()
+                    .filter(market -> market.site().provider().equals(cloud))
+                    .map(Market::name)
+                    .toList();
+            if (tenants.size() > 1) {
+                warnings.add("Domains %s are all on %s, which could then learn what viewers watch."
+                        .formatted(String.join(" and ", tenants), cloud));
+            }
+        }
+        for (int domain = 0; domain < spec.domains().size(); domain++) {
+            Market market = spec.domains().get(domain);
+            if (market.site().provider().equals("local")
+                    && deployment.design().lanes
+                                    * pools(domain).stream()
+                                            .mapToInt(Pool::machines)
+                                            .sum()
+                            > 1) {
+                warnings.add(
+                        "Domain %s needs several local machines, but they would share this one computer's processor and disk."
+                                .formatted(market.name()));
+            }
+        }
+        Library.Fit fit = deployment.design().library.fit();
+        if (fit.split() > 0 && fit.smallestAnonymitySet() < Fitter.LEAST_CLASS) {
+            warnings.add(
+                    "A viewer of a split title can be told apart as watching one of %s. Set library.max_split_share to 0 to split none."
+                            .formatted(Figures.count(fit.smallestAnonymitySet(), "title")));
+        }
+        return warnings;
+    }
+}

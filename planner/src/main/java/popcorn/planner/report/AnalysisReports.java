@@ -1,0 +1,96 @@
+package popcorn.planner.report;
+
+import java.util.List;
+import java.util.Locale;
+import popcorn.core.plan.Cost;
+import popcorn.core.units.Figures;
+import popcorn.planner.analysis.Comparison;
+import popcorn.planner.analysis.PlanDiff;
+import popcorn.planner.analysis.Sweep;
+import popcorn.planner.report.Document.Part;
+import popcorn.terminal.Table;
+
+/** The answers of compare, sweep and diff, for people. */
+public final class AnalysisReports {
+    private AnalysisReports() {}
+
+    public static Document comparison(Comparison comparison) {
+        Table table = Table.of("system", "vCPUs", "disk Gbps", "copies", "consumed", "planned", "a request");
+        comparison
+                .systems()
+                .forEach(row -> table.add(
+                        row.name(),
+                        Figures.rounded(row.vcpus()),
+                        Figures.rounded(row.readGbps()),
+                        Figures.rounded(row.copies()),
+                        Words.ratio(row.consumedRatio()),
+                        Words.ratio(row.plannedRatio()),
+                        Words.money(row.plannedUsdPerRequest())));
+        return single(new Part("One request, against the non-private cost")
+                .show(table)
+                .say(
+                        "Consumed: only the resources used, at the paper's unit prices. Planned: whole machines, at the spec's prices.")
+                .say("Resources are estimates from a model; docs/planner.md gives it."));
+    }
+
+    public static Document sweep(Sweep sweep) {
+        Table table = Table.of(sweep.key(), "machines", "a month", "a request", "to non-private", "verdict");
+        sweep.results().forEach(point -> {
+            Cost cost = point.cost();
+            table.add(
+                    point.value(),
+                    point.machines() == null ? "-" : Figures.count(point.machines()),
+                    Words.money(cost == null ? null : cost.usdPerMonth()),
+                    Words.money(cost == null ? null : cost.usdPerRequest()),
+                    Words.ratio(cost == null ? null : cost.ratioToNonPrivate()),
+                    point.verdict());
+        });
+        var part = new Part("Sweep").show(table);
+        if (sweep.mostViewers() != null) {
+            part.say("The budget buys %s at once, to within 1%%."
+                    .formatted(Figures.count(sweep.mostViewers(), "viewer")));
+        }
+        return single(part);
+    }
+
+    public static Document diff(PlanDiff diff) {
+        Table machines = Table.of("domain", "type", "before", "after", "change");
+        diff.machines()
+                .forEach(row -> machines.add(
+                        row.domain(),
+                        row.type(),
+                        Figures.count(row.before()),
+                        Figures.count(row.after()),
+                        row.before() == row.after()
+                                ? ""
+                                : String.format(Locale.ROOT, "%+,d", row.after() - row.before())));
+        Table cost = Table.of("figure", "before", "after", "change");
+        for (PlanDiff.Figure figure : diff.cost()) {
+            Double before = figure.before();
+            Double after = figure.after();
+            boolean usd = figure.name().startsWith("usd");
+            cost.add(
+                    figure.name().replace("usd_", "").replace('_', ' '),
+                    usd ? Words.money(before) : Words.ratio(before),
+                    usd ? Words.money(after) : Words.ratio(after),
+                    before == null || after == null || before == 0
+                            ? "-"
+                            : String.format(Locale.ROOT, "%+.1f%%", 100 * (after / before - 1)));
+        }
+        String library = diff.repack()
+                ? "It must be packed again: " + String.join("; ", diff.repackReasons()) + "."
+                : diff.newManifest()
+                        ? "It need not be packed again. 'popcorn pack --reuse' signs a manifest for the new plan over the same slices."
+                        : "It need not be packed again.";
+        return new Document(
+                "Plan changes",
+                List.of(
+                        new Part("Machines").show(machines),
+                        new Part("Cost").show(cost),
+                        new Part("Library").say(library)));
+    }
+
+    private static Document single(Part part) {
+        return new Document("Popcorn", List.of(part));
+    }
+}

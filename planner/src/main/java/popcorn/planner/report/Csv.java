@@ -1,0 +1,125 @@
+package popcorn.planner.report;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.plan.Cost;
+import popcorn.core.plan.Domain;
+import popcorn.core.plan.MachineType;
+import popcorn.core.plan.Plan;
+import popcorn.core.plan.Segment;
+import popcorn.planner.analysis.Comparison;
+import popcorn.planner.analysis.Sweep;
+
+/** Results for a spreadsheet: numbers in full, and text that can never be taken for a formula. */
+public final class Csv {
+    private final StringBuilder text = new StringBuilder();
+
+    private Csv() {}
+
+    private void row(@Nullable Object... cells) {
+        text.append(CSVFormat.RFC4180.format(Arrays.stream(cells).map(Csv::cell).toArray()))
+                .append('\n');
+    }
+
+    private static String cell(@Nullable Object value) {
+        return switch (value) {
+            case null -> "";
+            case Double number ->
+                BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+            case String words -> words.matches("(?s)\\s*[-=+@\t\r].*") ? "'" + words : words;
+            default -> value.toString();
+        };
+    }
+
+    /** One figure a row, so that a pivot table can take any view of it. */
+    public static String of(Plan plan) {
+        var csv = new Csv();
+        Cost cost = plan.cost();
+        csv.row("section", "name", "item", "figure", "value");
+        cost.lines()
+                .forEach(line -> csv.row(
+                        "bill",
+                        line.payer(),
+                        line.item().label() + ", " + line.detail(),
+                        "usd_per_month",
+                        line.usdPerMonth()));
+        csv.row("cost", "", "", "usd_per_month", cost.usdPerMonth());
+        csv.row("cost", "", "", "usd_per_request", cost.usdPerRequest());
+        csv.row("cost", "", "", "ratio_to_non_private", cost.ratioToNonPrivate());
+        csv.row("cost", "", "", "lower_bound_usd_per_month", cost.lowerBoundUsdPerMonth());
+        for (Domain domain : plan.domains()) {
+            for (MachineType type : domain.machineTypes()) {
+                csv.row(
+                        "machines",
+                        domain.name(),
+                        type.name(),
+                        "count",
+                        Stream.concat(domain.machines().stream(), domain.fileServers().stream())
+                                .filter(machine -> machine.type().equals(type.name()))
+                                .count());
+                csv.row("machines", domain.name(), type.name(), "xor_estimated", type.xorEstimated());
+            }
+        }
+        plan.keyserver()
+                .machineTypes()
+                .forEach(type -> csv.row(
+                        "machines",
+                        "keyserver",
+                        type.name(),
+                        "count",
+                        plan.keyserver().machines().size()));
+        for (int i = 0; i < plan.segments().size(); i++) {
+            Segment segment = plan.segments().get(i);
+            csv.row("segment", i + 1, "", "seconds", segment.seconds());
+            csv.row("segment", i + 1, "", "cycle_seconds", segment.cycleSeconds());
+            csv.row("segment", i + 1, "", "batch_mean", segment.batchMean());
+            for (Segment.Service service : segment.domains()) {
+                csv.row("segment", i + 1, service.name(), "bottleneck", service.bottleneck());
+            }
+        }
+        if (plan.simulation() != null) {
+            csv.row("simulation", "", "", "smooth", plan.simulation().smooth());
+        }
+        plan.library().skipped().forEach(skipped -> csv.row("skipped", "", skipped.reason(), "rows", skipped.rows()));
+        plan.library()
+                .entries()
+                .forEach(entry -> csv.row(
+                        "title", entry.name(), Words.treatment(entry, plan.library()), "seconds", entry.seconds()));
+        return csv.text.toString();
+    }
+
+    public static String of(Comparison comparison) {
+        var csv = new Csv();
+        csv.row("system", "vcpus", "read_gbps", "copies", "consumed_ratio", "planned_ratio", "planned_usd_per_request");
+        comparison
+                .systems()
+                .forEach(row -> csv.row(
+                        row.name(),
+                        row.vcpus(),
+                        row.readGbps(),
+                        row.copies(),
+                        row.consumedRatio(),
+                        row.plannedRatio(),
+                        row.plannedUsdPerRequest()));
+        return csv.text.toString();
+    }
+
+    public static String of(Sweep sweep) {
+        var csv = new Csv();
+        csv.row(sweep.key(), "machines", "usd_per_month", "usd_per_request", "ratio_to_non_private", "verdict");
+        for (Sweep.Point point : sweep.results()) {
+            Cost cost = point.cost();
+            csv.row(
+                    point.value(),
+                    point.machines(),
+                    cost == null ? null : cost.usdPerMonth(),
+                    cost == null ? null : cost.usdPerRequest(),
+                    cost == null ? null : cost.ratioToNonPrivate(),
+                    point.verdict());
+        }
+        return csv.text.toString();
+    }
+}

@@ -1,0 +1,152 @@
+package popcorn.planner.report;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.plan.Cost;
+import popcorn.core.plan.Domain;
+import popcorn.core.plan.Library;
+import popcorn.core.plan.Machine;
+import popcorn.core.plan.Plan;
+import popcorn.core.plan.Segment;
+import popcorn.core.units.Durations;
+import popcorn.planner.report.Document.Bar;
+import popcorn.planner.report.Document.Bars;
+import popcorn.planner.report.Document.Chart;
+import popcorn.planner.report.Document.Series;
+
+/** The pictures of a plan's report. */
+final class PlanCharts {
+    private static final int BINS = 48;
+
+    private PlanCharts() {}
+
+    static Bars bill(Cost cost) {
+        ToDoubleFunction<Cost.Line> usd = line -> Objects.requireNonNullElse(line.usdPerMonth(), 0.0);
+        double largest = Math.max(
+                Double.MIN_NORMAL, cost.lines().stream().mapToDouble(usd).max().orElseThrow());
+        return new Bars(
+                "Where a month's money goes",
+                cost.lines().stream()
+                        .sorted(Comparator.comparingDouble(usd).reversed())
+                        .map(line -> new Bar(
+                                line.payer() + ": " + line.item().label(),
+                                Words.money(line.usdPerMonth()),
+                                0,
+                                usd.applyAsDouble(line) / largest))
+                        .toList());
+    }
+
+    static Bars segments(Plan plan) {
+        var bars = new ArrayList<Bar>();
+        double start = 0;
+        for (Segment segment : plan.segments()) {
+            double end = start + segment.seconds() / plan.library().objectSeconds();
+            bars.add(new Bar(
+                    "segment " + (bars.size() + 1), "every " + Durations.format(segment.cycleSeconds()), start, end));
+            start = end;
+        }
+        return new Bars("The part of an object that each segment covers, and how often it is read", bars);
+    }
+
+    static List<Chart> utilisation(Plan plan) {
+        var charts = new ArrayList<Chart>();
+        for (Domain domain : plan.domains()) {
+            List<Machine.Load> loads = domain.machines().stream()
+                    .flatMap(machine -> Stream.ofNullable(machine.load()))
+                    .toList();
+            BiFunction<String, ToDoubleFunction<Machine.Load>, Series> series = (label, figure) ->
+                    series(label, loads.stream().mapToDouble(figure).map(share -> 100 * share));
+            if (!loads.isEmpty()) {
+                charts.add(new Chart(
+                        "Utilisation in domain " + domain.name(),
+                        "line",
+                        "machine",
+                        "%",
+                        IntStream.rangeClosed(1, loads.size())
+                                .asDoubleStream()
+                                .boxed()
+                                .toList(),
+                        List.of(
+                                series.apply("in passes", Machine.Load::busy),
+                                series.apply("cpu", Machine.Load::cpu),
+                                series.apply("disk", Machine.Load::disk),
+                                series.apply("storage", Machine.Load::storage),
+                                series.apply("egress", load -> Objects.requireNonNullElse(load.egress(), 0.0)))));
+            }
+        }
+        return charts;
+    }
+
+    static Chart runningTimes(Library library) {
+        double longest = Math.max(
+                library.objectSeconds(),
+                library.entries().stream()
+                        .mapToDouble(Library.Entry::seconds)
+                        .max()
+                        .orElseThrow());
+        double unit = longest < 600 ? 1 : 60;
+        double width = Math.ceil(longest / unit / BINS) * unit;
+        var counts = new LinkedHashMap<String, double[]>();
+        Stream.of("padded", "compressed", "split")
+                .forEach(treatment -> counts.put(treatment, new double[(int) (longest / width) + 1]));
+        library.entries()
+                .forEach(entry ->
+                        requireNonNull(counts.get(Words.treatment(entry, library)))[(int) (entry.seconds() / width)]++);
+        return new Chart(
+                "Running times, against an object of " + Durations.format(library.objectSeconds()),
+                "bars",
+                unit == 1 ? "seconds" : "minutes",
+                "titles",
+                IntStream.rangeClosed(0, (int) (longest / width))
+                        .mapToObj(bin -> (bin + 0.5) * width / unit)
+                        .toList(),
+                counts.entrySet().stream()
+                        .map(entry -> series(entry.getKey(), Arrays.stream(entry.getValue())))
+                        .toList());
+    }
+
+    static Optional<Chart> costAgainstViewers(List<Plan> plans) {
+        List<Plan> priced = plans.stream()
+                .filter(plan -> Objects.requireNonNullElse(plan.cost().ratioToNonPrivate(), 0.0) > 0)
+                .toList();
+        return priced.size() < 2
+                ? Optional.empty()
+                : Optional.of(new Chart(
+                        "Cost against viewers (other points are planned, not simulated)",
+                        "log",
+                        "concurrent viewers",
+                        "$ a request",
+                        priced.stream()
+                                .map(plan -> plan.workload().concurrentViewers())
+                                .toList(),
+                        List.of(
+                                series(
+                                        "Popcorn",
+                                        priced.stream()
+                                                .mapToDouble(plan -> requireNonNull(
+                                                        plan.cost().usdPerRequest()))),
+                                series(
+                                        "non-private",
+                                        priced.stream()
+                                                .mapToDouble(plan -> requireNonNull(
+                                                        plan.cost().nonPrivateUsdPerRequest()))))));
+    }
+
+    static Series series(String label, DoubleStream values) {
+        return new Series(label, values.boxed().collect(Collectors.toCollection(ArrayList<@Nullable Double>::new)));
+    }
+}

@@ -1,0 +1,293 @@
+package popcorn.planner.report;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import popcorn.core.plan.Cost;
+import popcorn.core.plan.Domain;
+import popcorn.core.plan.Library;
+import popcorn.core.plan.Machine;
+import popcorn.core.plan.MachineType;
+import popcorn.core.plan.Plan;
+import popcorn.core.plan.Segment;
+import popcorn.core.plan.Site;
+import popcorn.core.plan.Verdict;
+import popcorn.core.units.BitRate;
+import popcorn.core.units.Bytes;
+import popcorn.core.units.Durations;
+import popcorn.core.units.Figures;
+import popcorn.core.units.Money;
+import popcorn.planner.report.Document.Part;
+import popcorn.terminal.Table;
+
+/** A plan, explained. */
+public final class PlanReport {
+    private static final int BRIEF_RUNNERS_UP = 3;
+    private static final int LINES_SHOWN = 5;
+
+    private final Plan plan;
+    private final boolean full;
+
+    private PlanReport(Plan plan, boolean full) {
+        this.plan = plan;
+        this.full = full;
+    }
+
+    /** For a terminal, with only the closest runners-up. */
+    public static Document brief(Plan plan) {
+        return new PlanReport(plan, false).document(List.of());
+    }
+
+    /** Everything, with a chart of cost against viewers if there are plans for other numbers of them. */
+    public static Document full(Plan plan, List<Plan> atOtherLoads) {
+        return new PlanReport(plan, true).document(atOtherLoads);
+    }
+
+    private Document document(List<Plan> atOtherLoads) {
+        var parts = new ArrayList<>(List.of(library(), segments(), machines()));
+        runnersUp().ifPresent(parts::add);
+        Part cost = cost();
+        PlanCharts.costAgainstViewers(atOtherLoads).ifPresent(cost::add);
+        // A page is read from the top, and a terminal from the bottom.
+        parts.add(full ? 0 : parts.size(), cost);
+        Verdict verdict = plan.simulation();
+        if (verdict != null) {
+            parts.add(full ? 1 : parts.size(), SimulationReport.verdict(plan, verdict));
+        }
+        if (full && !plan.warnings().isEmpty()) {
+            var warnings = new Part("Warnings");
+            plan.warnings().forEach(warnings::say);
+            parts.addFirst(warnings);
+        }
+        return new Document(
+                "Popcorn plan: %s, %s at once"
+                        .formatted(
+                                Figures.count(plan.library().titles(), "title"),
+                                Figures.count(Math.round(plan.workload().concurrentViewers()), "viewer")),
+                parts);
+    }
+
+    private Part library() {
+        Library library = plan.library();
+        Library.Fit fit = library.fit();
+        double minutes = library.titleSecondsTotal() / 60;
+        var part = new Part("Library")
+                .say("%s, %s in all, at %s."
+                        .formatted(
+                                Figures.count(library.titles(), "title"),
+                                minutes < 2
+                                        ? Durations.format(library.titleSecondsTotal())
+                                        : Figures.rounded(minutes) + " minutes",
+                                new BitRate(library.bitrateBps())));
+        if (library.titlesSkipped() > 0) {
+            part.say("Skipped %s:".formatted(Figures.count(library.titlesSkipped(), "row")));
+            Table table = Table.of("rows", "reason", "lines");
+            for (Library.Skipped skipped : library.skipped()) {
+                table.add(
+                        Figures.count(skipped.rows()),
+                        skipped.reason(),
+                        skipped.lines().stream()
+                                .limit(LINES_SHOWN)
+                                .map(String::valueOf)
+                                .collect(Collectors.joining(", ", "", skipped.rows() > LINES_SHOWN ? ", ..." : "")));
+            }
+            part.show(table);
+        }
+        part.say("%s of %s%s, in chunks of %s: %s in each domain."
+                .formatted(
+                        Figures.count(library.objects(), "object"),
+                        Durations.format(library.objectSeconds()),
+                        fit.spareObjects() > 0 ? " (" + Figures.count(fit.spareObjects()) + " spare)" : "",
+                        new Bytes(library.chunkBytes()),
+                        new Bytes(plan.layout().sliceBytes() * library.slices())));
+        part.say("%s padded, %s compressed (to %s at worst), %s split; %s of a download is padding."
+                .formatted(
+                        Figures.count(fit.padded()),
+                        Figures.count(fit.compressed()),
+                        new BitRate(fit.worstBitrateBps()),
+                        Figures.count(fit.split()),
+                        Words.share(fit.paddingShare())));
+        part.say("A viewer's choice is hidden among at least %s, so long as no two domains collude."
+                .formatted(Figures.count(fit.smallestAnonymitySet(), "title")));
+        if (full && !library.entries().isEmpty()) {
+            part.add(PlanCharts.runningTimes(library));
+            Table longest = Table.of("longest titles", "running time", "treatment", "objects fetched");
+            library.entries().stream()
+                    .sorted(Comparator.comparingDouble(Library.Entry::seconds).reversed())
+                    .limit(10)
+                    .forEach(entry -> longest.add(
+                            entry.name(),
+                            Durations.format(entry.seconds()),
+                            Words.treatment(entry, library),
+                            Figures.count(entry.parts())));
+            part.show(longest);
+        }
+        return part;
+    }
+
+    private Part segments() {
+        var header = new ArrayList<>(List.of("segment", "length", "cycle", "batch", "limit"));
+        plan.domains().forEach(domain -> header.addAll(List.of(domain.name(), "type", "bottleneck")));
+        var table = new Table(header, new ArrayList<>());
+        for (Segment segment : plan.segments()) {
+            var row = new ArrayList<>(List.of(
+                    Figures.count(table.rows().size() + 1L),
+                    Durations.format(segment.seconds()),
+                    Durations.format(segment.cycleSeconds()),
+                    segment.batchMean() < 10
+                            ? Figures.rounded(segment.batchMean())
+                            : Figures.count(Math.round(segment.batchMean())),
+                    segment.batchMax() == null ? "-" : Figures.count(segment.batchMax())));
+            segment.domains()
+                    .forEach(service -> row.addAll(
+                            List.of(Figures.rounded(service.machines()), service.type(), service.bottleneck())));
+            table.rows().add(row);
+        }
+        var part = new Part("Segments")
+                .add(PlanCharts.segments(plan))
+                .show(table)
+                .say(
+                        "Batch is the mean, limit the most admitted in a cycle, and a domain's figure the machines' worth of work.");
+        return plan.lanes() == 1
+                ? part
+                : part.say(
+                        "Viewers are shared between %d lanes, each a whole copy of the machines; batches are for one lane."
+                                .formatted(plan.lanes()));
+    }
+
+    private Part machines() {
+        Table table = Table.of(
+                "domain",
+                "where",
+                "role",
+                "count",
+                "type",
+                "busy",
+                "cpu",
+                "disk",
+                "storage",
+                "egress",
+                "SSD writes/day");
+        for (Domain domain : plan.domains()) {
+            addMachines(table, domain.name(), domain.site(), "objects", domain.machines());
+            addMachines(table, domain.name(), domain.site(), "files", domain.fileServers());
+        }
+        addMachines(
+                table,
+                "keyserver",
+                plan.keyserver().site(),
+                "keys",
+                plan.keyserver().machines());
+        var part = new Part("Machines").show(table);
+        PlanCharts.utilisation(plan).forEach(part::add);
+        List<String> estimated = plan.domains().stream()
+                .flatMap(domain -> domain.machineTypes().stream())
+                .filter(MachineType::xorEstimated)
+                .map(MachineType::name)
+                .distinct()
+                .toList();
+        return estimated.isEmpty()
+                ? part
+                : part.say(
+                        "XOR rates of %s are estimates, and so are the counts and costs that rest on them. 'popcorn calibrate' measures a machine."
+                                .formatted(String.join(", ", estimated)));
+    }
+
+    private static void addMachines(Table table, String name, Site site, String role, List<Machine> machines) {
+        machines.stream()
+                .collect(Collectors.groupingBy(Machine::type, LinkedHashMap::new, Collectors.toList()))
+                .forEach((type, group) -> {
+                    List<Machine.Load> loads = group.stream()
+                            .flatMap(machine -> Stream.ofNullable(machine.load()))
+                            .toList();
+                    Function<ToDoubleFunction<Machine.Load>, Double> mean = figure ->
+                            loads.stream().mapToDouble(figure).average().orElse(0);
+                    Function<ToDoubleFunction<Machine.Load>, String> share =
+                            figure -> loads.isEmpty() ? "-" : Words.share(mean.apply(figure));
+                    table.add(
+                            name,
+                            Words.site(site),
+                            role,
+                            Figures.count(group.size()),
+                            type,
+                            share.apply(Machine.Load::busy),
+                            share.apply(Machine.Load::cpu),
+                            share.apply(Machine.Load::disk),
+                            share.apply(Machine.Load::storage),
+                            loads.stream().anyMatch(load -> load.egress() == null)
+                                    ? "-"
+                                    : share.apply(load -> requireNonNull(load.egress())),
+                            loads.isEmpty() ? "-" : Words.bytes(mean.apply(Machine.Load::ssdWriteBytesPerDay)));
+                });
+    }
+
+    private Optional<Part> runnersUp() {
+        Table table = Table.of("domain", "instead", "a month", "extra", "bottleneck or obstacle");
+        for (Domain domain : plan.domains()) {
+            double chosen = domain.machines().stream()
+                            .mapToDouble(machine -> Objects.requireNonNullElse(
+                                    domain.typeOf(machine).usdPerHour(), 0.0))
+                            .sum()
+                    * Money.HOURS_PER_MONTH;
+            int shown = 0;
+            for (Domain.Alternative other : domain.alternatives()) {
+                Double usd = other.usdPerMonth();
+                if (full || shown++ < BRIEF_RUNNERS_UP || other.machines() == null) {
+                    table.add(
+                            domain.name(),
+                            Objects.requireNonNullElse(other.machines(), other.type()),
+                            Words.money(usd),
+                            usd == null || chosen == 0
+                                    ? "-"
+                                    : String.format(Locale.ROOT, "%+.0f%%", 100 * (usd / chosen - 1)),
+                            other.limit());
+                }
+            }
+        }
+        return table.rows().isEmpty() ? Optional.empty() : Optional.of(new Part("Why these machines").show(table));
+    }
+
+    private Part cost() {
+        Cost cost = plan.cost();
+        var part = new Part("Cost");
+        if (cost.lines().stream().allMatch(line -> line.usdPerMonth() == null)) {
+            return part.say("Nothing here has a price.");
+        }
+        Table table = Table.of("payer", "item", "amount", "a month");
+        cost.lines()
+                .forEach(line ->
+                        table.add(line.payer(), line.item().label(), line.detail(), Words.money(line.usdPerMonth())));
+        table.add("total", "", "", Words.money(cost.usdPerMonth()));
+        part.add(PlanCharts.bill(cost)).show(table);
+        Double month = cost.usdPerMonth();
+        Double bound = cost.lowerBoundUsdPerMonth();
+        if (month == null) {
+            return part.say(
+                    "There is no total, since some lines have no price. Give machines a 'price' and the spec an 'egress_price'.");
+        }
+        part.say("%s a request (machines %s, network %s), for %s requests a month."
+                .formatted(
+                        Words.money(cost.usdPerRequest()),
+                        Words.money(cost.machineUsdPerRequest()),
+                        Words.money(cost.networkUsdPerRequest()),
+                        Figures.rounded(cost.requestsPerMonth())));
+        if (cost.ratioToNonPrivate() != null) {
+            part.say("That is %s the non-private cost of %s a request."
+                    .formatted(Words.ratio(cost.ratioToNonPrivate()), Words.money(cost.nonPrivateUsdPerRequest())));
+        }
+        return bound == null || bound == 0
+                ? part
+                : part.say("The lower bound is %s a month; this plan is %s above it."
+                        .formatted(Words.money(bound), Figures.percent(Math.max(0, month / bound - 1))));
+    }
+}

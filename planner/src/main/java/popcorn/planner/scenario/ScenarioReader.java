@@ -1,0 +1,147 @@
+package popcorn.planner.scenario;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import popcorn.core.plan.Machine;
+import popcorn.core.plan.Plan;
+import popcorn.core.units.BitRate;
+import popcorn.core.units.Durations;
+import popcorn.core.units.Quantity;
+import popcorn.planner.input.Section;
+import popcorn.planner.input.Values;
+import popcorn.planner.input.YamlFile;
+import popcorn.planner.spec.SpecReader;
+import popcorn.sim.Scenario;
+import popcorn.sim.Traffic;
+
+/** Reads a scenario; docs/simulator.md describes each key. */
+public final class ScenarioReader {
+    private static final double LONGEST_SECONDS = 31 * 86_400;
+    private static final Function<String, Double> MOMENT = Values.seconds(0, LONGEST_SECONDS);
+    private static final Function<String, Double> STRETCH = Values.seconds(0.001, LONGEST_SECONDS);
+    private static final List<String> SHAPES = List.of("duration", "curve", "burst", "trace");
+
+    /** A scenario, and the concurrent viewers that it asks for, if it does. */
+    public record Loaded(Scenario scenario, Optional<Double> viewers) {}
+
+    private ScenarioReader() {}
+
+    public static Loaded read(Path file, Plan plan) {
+        var top = new Section(
+                YamlFile.read(file), "", List.of("format_version", "arrivals", "faults", "links", "scheme"));
+        top.requireVersion(1);
+        Section arrivals =
+                top.section("arrivals", List.of("viewers", "rate", "duration", "curve", "burst", "trace", "column"));
+        if (arrivals.has("viewers") && arrivals.has("rate")) {
+            throw arrivals.error("rate", "this says the same as 'viewers'. Keep one of the two.");
+        }
+        Optional<Double> viewers = arrivals.get("viewers", Values.number(0.01, SpecReader.MOST_VIEWERS))
+                .or(() -> arrivals.get("rate", ScenarioReader::perSecond)
+                        .map(rate -> rate * plan.library().objectSeconds()));
+        boolean cohorts = top.get("scheme", Values.oneOf(List.of("popcorn", "cohort")))
+                .filter("cohort"::equals)
+                .isPresent();
+        return new Loaded(new Scenario(traffic(file, arrivals), faults(top, plan), links(top), cohorts), viewers);
+    }
+
+    private static double perSecond(String text) {
+        Matcher rate = Pattern.compile("(.*?) ?(?:/|per) ?([a-z]+)").matcher(text);
+        OptionalDouble unit = rate.matches() ? Durations.unitSeconds(rate.group(2)) : OptionalDouble.empty();
+        if (unit.isEmpty() || !Quantity.isNumber(rate.group(1)) || Quantity.number(rate.group(1)) == 0) {
+            throw new IllegalArgumentException(
+                    "'%s' is not a positive rate of arrivals. Write it like 2/s or 120/min.".formatted(text));
+        }
+        return Quantity.number(rate.group(1)) / unit.getAsDouble();
+    }
+
+    private static Traffic traffic(Path file, Section arrivals) {
+        List<String> shapes = SHAPES.stream().filter(arrivals::has).toList();
+        if (shapes.size() > 1) {
+            throw arrivals.error(
+                    shapes.getLast(), "this cannot go with '%s'. Keep one of the two.".formatted(shapes.getFirst()));
+        }
+        if (arrivals.has("trace")) {
+            return new Traffic.Replay(TraceReader.read(
+                    arrivals.path("trace", file).orElseThrow(),
+                    arrivals.get("column", text -> text).orElse(null)));
+        }
+        if (arrivals.has("burst")) {
+            Section burst = arrivals.section("burst", List.of("viewers", "at", "over"));
+            return new Traffic.Burst(
+                    burst.require("viewers", Values.number(1, SpecReader.MOST_VIEWERS), "5000"),
+                    burst.get("at", MOMENT).orElse(0.0),
+                    burst.require("over", STRETCH, "5 min"));
+        }
+        return arrivals.has("curve")
+                ? curve(arrivals)
+                : new Traffic.Steady(arrivals.get("duration", STRETCH).orElse(null));
+    }
+
+    private static Traffic curve(Section arrivals) {
+        var points = new ArrayList<Traffic.Curve.Point>();
+        for (Section point : arrivals.sections("curve", List.of("at", "load"))) {
+            double at = point.require("at", MOMENT, "20 h");
+            if (!points.isEmpty() && at <= points.getLast().atSeconds()) {
+                throw point.error("at", "this is no later than the point before. List the points in order of time.");
+            }
+            points.add(new Traffic.Curve.Point(at, point.require("load", Values.share(0, 1000), "80%")));
+        }
+        if (points.size() < 2 || points.stream().allMatch(point -> point.load() == 0)) {
+            throw arrivals.error("curve", "give at least two points, and some load.");
+        }
+        return new Traffic.Curve(points);
+    }
+
+    private static List<Scenario.Fault> faults(Section top, Plan plan) {
+        List<String> machines = Stream.concat(
+                        plan.domains().stream().flatMap(domain -> domain.machines().stream()),
+                        plan.keyserver().machines().stream())
+                .map(Machine::id)
+                .toList();
+        Function<String, Double> speed = Values.share(0.001, 100);
+        return top.sections("faults", List.of("machine", "at", "dies", "speed", "cpu_speed", "disk_speed")).stream()
+                .map(fault -> {
+                    String machine = fault.require("machine", Values.oneOf(machines), "east-1");
+                    boolean dies = fault.get("dies", Values.oneOf(List.of("true", "yes", "false", "no")))
+                            .filter(Set.of("true", "yes")::contains)
+                            .isPresent();
+                    if (!dies && Stream.of("speed", "cpu_speed", "disk_speed").noneMatch(fault::has)) {
+                        throw fault.error(
+                                "machine",
+                                "nothing happens to it. Add 'dies: true', or a speed, cpu_speed or disk_speed.");
+                    }
+                    double both = fault.get("speed", speed).orElse(1.0);
+                    return new Scenario.Fault(
+                            machine,
+                            fault.get("at", MOMENT).orElse(Double.NEGATIVE_INFINITY),
+                            dies,
+                            fault.get("cpu_speed", speed).orElse(both),
+                            fault.get("disk_speed", speed).orElse(both));
+                })
+                .toList();
+    }
+
+    private static List<Scenario.Link> links(Section top) {
+        List<Scenario.Link> links = top.sections("links", List.of("share", "rate", "latency", "jitter")).stream()
+                .map(link -> new Scenario.Link(
+                        link.get("share", Values.share(0, 1)).orElse(1.0),
+                        link.get("rate", Values.rate(1e3, 1e15))
+                                .map(BitRate::bitsPerSecond)
+                                .orElse(Double.POSITIVE_INFINITY),
+                        link.get("latency", Values.seconds(0, 60)).orElse(0.0),
+                        link.get("jitter", Values.seconds(0, 60)).orElse(0.0)))
+                .toList();
+        if (links.stream().mapToDouble(Scenario.Link::share).sum() > 1 + 1e-9) {
+            throw top.error("links", "the shares add up to more than 100%. Lower them.");
+        }
+        return links;
+    }
+}

@@ -1,0 +1,201 @@
+package popcorn.planner.spec;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import popcorn.core.library.Layout;
+import popcorn.core.plan.Workload;
+import popcorn.core.units.BitRate;
+import popcorn.core.units.Durations;
+import popcorn.core.units.Figures;
+import popcorn.core.units.Money;
+import popcorn.planner.catalog.Catalog;
+import popcorn.planner.catalog.CatalogReader;
+import popcorn.planner.catalog.FitRules;
+import popcorn.planner.catalog.Fitter;
+import popcorn.planner.catalog.Hints;
+import popcorn.planner.input.Node;
+import popcorn.planner.input.Overrides;
+import popcorn.planner.input.Section;
+import popcorn.planner.input.Values;
+import popcorn.planner.input.YamlFile;
+import popcorn.planner.market.Market;
+import popcorn.planner.market.MarketReader;
+
+/** Reads a spec; docs/spec.md describes each key. */
+public final class SpecReader {
+    public static final double MOST_VIEWERS = 2_000_000;
+
+    static final List<String> TOP_KEYS =
+            List.of("format_version", "library", "workload", "domains", "keyserver", "egress_price");
+    static final List<String> LIBRARY_KEYS = List.of(
+            "titles",
+            "duration",
+            "catalog",
+            "files",
+            "bitrate",
+            "chunk",
+            "object_duration",
+            "max_compression",
+            "max_split_share",
+            "spare_objects",
+            "title_column",
+            "duration_column",
+            "duration_unit",
+            "clock_format",
+            "decimal_mark");
+    static final List<String> WORKLOAD_KEYS =
+            List.of("concurrent_viewers", "startup_delay", "playback_buffer", "stall_probability", "average_to_peak");
+
+    private static final Function<String, Duration> RUNNING_TIME = Values.duration(0.001, 1000 * 3600);
+
+    private SpecReader() {}
+
+    /** Reads a file, with {@code key=value} overrides. */
+    public static Spec read(Path file, List<String> overrides) {
+        Node root = YamlFile.read(file);
+        if (!(root instanceof Node.Mapping)) {
+            throw root.place()
+                    .error(
+                            "this is not a spec, which has the keys library, workload and domains. 'planner init' writes one.");
+        }
+        overrides.forEach(assignment -> Overrides.apply(root, assignment));
+        var top = new Section(root, "", TOP_KEYS);
+        top.requireVersion(1);
+        Section library = top.section("library", LIBRARY_KEYS);
+        Section workload = top.section("workload", WORKLOAD_KEYS);
+        List<Section> domainSections = top.sections("domains", MarketReader.KEYS);
+        Section keyserver = top.section("keyserver", MarketReader.KEYS);
+
+        BitRate bitrate = library.require("bitrate", Values.rate(8e3, 1e10), "4 Mbps");
+        Workload load = workload(workload);
+        var markets = new MarketReader(
+                file, top.get("egress_price", Money::parsePerByte).orElse(null));
+        List<Market> domains = domains(top, domainSections, markets);
+        var spec = new Spec(
+                catalog(file, library, bitrate),
+                bitrate,
+                library.get("chunk", Values.size(1000, Layout.MAX_CHUNK_BYTES)).orElse(null),
+                new FitRules(
+                        library.get("object_duration", RUNNING_TIME).orElse(null),
+                        library.get("max_compression", Values.share(0, 3)).orElse(0.3),
+                        library.get("max_split_share", Values.share(0, 1)).orElse(0.02),
+                        library.get("spare_objects", Values.whole(0, Layout.MAX_OBJECTS))
+                                .orElse(0)),
+                load,
+                domains,
+                markets.read("keyserver", keyserver, domainSections.getFirst()),
+                top.place("library"),
+                workload.place("startup_delay"));
+        Fitter fitter = spec.fitter();
+        if (spec.rules().objectDuration() != null && fitter.objectSeconds() < fitter.shortestSeconds() * (1 - 1e-9)) {
+            String cause = spec.catalog().folder() != null
+                    ? "the largest file would not fit. Make it at least %s s."
+                    : "more titles would be split than max_split_share allows. Make it at least %s s, or raise max_split_share or max_compression.";
+            throw library.error(
+                    "object_duration", cause.formatted(Figures.count((long) Math.ceil(fitter.shortestSeconds()))));
+        }
+        return spec;
+    }
+
+    private static Workload workload(Section section) {
+        double delay = section.get("startup_delay", Values.seconds(0, 3600)).orElse(15.0);
+        double buffer = section.get("playback_buffer", Values.seconds(0, 3600)).orElse(Math.min(2, delay / 5));
+        if (buffer > 0 && buffer >= delay) {
+            throw section.error(
+                    "playback_buffer",
+                    "the buffer fills during the startup delay of %s, so it must be shorter. Lower it, or raise startup_delay."
+                            .formatted(Durations.format(delay)));
+        }
+        return new Workload(
+                section.require("concurrent_viewers", Values.number(0.01, MOST_VIEWERS), "10000"),
+                delay,
+                buffer,
+                section.get("stall_probability", Values.share(1e-6, 0.5)).orElse(0.001),
+                section.get("average_to_peak", Values.share(0.001, 1)).orElse(1.0));
+    }
+
+    private static List<Market> domains(Section top, List<Section> sections, MarketReader markets) {
+        if (sections.size() < 2 || sections.size() > Layout.MAX_DOMAINS) {
+            throw top.error(
+                    "domains",
+                    "list 2 to %d, each like '- {name: east, provider: aws}'. Privacy rests on operators who do not collude."
+                            .formatted(Layout.MAX_DOMAINS));
+        }
+        var names = new HashSet<String>();
+        var domains = new ArrayList<Market>();
+        for (Section section : sections) {
+            String name = section.require("name", text -> text, "east");
+            if (!name.matches("[A-Za-z][A-Za-z0-9_-]{0,31}") || name.equalsIgnoreCase("keyserver")) {
+                throw section.error(
+                        "name",
+                        "'%s' cannot name a domain. Use up to 32 letters, digits and dashes, starting with a letter, and not 'keyserver'."
+                                .formatted(name));
+            }
+            if (!names.add(name.toLowerCase(Locale.ROOT))) {
+                throw section.error("name", "two domains are named '%s'. Rename one.".formatted(name));
+            }
+            domains.add(markets.read(name, section, section));
+        }
+        return domains;
+    }
+
+    private static Catalog catalog(Path file, Section library, BitRate bitrate) {
+        List<String> given =
+                Stream.of("titles", "catalog", "files").filter(library::has).toList();
+        if (given.size() != 1) {
+            throw library.place(given.isEmpty() ? "titles" : given.getLast())
+                    .error("library needs exactly one of 'titles' (with 'duration'), 'catalog' and 'files'.");
+        }
+        String key = given.getFirst();
+        boolean listed = library.node(key).orElseThrow() instanceof Node.Sequence;
+        if (key.equals("titles") && !listed) {
+            return Catalog.uniform(
+                    library.require("titles", Values.whole(1, Layout.MAX_OBJECTS), "8192"),
+                    library.require("duration", RUNNING_TIME, "90 min"));
+        }
+        if (library.has("duration")) {
+            throw library.error(
+                    "duration", "this goes with a count of titles. To fix the length of objects, use object_duration.");
+        }
+        if (!key.equals("files")) {
+            return listed
+                    ? CatalogReader.inline(
+                            library.items(key), library.place(key).source(), hints(library))
+                    : CatalogReader.read(library.path(key, file).orElseThrow(), hints(library));
+        }
+        Path folder = library.path(key, file).orElseThrow();
+        if (!Files.isDirectory(folder)) {
+            throw library.error(key, "%s is not a folder. Name the folder that holds the files.".formatted(folder));
+        }
+        Catalog catalog = Catalog.ofFiles(folder, bitrate);
+        if (catalog.films().isEmpty()) {
+            throw library.error(key, "%s holds no files. Put the titles there.".formatted(folder));
+        }
+        return catalog;
+    }
+
+    private static Hints hints(Section library) {
+        return new Hints(
+                library.get("title_column", text -> text).orElse(null),
+                library.get("duration_column", text -> text).orElse(null),
+                library.get(
+                                "duration_unit",
+                                text -> Durations.unitSeconds(text.toLowerCase(Locale.ROOT))
+                                        .orElseThrow(() -> new IllegalArgumentException(
+                                                "'%s' is not a unit of time. Use ms, s, min or h.".formatted(text))))
+                        .orElse(null),
+                library.get("clock_format", Values.oneOf(List.of("h:mm", "m:ss")))
+                        .map(format -> format.equals("h:mm") ? 3600.0 : 60.0)
+                        .orElse(null),
+                library.get("decimal_mark", Values.oneOf(List.of("comma", "point")))
+                        .map("comma"::equals)
+                        .orElse(null));
+    }
+}

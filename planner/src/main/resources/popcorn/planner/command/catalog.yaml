@@ -1,0 +1,35 @@
+# A Popcorn spec. It plans as it stands: planner plan catalog.yaml
+# Paths are relative to this file. A line that is commented out shows a default or an alternative.
+
+library:
+  # Say what is served in one of three ways.
+  titles: 2000                 # so many titles,
+  duration: 95 min             #   each this long;
+  # catalog: films.csv         # a CSV, TSV or JSON table of titles and running times;
+  # files: films/              # or a folder, served byte for byte.
+  bitrate: 4 Mbps
+
+  # Every title must look alike on the wire, so each is padded, compressed or split to one length.
+  # max_compression: 30%       # how much longer than that a title may be and still be squeezed in
+  # max_split_share: 2%        # the share of titles that may be split, which hides them less well
+  # spare_objects: 0           # room for titles to come
+
+workload:
+  concurrent_viewers: 5000     # on average, at the busiest time
+  startup_delay: 15 s          # from pressing play to the first picture; longer is cheaper
+  # playback_buffer: 2 s       # the part of that delay which is kept for the network
+  # stall_probability: 0.001   # the share of viewers who may stall, start late or be refused
+  # average_to_peak: 100%      # the month's mean load against the peak; traffic is billed on it
+
+# Each domain holds the whole encrypted library. Viewers' choices stay private while no two collude.
+domains:
+  - name: east
+    provider: aws              # aws, gcp or local; or `machines: mine.yaml` for your own
+    region: us-east-1
+    # commitment: on-demand    # or 1y, 3y
+    # discount: 0%
+  - name: central
+    provider: gcp
+    region: us-central1
+
+# egress_price: 0.006 USD/GB   # a flat CDN price in place of the clouds' tiers
