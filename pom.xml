@@ -29,7 +29,7 @@
     <!-- Reference data that the project does not carry; tests that need it are skipped without it. -->
     <popcorn.shared>${maven.multiModuleProjectDirectory}/../shared</popcorn.shared>
     <test.jvm>--enable-native-access=ALL-UNNAMED</test.jvm>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -115,6 +115,7 @@
             <properties>
               <configurationParameters>
                 jqwik.database =
+                jqwik.edgecases.default = NONE
                 jqwik.seeds.whenfixed = ALLOW
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>

@@ -1,2 +1,2 @@
-# Cohort batching on the same machines: every slice is read as often as the first.
+# Cohort batching on the same machines: viewers who arrive together move through the slices together.
 scheme: cohort

@@ -58,7 +58,7 @@ final class ServerSuite {
                 """.formatted(CHUNK_BYTES, VIEWERS));
         var paced = new LibraryFolder(scratch.resolve("paced"));
         var flatOut = new LibraryFolder(scratch.resolve("flat-out"));
-        new Packager(plan, paced.root(), null).pack(films, done -> {});
+        new Packager(Libraries.admittingAll(plan, cycle -> cycle), paced.root(), null).pack(films, done -> {});
         new Packager(Libraries.admittingAll(plan, cycle -> 0.001), flatOut.root(), null).reuse(paced);
         throughput(flatOut, scratch);
         littleMemory(paced);
@@ -89,7 +89,7 @@ final class ServerSuite {
                                                     IntStream.range(0, SLICES)
                                                             .mapToObj(library::slice)
                                                             .toList(),
-                                                    2)
+                                                    3)
                                             .bitsPerSecond()
                                     / 1e9);
                 }

@@ -25,10 +25,13 @@ final class Lane implements Arrivals {
     final @Nullable Blame[] congestionBlame;
 
     private final double startupDelaySeconds;
+    private final double lagSeconds;
     private final Ticks ticks;
     private final int[] arrivedByTick;
 
-    Lane(double[] arrivals, double startupDelaySeconds, Ticks ticks) {
+    /** A viewer waits for slice s from s times {@code lagSeconds} after arriving: at once, unless it moves with a cohort. */
+    Lane(double[] arrivals, double startupDelaySeconds, double lagSeconds, Ticks ticks) {
+        this.lagSeconds = lagSeconds;
         this.arrivals = arrivals;
         this.startupDelaySeconds = startupDelaySeconds;
         this.ticks = ticks;
@@ -39,7 +42,7 @@ final class Lane implements Arrivals {
         congestion = new double[ticks.count()];
         congestionBlame = new Blame[ticks.count()];
         arrivedByTick = new int[ticks.count() + 2];
-        Arrays.setAll(arrivedByTick, tick -> (int) endAt(ticks.time(tick), 0));
+        Arrays.setAll(arrivedByTick, tick -> countBy(ticks.time(tick)));
     }
 
     /** Says that this viewer, and all later ones, cannot play without a break from before {@code start}. */
@@ -66,6 +69,10 @@ final class Lane implements Arrivals {
         }
     }
 
+    int countBy(double time) {
+        return (int) endAt(0, time, 0);
+    }
+
     /** About how many have arrived by a time: exact at ticks, and a straight line between them. */
     double arrivedBy(double time) {
         return arrivedByTick(Math.min(ticks.count(), (time - ticks.start()) / ticks.seconds()));
@@ -86,17 +93,17 @@ final class Lane implements Arrivals {
     }
 
     @Override
-    public double arrivalTime(long query) {
-        return arrivals[(int) query];
+    public double arrivalTime(int slice, long query) {
+        return arrivals[(int) query] + slice * lagSeconds;
     }
 
     @Override
-    public long endAt(double now, long from) {
+    public long endAt(int slice, double now, long from) {
         int low = (int) from;
         int high = arrivals.length;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (arrivals[middle] <= now) {
+            if (arrivalTime(slice, middle) <= now) {
                 low = middle + 1;
             } else {
                 high = middle;

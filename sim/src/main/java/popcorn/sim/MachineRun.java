@@ -112,8 +112,9 @@ final class MachineRun {
         double whole = Math.max(cpuSeconds, diskSeconds);
         boolean diskBound = diskSeconds > cpuSeconds;
 
-        // Each core takes a stripe at a time, so that is the grain at which a pass can be interrupted.
-        double round = Math.min(1, (double) type.cores() / layout.stripes());
+        // Stripes that have been read will be computed, so those in flight are the grain at which a pass is
+        // interrupted.
+        double round = Math.min(1, (double) Layout.STRIPES_IN_FLIGHT_PER_CORE * type.cores() / layout.stripes());
         double next = Math.min(
                 scheduler.nextRelease(), tick < ticks.count() ? ticks.time(tick + 1) : Double.POSITIVE_INFINITY);
         int place = Arrays.binarySearch(slices, pass.slice());

@@ -6,7 +6,7 @@ import java.util.List;
  * What happens during a run.
  *
  * @param links kinds of viewers' links; the viewers whom they do not cover have perfect ones
- * @param cohorts whether every slice is read as often as the first, as cohort batching does
+ * @param cohorts whether viewers who arrive together move through the slices together, each read just in time
  */
 public record Scenario(Traffic traffic, List<Fault> faults, List<Link> links, boolean cohorts) {
     public static final Scenario STEADY = new Scenario(new Traffic.Steady(null), List.of(), List.of(), false);

@@ -94,7 +94,11 @@ public final class Simulation {
         var stage = new MachineRun.Stage(timetable, plan.layout(), scenario.faults(), recorder);
         var lanes = new ArrayList<Lane>();
         for (int number = 0; number < plan.lanes(); number++) {
-            var lane = new Lane(admitted.get(number).build().toArray(), timetable.startupDelaySeconds(), ticks);
+            var lane = new Lane(
+                    admitted.get(number).build().toArray(),
+                    timetable.startupDelaySeconds(),
+                    scenario.cohorts() ? timetable.chunkSeconds() : 0,
+                    ticks);
             List<Post> here = posts.get(number);
             for (int i = 0; i < here.size(); i++) {
                 runMachine(here.get(i), stage, lane);
@@ -113,7 +117,7 @@ public final class Simulation {
         new MachineRun(post.id(), post.type(), post.slices(), stage, post.keepsReplies(), lane).runUntil(post.death());
         // Its replies die with it, so everyone who had yet to fetch its last slice is stranded.
         int stranded =
-                (int) lane.endAt(post.death() - timetable.playsAt(post.slices().length() - 1), 0);
+                lane.countBy(post.death() - timetable.playsAt(post.slices().length() - 1));
         lane.holdBack(stranded, Double.POSITIVE_INFINITY, () -> blame(post));
     }
 

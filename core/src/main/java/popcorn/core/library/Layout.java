@@ -20,6 +20,9 @@ public record Layout(int objects, int domains, int chunkBytes, int slices, int s
     public static final int MAX_SLICES = 1 << 17;
     public static final int MAX_CHUNK_BYTES = 64 << 20;
 
+    /** A server reads one stripe while it computes another. */
+    public static final int STRIPES_IN_FLIGHT_PER_CORE = 2;
+
     private static final int STRIPE_BYTES = (8 << 20) - 1;
     private static final int WIDEST_STRIPE_TILES = 512;
 

@@ -1,6 +1,8 @@
 package popcorn.core.library;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.ObjIntConsumer;
 import java.util.zip.CRC32C;
 
 /**
@@ -9,6 +11,8 @@ import java.util.zip.CRC32C;
  */
 public record StripeFormat(Layout layout, Generation generation) {
     public static final int BLOCK_BYTES = 4096;
+
+    private static final int PIECE_BYTES = 128 << 10;
 
     public int dataBytes(int stripe) {
         return layout.tilesIn(stripe) * layout.rows() * Layout.TILE_BYTES;
@@ -29,17 +33,27 @@ public record StripeFormat(Layout layout, Generation generation) {
 
     /** Writes the checksum into a little-endian buffer that holds the stripe from index 0. */
     public void stamp(ByteBuffer stored, int slice, int stripe) {
-        stored.putInt(storedBytes(stripe) - Integer.BYTES, checksum(stored, slice, stripe));
+        stored.putInt(storedBytes(stripe) - Integer.BYTES, checksum(stored, slice, stripe, (piece, offset) -> {}));
     }
 
     public boolean intact(ByteBuffer stored, int slice, int stripe) {
-        return stored.getInt(storedBytes(stripe) - Integer.BYTES) == checksum(stored, slice, stripe);
+        return intact(stored, slice, stripe, (piece, offset) -> {});
     }
 
-    private int checksum(ByteBuffer stored, int slice, int stripe) {
+    /** Checks a stripe, and shows each piece of it to {@code reader} while that piece is still in cache. */
+    public boolean intact(ByteBuffer stored, int slice, int stripe, ObjIntConsumer<ByteBuffer> reader) {
+        return stored.getInt(storedBytes(stripe) - Integer.BYTES) == checksum(stored, slice, stripe, reader);
+    }
+
+    private int checksum(ByteBuffer stored, int slice, int stripe, ObjIntConsumer<ByteBuffer> reader) {
         var crc = new CRC32C();
         crc.update(generation.bind(slice, stripe));
-        crc.update(stored.slice(0, dataBytes(stripe)));
+        for (int offset = 0; offset < dataBytes(stripe); offset += PIECE_BYTES) {
+            ByteBuffer piece = stored.slice(offset, Math.min(PIECE_BYTES, dataBytes(stripe) - offset))
+                    .order(ByteOrder.LITTLE_ENDIAN);
+            reader.accept(piece, offset);
+            crc.update(piece);
+        }
         return (int) crc.getValue();
     }
 }

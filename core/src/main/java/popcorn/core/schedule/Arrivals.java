@@ -7,11 +7,11 @@ public interface Arrivals {
     /** The first query from {@code from} on that needs the slice, or {@link #NONE}. It may lie in the future. */
     long nextNeeding(int slice, long from);
 
-    /** When a query that {@link #nextNeeding} has just named arrives. */
-    double arrivalTime(long query);
+    /** When a query that {@link #nextNeeding} has just named begins to wait for the slice. */
+    double arrivalTime(int slice, long query);
 
-    /** The number after that of the last query to arrive by {@code now}, which is at least {@code from}. */
-    long endAt(double now, long from);
+    /** The number after that of the last query that waits for the slice by {@code now}, which is at least {@code from}. */
+    long endAt(int slice, double now, long from);
 
     /** The earliest moment at which playback begins, or began, among queries in the range that need the slice. */
     double earliestPlayback(int slice, long from, long to);

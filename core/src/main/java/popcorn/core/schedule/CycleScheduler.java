@@ -88,7 +88,8 @@ public final class CycleScheduler {
             while (nextRelease() <= now) {
                 Slice released = resting.remove();
                 released.state = State.READY;
-                released.key = deadline(released, released.unanswered, arrivals.endAt(now, released.unanswered));
+                released.key = deadline(
+                        released, released.unanswered, arrivals.endAt(released.number, now, released.unanswered));
                 runnable.add(released);
             }
             Slice slice = runnable.peek();
@@ -126,7 +127,7 @@ public final class CycleScheduler {
         if (from == Arrivals.NONE) {
             return false;
         }
-        slice.unanswered = arrivals.endAt(now, from);
+        slice.unanswered = arrivals.endAt(slice.number, now, from);
         slice.lastStart = now;
         slice.state = State.RUNNING;
         slice.pass = new Pass(slice.number, from, slice.unanswered, now, slice.key);
@@ -141,7 +142,7 @@ public final class CycleScheduler {
         }
         slice.unanswered = first;
         slice.state = State.RESTING;
-        slice.key = Math.max(slice.lastStart + slice.cycleSeconds, arrivals.arrivalTime(first));
+        slice.key = Math.max(slice.lastStart + slice.cycleSeconds, arrivals.arrivalTime(slice.number, first));
         resting.add(slice);
     }
 

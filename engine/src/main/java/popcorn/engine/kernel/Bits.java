@@ -1,6 +1,8 @@
 package popcorn.engine.kernel;
 
-import java.util.BitSet;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 
 /** Shares as a matrix of bits, with a row for each query. Past its last column, and for one more query, it reads as zero. */
@@ -23,8 +25,12 @@ final class Bits {
     static Bits of(List<byte[]> shares, int columns) {
         var bits = new Bits(shares.size(), columns);
         for (int query = 0; query < shares.size(); query++) {
-            long[] row = BitSet.valueOf(shares.get(query)).get(0, columns).toLongArray();
-            System.arraycopy(row, 0, bits.words, query * bits.stride, row.length);
+            byte[] share = Arrays.copyOf(shares.get(query), Long.BYTES * (columns / 64 + 1));
+            ByteBuffer.wrap(share)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer()
+                    .get(bits.words, query * bits.stride, columns / 64 + 1);
+            bits.words[query * bits.stride + columns / 64] &= (1L << columns) - 1;
         }
         return bits;
     }

@@ -24,9 +24,8 @@ final class Streaming implements Method {
         Arrays.setAll(picks, query -> {
             int[] offsets = new int[rows];
             int count = 0;
-            for (int i = 0; i < length * STREAMS; i++) {
-                int row = i % STREAMS * length + i / STREAMS;
-                if (row < rows) {
+            for (int first = 0; first < length; first++) {
+                for (int row = first; row < rows; row += length) {
                     offsets[count] = row * RowOps.ROW;
                     count += (int) shares.take(query, row) & 1;
                 }

@@ -2,7 +2,10 @@ package popcorn.engine.kernel;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One level of Strassen-Winograd: halve the queries, the rows and the tiles, and do seven products in place of eight.
@@ -19,7 +22,25 @@ final class Winograd implements Method {
     private final int rows;
     private final int queries;
     private final int depth;
-    private final List<Method> products;
+    private final List<Product> products;
+    private final AtomicInteger calls = new AtomicInteger();
+
+    /** Arranged by the first thread that needs it. */
+    private static final class Product {
+        private final Supplier<Method> source;
+        private @Nullable Method method;
+
+        Product(Supplier<Method> source) {
+            this.source = source;
+        }
+
+        synchronized Method method() {
+            if (method == null) {
+                method = source.get();
+            }
+            return method;
+        }
+    }
 
     /** Levels that nest must differ in {@code depth}, which names their scratch memory. */
     Winograd(RowOps ops, Bits shares, int depth, Function<Bits, Method> below) {
@@ -27,18 +48,22 @@ final class Winograd implements Method {
         this.depth = depth;
         rows = shares.columns();
         queries = shares.queries();
-        products =
-                Arrays.stream(SHARES).mapToObj(shares::sumOfQuarters).map(below).toList();
+        products = Arrays.stream(SHARES)
+                .mapToObj(mask -> new Product(() -> below.apply(shares.sumOfQuarters(mask))))
+                .toList();
     }
 
     @Override
     public void addProduct(long[] in, long[] out, int tiles, Workspace workspace) {
         int halfTiles = Math.ceilDiv(tiles, 2);
-        for (int i = 0; i < products.size(); i++) {
+        // Threads start at different products, and so share the work of arranging them.
+        int first = 3 * (calls.getAndIncrement() & 0xffff);
+        for (int step = 0; step < products.size(); step++) {
+            int i = (first + step) % products.size();
             long[] operand = workspace.operand(depth, halfTiles * Math.ceilDiv(rows, 2));
             long[] product = workspace.product(depth, halfTiles * Math.ceilDiv(queries, 2));
             exchange(in, rows, tiles, STRIPE[i], operand, true);
-            products.get(i).addProduct(operand, product, halfTiles, workspace);
+            products.get(i).method().addProduct(operand, product, halfTiles, workspace);
             exchange(out, queries, tiles, RESULT[i], product, false);
         }
     }

@@ -1,6 +1,5 @@
 package popcorn.engine.kernel;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** One thread's scratch memory. It grows to the largest batch seen, and after that nothing is allocated. */
@@ -14,11 +13,6 @@ public final class Workspace {
     /** An array for so many rows of a tile, counted over all its tiles. */
     public static long[] matrix(int rows) {
         return new long[Math.addExact(START, Math.multiplyExact(rows, RowOps.ROW))];
-    }
-
-    /** Copies a stripe from a little-endian buffer into a matrix. On Java 21 vectors can be loaded only from arrays. */
-    public static void load(ByteBuffer stored, int bytes, long[] matrix) {
-        stored.asLongBuffer().get(matrix, START, bytes / Long.BYTES);
     }
 
     long[] replies(int rows) {

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -75,8 +74,7 @@ public final class KernelTimer implements AutoCloseable {
         long start = System.nanoTime();
         long loads = 0;
         for (; System.nanoTime() - start < duration.toNanos(); loads++) {
-            format.stamp(buffer, 0, 0);
-            Workspace.load(buffer, format.dataBytes(0), stripe);
+            SliceFile.unpack(format, 0, 0, buffer, stripe);
         }
         return 8.0 * loads * format.dataBytes(0) / (System.nanoTime() - start);
     }
@@ -101,13 +99,17 @@ public final class KernelTimer implements AutoCloseable {
     /** Runs passes until the time, at least one, and returns how many. */
     public long runPasses(long untilNanos) throws InterruptedException {
         var feed = new Feed(untilNanos);
+        // The caller is one of the threads, so that a short pass does not time the waking of another.
+        List<Future<?>> others = multipliers.stream()
+                .skip(1)
+                .<Future<?>>map(multiplier -> threads.submit(() -> work(feed, multiplier)))
+                .toList();
         try {
-            for (Future<Void> worker : threads.invokeAll(multipliers.stream()
-                    .<Callable<Void>>map(multiplier -> () -> work(feed, multiplier))
-                    .toList())) {
-                worker.get();
+            work(feed, multipliers.getFirst());
+            for (Future<?> other : others) {
+                other.get();
             }
-        } catch (ExecutionException e) {
+        } catch (ExecutionException | IOException e) {
             throw new IllegalStateException(e);
         }
         return feed.passes;

@@ -38,7 +38,6 @@ final class Dispatcher {
 
     private final Map<String, Viewer> viewers = new HashMap<>();
     private final Map<Integer, Progress> running = new HashMap<>();
-    private boolean closed;
 
     enum Answer {
         ACCEPTED,
@@ -184,9 +183,9 @@ final class Dispatcher {
         return Math.max(readyAt, viewer.playbackAt + timetable.playsAt(slice)) + GRACE_SECONDS;
     }
 
-    /** Waits for the most urgent stripe. Returns null once closed. */
-    synchronized @Nullable Task take() throws InterruptedException {
-        while (!closed) {
+    /** Waits for the most urgent stripe. */
+    synchronized Task take() throws InterruptedException {
+        while (true) {
             Task task = poll();
             if (task != null) {
                 return task;
@@ -194,7 +193,6 @@ final class Dispatcher {
             // Infinity comes out as the longest wait there is.
             wait(Math.max(1, (long) Math.ceil(1000 * (scheduler.nextRelease() - clock.getAsDouble()))));
         }
-        return null;
     }
 
     /** The most urgent stripe, or null if none may run now. */
@@ -209,8 +207,9 @@ final class Dispatcher {
         if (progress.nextStripe == stripes) {
             running.remove(pass.slice());
             scheduler.finish(pass);
-            notifyAll();
         }
+        // Another reader may be asleep until a release that has now changed.
+        notifyAll();
         return task;
     }
 
@@ -233,10 +232,5 @@ final class Dispatcher {
 
     synchronized int viewerCount() {
         return viewers.size();
-    }
-
-    synchronized void close() {
-        closed = true;
-        notifyAll();
     }
 }

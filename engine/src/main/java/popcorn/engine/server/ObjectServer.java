@@ -37,12 +37,8 @@ public final class ObjectServer implements AutoCloseable {
     public record Settings(int port, int threads, Bytes replyMemory, Path spool) {}
 
     /**
-     * Work done since the start, and what is held now.
-     *
-     * @param queryBytes bytes of library times the queries that they answered
-     */
-    public record Stats(
-            long passes, long bytesRead, long queryBytes, int viewers, long replyMemoryBytes, long replyDiskBytes) {}
+     * What has been read since the start, and what is held now. */
+    public record Stats(long bytesRead, int viewers, long replyMemoryBytes, long replyDiskBytes) {}
 
     public ObjectServer(LibraryFolder library, String machine, Settings settings) {
         SignedManifest signed = library.readManifest();
@@ -95,13 +91,7 @@ public final class ObjectServer implements AutoCloseable {
     }
 
     public Stats stats() {
-        return new Stats(
-                workers.passes.sum(),
-                workers.bytesRead.sum(),
-                workers.queryBytes.sum(),
-                dispatcher.viewerCount(),
-                store.memoryBytes(),
-                store.diskBytes());
+        return new Stats(workers.bytesRead.sum(), dispatcher.viewerCount(), store.memoryBytes(), store.diskBytes());
     }
 
     @Override

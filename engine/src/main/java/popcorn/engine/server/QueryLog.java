@@ -53,12 +53,12 @@ final class QueryLog implements Arrivals {
     }
 
     @Override
-    public double arrivalTime(long query) {
+    public double arrivalTime(int slice, long query) {
         return requireNonNull(viewers.get(query)).arrivedAt;
     }
 
     @Override
-    public long endAt(double now, long from) {
+    public long endAt(int slice, double now, long from) {
         return end;
     }
 

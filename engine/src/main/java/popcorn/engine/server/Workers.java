@@ -2,8 +2,14 @@ package popcorn.engine.server;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import popcorn.core.library.Layout;
@@ -11,64 +17,121 @@ import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.StripeFormat;
 import popcorn.engine.kernel.Batch;
 import popcorn.engine.kernel.Kernel;
+import popcorn.engine.kernel.StripeMultiplier;
 import popcorn.engine.kernel.Workspace;
 import popcorn.engine.store.ReplyStore;
 import popcorn.engine.store.ReplyStore.Reply;
 import popcorn.engine.store.SliceFile;
 
 /**
- * The threads that run stripes. There are two for each core, but only one of the two computes at a time, so one
- * stripe is being read while another is multiplied. Each has one stripe's buffer, which bounds the memory.
+ * The threads that run stripes. Readers take the most urgent stripe from the dispatcher and load it into one of a few
+ * buffers; one thread a core multiplies whichever loaded stripe is due first, and so never waits on a disk.
  */
 final class Workers implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Workers.class.getName());
 
+    /** Beyond one reader, and two buffers, for each core: they keep a small machine's disk queue from running dry. */
+    private static final int SPARES = 2;
+
     private final Dispatcher dispatcher;
     private final LibraryFolder library;
     private final StripeFormat format;
+    private final Layout layout;
     private final ReplyStore store;
-    private final Cores cores;
-    private final List<Thread> threads = new ArrayList<>();
+    private final BlockingQueue<long[]> buffers = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Loaded> loaded =
+            new PriorityBlockingQueue<>(16, Comparator.comparingDouble(stripe -> stripe.work.pass.deadline()));
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("stripe-", 0).daemon().factory());
 
-    final LongAdder passes = new LongAdder();
     final LongAdder bytesRead = new LongAdder();
-    final LongAdder queryBytes = new LongAdder();
 
-    Workers(Dispatcher dispatcher, LibraryFolder library, StripeFormat format, ReplyStore store, int coreCount) {
+    /** A stripe in its buffer. */
+    private static final class Loaded {
+        final PassWork work;
+        final int stripe;
+        final long[] data;
+
+        Loaded(Dispatcher.Task task, long[] data) {
+            work = task.work();
+            stripe = task.stripe();
+            this.data = data;
+        }
+    }
+
+    private interface Loop {
+        void run() throws InterruptedException;
+    }
+
+    Workers(Dispatcher dispatcher, LibraryFolder library, StripeFormat format, ReplyStore store, int cores) {
         this.dispatcher = dispatcher;
         this.library = library;
         this.format = format;
         this.store = store;
-        cores = new Cores(format.layout(), coreCount);
-        for (int i = 0; i < 2 * coreCount; i++) {
-            ByteBuffer buffer = SliceFile.alignedBuffer(format.storedBytes(0));
-            threads.add(Thread.ofPlatform().name("stripe-" + i).daemon().unstarted(() -> work(buffer)));
+        layout = format.layout();
+        for (int i = 0; i < Layout.STRIPES_IN_FLIGHT_PER_CORE * cores + SPARES; i++) {
+            buffers.add(Workspace.matrix(layout.rows() * layout.tilesIn(0)));
         }
-        threads.forEach(Thread::start);
+        for (int i = 0; i < cores + SPARES; i++) {
+            ByteBuffer landing = SliceFile.alignedBuffer(format.storedBytes(0));
+            repeat(() -> readNext(landing));
+        }
+        for (int i = 0; i < cores; i++) {
+            var multiplier = new StripeMultiplier(layout.stripeTiles());
+            repeat(() -> multiplyNext(multiplier));
+        }
     }
 
-    private void work(ByteBuffer buffer) {
-        try {
-            for (Dispatcher.Task task = dispatcher.take(); task != null; task = dispatcher.take()) {
-                PassWork work = task.work();
-                try {
-                    if (work.failure() == null) {
-                        run(work, task.stripe(), buffer);
-                    }
-                } catch (IOException | RuntimeException e) {
-                    work.fail(e);
+    private void repeat(Loop step) {
+        threads.execute(() -> {
+            try {
+                while (!threads.isShutdown()) {
+                    step.run();
                 }
-                if (work.stripeEnded()) {
-                    finish(work);
-                }
+            } catch (InterruptedException | RejectedExecutionException closing) {
+                Thread.currentThread().interrupt();
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        });
+    }
+
+    private void readNext(ByteBuffer landing) throws InterruptedException {
+        // The buffer first, so that the stripe is chosen as late as it can be.
+        long[] buffer = buffers.take();
+        var next = new Loaded(dispatcher.take(), buffer);
+        try {
+            if (next.work.failure() == null) {
+                next.work.materials(this::open).file().read(next.stripe, landing, buffer);
+                bytesRead.add(format.storedBytes(next.stripe));
+            }
+        } catch (IOException | RuntimeException e) {
+            next.work.fail(e);
+        }
+        loaded.add(next);
+    }
+
+    private void multiplyNext(StripeMultiplier multiplier) throws InterruptedException {
+        Loaded next = loaded.take();
+        int offset = next.stripe * layout.stripeTiles() * Layout.TILE_BYTES;
+        try {
+            if (next.work.failure() == null) {
+                PassWork.Materials materials = next.work.materials(this::open);
+                multiplier.multiply(
+                        materials.batch(),
+                        next.data,
+                        layout.tilesIn(next.stripe),
+                        (query, piece, length) -> materials.replies().get(query).write(offset, piece, length));
+            }
+        } catch (IOException | RuntimeException e) {
+            next.work.fail(e);
+        }
+        buffers.add(next.data);
+        if (next.work.stripeEnded()) {
+            // It may write to disk. A slice has few passes under way, so these threads are few too.
+            threads.execute(() -> finish(next.work));
         }
     }
 
     private PassWork.Materials open(PassWork work) throws IOException {
-        Layout layout = format.layout();
         int slice = work.pass.slice();
         List<byte[]> shares =
                 work.viewers.stream().map(viewer -> viewer.share.bits()).toList();
@@ -78,26 +141,6 @@ final class Workers implements AutoCloseable {
                 file,
                 batch,
                 Stream.generate(store::allocate).limit(shares.size()).toList());
-    }
-
-    private void run(PassWork work, int stripe, ByteBuffer buffer) throws IOException, InterruptedException {
-        PassWork.Materials materials = work.materials(this::open);
-        Layout layout = format.layout();
-        int offset = stripe * layout.stripeTiles() * Layout.TILE_BYTES;
-        materials.file().read(stripe, buffer);
-        bytesRead.add(format.storedBytes(stripe));
-        Cores.Core core = cores.take(work.pass.deadline());
-        try {
-            Workspace.load(buffer, format.dataBytes(stripe), core.stripe);
-            core.multiplier.multiply(
-                    materials.batch(),
-                    core.stripe,
-                    layout.tilesIn(stripe),
-                    (query, piece, length) -> materials.replies().get(query).write(offset, piece, length));
-        } finally {
-            cores.giveBack(core);
-        }
-        queryBytes.add((long) materials.replies().size() * format.dataBytes(stripe));
     }
 
     /** Replies are delivered only if every stripe went well, so a bad disk never yields wrong bytes. */
@@ -116,8 +159,7 @@ final class Workers implements AutoCloseable {
         } catch (IOException e) {
             work.fail(e);
         }
-        passes.increment();
-        if (work.failure() != null) {
+        if (work.failure() != null && !threads.isShutdown()) {
             LOG.log(System.Logger.Level.ERROR, "the pass over slice " + slice + " failed: " + work.failure());
             replies.stream().skip(delivered).forEach(Reply::release);
             work.viewers.stream().skip(delivered).forEach(viewer -> dispatcher.deliver(viewer, slice, null));
@@ -126,13 +168,7 @@ final class Workers implements AutoCloseable {
 
     @Override
     public void close() {
-        dispatcher.close();
-        try {
-            for (Thread thread : threads) {
-                thread.join();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        threads.shutdownNow();
+        threads.close();
     }
 }

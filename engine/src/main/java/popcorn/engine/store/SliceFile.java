@@ -11,6 +11,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import popcorn.core.library.StripeFormat;
+import popcorn.engine.kernel.Workspace;
 
 /**
  * An open slice. It is read with direct I/O where the file system allows: a library far larger than memory gains
@@ -55,16 +56,25 @@ public final class SliceFile implements Closeable {
                 .order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** Reads a stripe to the start of an aligned buffer, and checks it. */
-    public void read(int stripe, ByteBuffer buffer) throws IOException {
+    /** Copies a stripe from its buffer to a matrix, since on Java 21 vectors load only from arrays. False if it is corrupt. */
+    public static boolean unpack(StripeFormat format, int slice, int stripe, ByteBuffer stored, long[] matrix) {
+        return format.intact(
+                stored,
+                slice,
+                stripe,
+                (piece, offset) -> piece.asLongBuffer()
+                        .get(matrix, Workspace.START + offset / Long.BYTES, piece.remaining() / Long.BYTES));
+    }
+
+    /** Reads a stripe into a matrix, by way of an aligned buffer, and checks it. */
+    public void read(int stripe, ByteBuffer buffer, long[] matrix) throws IOException {
         buffer.clear().limit(format.storedBytes(stripe));
         while (buffer.hasRemaining()) {
             if (channel.read(buffer, format.offset(stripe) + buffer.position()) < 0) {
                 throw new EOFException("%s ends within stripe %d".formatted(path, stripe));
             }
         }
-        buffer.rewind();
-        if (!format.intact(buffer, slice, stripe)) {
+        if (!unpack(format, slice, stripe, buffer, matrix)) {
             throw new IOException("stripe %d of %s fails its checksum".formatted(stripe, path));
         }
     }

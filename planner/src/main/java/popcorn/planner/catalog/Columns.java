@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -104,7 +103,14 @@ record Columns(int headerRow, int title, int duration) {
                     .formatted(hints.durationColumn(), Suggestions.among(hints.durationColumn(), names.cells())));
         }
         if (found.isEmpty()) {
-            found = columns(names, column -> mostly(sample, column, RunningTimes::hasUnit));
+            found = columns(
+                    names,
+                    column -> 2
+                                    * sample.stream()
+                                            .map(row -> row.cell(column))
+                                            .filter(RunningTimes::hasUnit)
+                                            .count()
+                            > sample.size());
             if (found.size() == 1 && RunningTimes.hasUnit(names.cell(found.getFirst()))) {
                 throw place.error("the table has no header. Add a first row such as 'title,duration'.");
             }
@@ -136,7 +142,12 @@ record Columns(int headerRow, int title, int duration) {
                                         column -> pattern.matcher(String.join("", words(names.cell(column))))
                                                 .matches())
                                         .stream()),
-                        columns(names, column -> mostly(sample, column, cell -> !Quantity.isNumber(cell))).stream())
+                        columns(
+                                names,
+                                column -> sample.stream()
+                                        .map(row -> row.cell(column))
+                                        .anyMatch(cell -> !cell.isEmpty() && !Quantity.isNumber(cell)))
+                                .stream())
                 .filter(column -> column != duration)
                 .findFirst()
                 .orElse(-1);
@@ -144,15 +155,6 @@ record Columns(int headerRow, int title, int duration) {
 
     private static List<Integer> columns(Row names, IntPredicate test) {
         return IntStream.range(0, names.cells().size()).filter(test).boxed().toList();
-    }
-
-    private static boolean mostly(List<Row> sample, int column, Predicate<String> test) {
-        return 2
-                        * sample.stream()
-                                .map(row -> row.cell(column))
-                                .filter(cell -> !cell.isEmpty() && test.test(cell))
-                                .count()
-                > sample.size();
     }
 
     private static String list(Row names, List<Integer> columns) {

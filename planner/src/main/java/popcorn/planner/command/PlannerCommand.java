@@ -17,7 +17,8 @@ import popcorn.terminal.Commands;
             SimulateCommand.class,
             CompareCommand.class,
             SweepCommand.class,
-            DiffCommand.class
+            DiffCommand.class,
+            SchemaCommand.class
         },
         footer = "%nExit status: 0 done, 1 the answer is no, 2 bad input.")
 public final class PlannerCommand {

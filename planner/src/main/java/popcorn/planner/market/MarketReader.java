@@ -24,6 +24,8 @@ public final class MarketReader {
     public static final List<String> KEYS = List.of(
             "name", "provider", "region", "commitment", "discount", "machines", "machine_types", "egress_price");
 
+    public static final List<String> MACHINE_KEYS = Offer.KEYS;
+
     private static final List<String> PROVIDERS = List.of("aws", "gcp", "local", "custom");
 
     private final Path spec;

@@ -2,6 +2,7 @@ package popcorn.planner.provision;
 
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import popcorn.core.library.Layout;
 import popcorn.core.plan.MachineType;
 
 /**
@@ -32,7 +33,7 @@ final class Capacity {
                 .mapToDouble(segment -> type.passCpuSeconds(design.batchMax(segment), design.layout) / design.usable)
                 .toArray();
         stripeOnOneCore = (double) type.cores() / design.layout.stripes();
-        uninterrupted = Math.min(1, stripeOnOneCore);
+        uninterrupted = Math.min(1, Layout.STRIPES_IN_FLIGHT_PER_CORE * stripeOnOneCore);
     }
 
     /** The replies of one slice that can be waiting at once, in bytes. */

@@ -32,9 +32,9 @@ import popcorn.planner.market.MarketReader;
 public final class SpecReader {
     public static final double MOST_VIEWERS = 2_000_000;
 
-    static final List<String> TOP_KEYS =
+    public static final List<String> TOP_KEYS =
             List.of("format_version", "library", "workload", "domains", "keyserver", "egress_price");
-    static final List<String> LIBRARY_KEYS = List.of(
+    public static final List<String> LIBRARY_KEYS = List.of(
             "titles",
             "duration",
             "catalog",
@@ -50,7 +50,7 @@ public final class SpecReader {
             "duration_unit",
             "clock_format",
             "decimal_mark");
-    static final List<String> WORKLOAD_KEYS =
+    public static final List<String> WORKLOAD_KEYS =
             List.of("concurrent_viewers", "startup_delay", "playback_buffer", "stall_probability", "average_to_peak");
 
     private static final Function<String, Duration> RUNNING_TIME = Values.duration(0.001, 1000 * 3600);

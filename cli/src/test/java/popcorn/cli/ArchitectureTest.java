@@ -1,0 +1,92 @@
+package popcorn.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The boundaries of docs/architecture.md. Maven alone would allow any use of a transitive dependency. */
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/test-classes/"))
+            .importPackages("popcorn");
+
+    private static String moduleOf(JavaClass type) {
+        return type.getPackageName().replaceFirst("^popcorn\\.(\\w+).*", "$1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "core,''",
+        "sim,core",
+        "terminal,core",
+        "service,core",
+        "cpir,core",
+        "packager,core",
+        "planner,core sim terminal",
+        "engine,core service",
+        "keyserver,core cpir service",
+        "client,core cpir"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        Set<String> used = CLASSES.stream()
+                .filter(type -> moduleOf(type).equals(module))
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                .filter(type -> type.getPackageName().startsWith("popcorn."))
+                .map(ArchitectureTest::moduleOf)
+                .collect(Collectors.toSet());
+        assertThat(used).contains("core").isSubsetOf((module + " " + allowed).split(" ", -1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"jdk.incubator.vector..,popcorn.engine.kernel", "com.sun.jna..,popcorn.cpir"})
+    void vectorAndNativeCodeEachHaveOneHome(String library, String home) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(home)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(CLASSES);
+    }
+
+    @Test
+    void theCoreHasNoNetworkAndTheSchedulerNoClock() {
+        noClasses()
+                .that()
+                .resideInAPackage("popcorn.core..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("io\\.vertx.*|java\\.net\\.(?!URI).*|java\\.util\\.concurrent.*")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage("popcorn.core.schedule", "popcorn.sim")
+                .should()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .check(CLASSES);
+    }
+
+    @Test
+    void thePublicApiIsWhatTheManualLists() {
+        assertThat(CLASSES.stream()
+                        .filter(type -> moduleOf(type).equals("client")
+                                && type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder(
+                        "PopcornClient", "Progress", "Title", "Delivery", "PopcornException", "Reason");
+    }
+}

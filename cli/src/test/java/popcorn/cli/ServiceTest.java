@@ -1,0 +1,210 @@
+package popcorn.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import popcorn.client.Delivery;
+import popcorn.client.PopcornClient;
+import popcorn.core.library.Generation;
+import popcorn.core.library.LibraryFolder;
+import popcorn.core.library.Manifest;
+import popcorn.core.wire.ClientConfig;
+import popcorn.core.wire.Query;
+import popcorn.core.wire.Routes;
+import popcorn.core.wire.Share;
+import popcorn.core.wire.ViewerSecret;
+import popcorn.planner.command.PlannerCommand;
+
+/** Servers in this process, at the edges of what they are asked to do. */
+@Timeout(300)
+class ServiceTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 4})
+    void moreDomainsSendFewerCopies(int domains) throws Exception {
+        var bench = new Workbench(folder, 1, 250_000, 99_999);
+        String list = IntStream.range(0, domains)
+                .mapToObj(i -> "{name: d" + i + ", provider: local}")
+                .toList()
+                .toString();
+        try (var tap = new Wiretap(bench.pack("domains=" + list));
+                PopcornClient client = PopcornClient.connect(tap.config)) {
+            Delivery delivery = client.download(client.find("film-1").orElseThrow(), folder.resolve("copy"));
+            assertThat(folder.resolve("copy")).hasSameBinaryContentAs(bench.film(1));
+            assertThat(delivery.bytesReceived() / 250_000.0).isCloseTo(domains / (domains - 1.0), withinPercentage(1));
+            assertThat(tap.server("d0-1").stats())
+                    .extracting("viewers", "replyMemoryBytes", "replyDiskBytes")
+                    .containsExactly(0, 0L, 0L);
+        }
+    }
+
+    @Test
+    void lanesEachServeAWholeViewer() throws Exception {
+        var bench = new Workbench(folder, 60_000, 5);
+        String narrow =
+                "[{name: narrow, vcpus: 2, memory: 1 GB, storage: 1 GB, sequential_read: 1 Gbps, sequential_write: 1 Gbps, egress: 40 Mbps, xor: {1: 50 Gbps}}]";
+        LibraryFolder library = bench.pack("domains.*.machines=" + narrow, "library.chunk=60 kB");
+        assertThat(library.readManifest().manifest().lanes()).isGreaterThan(1);
+        try (var tap = new Wiretap(library)) {
+            JsonNode run = new ObjectMapper()
+                    .readTree(Workbench.popcorn(
+                                    "bench", "load", "--config", tap.config, "--viewers", 6, "--format", "json")
+                            .out());
+            assertThat(run.get("completed_viewers").asInt()).as("%s", run).isEqualTo(6);
+            assertThat(tap.drain().stream().filter(exchange -> exchange.is("PUT", "/query")))
+                    .hasSize(12);
+        }
+    }
+
+    @Test
+    void malformedAndUnentitledRequestsAreTurnedAway() throws Exception {
+        LibraryFolder library = new Workbench(folder, 1000, 2000).pack();
+        Manifest manifest = library.readManifest().manifest();
+        Generation generation = manifest.generation();
+        String secret = "ab".repeat(16);
+        try (var tap = new Wiretap(library)) {
+            URI server = tap.server("a-1").address();
+            URI keys = ClientConfig.read(tap.config).keyservers().get("keyserver-1");
+            assertThat(Stream.of(
+                                    tap.send(server, "PUT", Routes.lease(generation), null, new byte[0]),
+                                    tap.send(server, "PUT", Routes.query(generation), secret, new byte[1]),
+                                    tap.send(server, "PUT", Routes.query(generation), secret, new byte[1000]),
+                                    tap.send(server, "GET", Routes.replies(generation) + "-1", secret, new byte[0]),
+                                    tap.send(server, "GET", Routes.replies(generation) + "0", secret, new byte[0]),
+                                    tap.send(
+                                            server,
+                                            "PUT",
+                                            Routes.lease(new Generation("0".repeat(32))),
+                                            secret,
+                                            new byte[0]),
+                                    tap.send(keys, "POST", Routes.key(generation), null, new byte[100]))
+                            .map(HttpResponse::statusCode))
+                    .containsExactly(400, 400, 413, 400, 410, 404, 400);
+            assertThat(tap.server("a-1").stats().bytesRead())
+                    .as("an idle server reads nothing")
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aCorruptStripeFailsItsPassAndYieldsNoBytes() throws Exception {
+        LibraryFolder library = new Workbench(folder, 1000, 2000).pack();
+        Manifest manifest = library.readManifest().manifest();
+        byte[] slice = Files.readAllBytes(library.slice(0));
+        slice[5] ^= 1;
+        Files.write(library.slice(0), slice);
+        var random = new SecureRandom();
+        String secret = ViewerSecret.fresh(random).toHeader();
+        byte[] query = new Query(
+                        0,
+                        BitSet.valueOf(new byte[] {1}),
+                        Share.split(manifest.layout(), 0, random).getFirst())
+                .toWire(manifest.layout());
+        try (var tap = new Wiretap(library)) {
+            URI server = tap.server("a-1").address();
+            tap.send(server, "PUT", Routes.query(manifest.generation()), secret, query);
+            assertThat(tap.send(server, "GET", Routes.replies(manifest.generation()) + 0, secret, new byte[0])
+                            .statusCode())
+                    .isEqualTo(500);
+            assertThat(tap.server("a-1").stats().replyMemoryBytes()).isZero();
+        }
+    }
+
+    @Test
+    void aReusedLibraryServesANewPlanUnderTheSameKey() throws Exception {
+        var bench = new Workbench(folder, 100_000, 7);
+        LibraryFolder old = bench.pack("library.chunk=25 kB");
+        var moved = new LibraryFolder(folder.resolve("moved"));
+        Workbench.popcorn(
+                        "pack",
+                        bench.plan("library.chunk=25 kB", "domains.a.name=c"),
+                        "--reuse",
+                        old.root(),
+                        "-o",
+                        moved.root())
+                .succeeded();
+        assertThat(moved.readManifestKey()).isEqualTo(old.readManifestKey());
+        try (var tap = new Wiretap(moved)) {
+            Workbench.popcorn("get", "film-0", "--config", tap.config, "-o", folder.resolve("copy"))
+                    .succeeded();
+            assertThat(folder.resolve("copy")).hasSameBinaryContentAs(bench.film(0));
+        }
+        assertThat(Workbench.popcorn(
+                                "pack",
+                                bench.plan("library.chunk=20 kB"),
+                                "--reuse",
+                                old.root(),
+                                "-o",
+                                folder.resolve("other"))
+                        .err())
+                .contains("cannot be reused");
+    }
+
+    @Test
+    void packingRefusesWhatDoesNotFitAndLeavesNothing() throws IOException {
+        var bench = new Workbench(folder, 100_000, 7);
+        Path key = folder.resolve("key.json");
+        String publicKey =
+                Workbench.popcorn("keygen", "-o", key).succeeded().out().strip();
+        assertThat(Workbench.popcorn("keygen", "-o", key).status()).isEqualTo(2);
+        Path plan = bench.plan();
+        Workbench.popcorn("pack", plan, "--signing-key", key, "-o", folder.resolve("first"))
+                .succeeded();
+        assertThat(new LibraryFolder(folder.resolve("first")).readManifestKey().base64())
+                .isEqualTo(publicKey);
+        assertThat(Workbench.popcorn("pack", plan, "-o", folder.resolve("first"))
+                        .err())
+                .contains("exists already");
+
+        Files.write(bench.film(1), new byte[200_000]);
+        assertThat(Workbench.popcorn("pack", plan, "-o", folder.resolve("second"))
+                        .err())
+                .contains("film-1 has 200000 bytes");
+        Files.delete(bench.film(1));
+        assertThat(Workbench.popcorn("pack", plan, "-o", folder.resolve("second"))
+                        .err())
+                .contains("'film-1' is in the plan but not in");
+        assertThat(folder.toFile().list())
+                .containsExactlyInAnyOrder("films", "spec.yaml", "plan.json", "key.json", "first");
+    }
+
+    /** The files under format-1 were written by the first release, and must never be regenerated. */
+    @Test
+    void whatTheFirstReleaseStoredStillOpens() throws Exception {
+        Path stored = Workbench.ROOT.resolve("cli/src/test/resources/format-1");
+        Workbench.run(new PlannerCommand(), "simulate", stored.resolve("plan.json"), "--seeds", 1)
+                .succeeded();
+        assertThat(ClientConfig.read(stored.resolve("client.json")).domains()).hasSize(2);
+        try (Stream<Path> files = Files.walk(stored.resolve("library"))) {
+            for (Path file : files.toList()) {
+                Files.copy(file, folder.resolve(stored.relativize(file)));
+            }
+        }
+        try (var tap = new Wiretap(new LibraryFolder(folder.resolve("library")))) {
+            Workbench.popcorn("get", "counting.txt", "--config", tap.config, "-o", folder.resolve("copy"))
+                    .succeeded();
+            assertThat(Files.readAllLines(folder.resolve("copy")))
+                    .isEqualTo(IntStream.rangeClosed(1, 400)
+                            .mapToObj(Integer::toString)
+                            .toList());
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package popcorn.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import popcorn.core.library.LibraryFolder;
+import popcorn.planner.command.PlannerCommand;
+import popcorn.terminal.Commands;
+
+/** A folder of generated files, and the commands that turn it into a library. */
+final class Workbench {
+    static final Path ROOT = Path.of(System.getProperty("popcorn.root"));
+
+    final Path folder;
+
+    record Outcome(int status, String out, String err) {
+        Outcome succeeded() {
+            assertThat(status).as(err).isZero();
+            return this;
+        }
+    }
+
+    /** File i is named film-i. */
+    Workbench(Path folder, int... sizes) throws IOException {
+        this.folder = folder;
+        Files.createDirectories(folder.resolve("films"));
+        for (int i = 0; i < sizes.length; i++) {
+            byte[] content = new byte[sizes[i]];
+            new Random(i).nextBytes(content);
+            Files.write(film(i), content);
+        }
+        Files.copy(ROOT.resolve("examples/local.yaml"), folder.resolve("spec.yaml"));
+    }
+
+    Path film(int number) {
+        return folder.resolve("films/film-" + number);
+    }
+
+    Path plan(String... overrides) {
+        Path plan = folder.resolve("plan.json");
+        Stream<Object> settings = Stream.of(overrides).map(override -> "--set=" + override);
+        run(
+                        new PlannerCommand(),
+                        Stream.concat(Stream.of("plan", folder.resolve("spec.yaml"), "-o", plan), settings)
+                                .toArray())
+                .succeeded();
+        return plan;
+    }
+
+    LibraryFolder pack(String... overrides) {
+        popcorn("pack", plan(overrides), "-o", folder.resolve("library")).succeeded();
+        return new LibraryFolder(folder.resolve("library"));
+    }
+
+    static Outcome popcorn(Object... arguments) {
+        return run(new PopcornCommand(), arguments);
+    }
+
+    static Outcome run(Object command, Object... arguments) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        return new Outcome(
+                Commands.run(
+                        command,
+                        new PrintWriter(out),
+                        new PrintWriter(err),
+                        Stream.of(arguments).map(String::valueOf).toArray(String[]::new)),
+                out.toString(),
+                err.toString());
+    }
+
+    /** Runs a program in the folder, as a user would. */
+    Outcome exec(Map<String, String> environment, Object... command) throws IOException, InterruptedException {
+        Path err = folder.resolve("stderr");
+        ProcessBuilder builder = program(command).redirectError(err.toFile());
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Outcome(process.waitFor(), out, Files.readString(err));
+    }
+
+    ProcessBuilder program(Object... command) {
+        return new ProcessBuilder(Stream.of(command).map(String::valueOf).toList()).directory(folder.toFile());
+    }
+}

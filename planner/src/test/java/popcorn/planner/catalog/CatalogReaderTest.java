@@ -1,0 +1,139 @@
+package popcorn.planner.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import popcorn.core.BadInputException;
+import popcorn.core.plan.Library;
+import popcorn.planner.Fixtures;
+
+class CatalogReaderTest {
+    private static final List<Catalog.Film> FILMS =
+            List.of(new Catalog.Film("Am\u00e9lie", 122 * 60), new Catalog.Film("1917", 119 * 60));
+
+    @TempDir
+    Path folder;
+
+    private Catalog read(String text, Hints hints) throws IOException {
+        return CatalogReader.read(Files.writeString(folder.resolve("films.csv"), text), hints);
+    }
+
+    private Catalog read(String text) throws IOException {
+        return read(text, Hints.NONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "netflix-2021.csv,6128,610209,2679",
+        "hours-and-minutes.csv,207,27152,0",
+        "semicolons-latin1.csv,1592,167446,68"
+    })
+    void realCatalogs(String name, int titles, int minutes, int skipped) {
+        Catalog catalog = CatalogReader.read(Fixtures.shared("catalogs/" + name), Hints.NONE);
+        assertThat(catalog.films()).hasSize(titles);
+        assertThat(catalog.totalSeconds()).isEqualTo(60.0 * minutes);
+        assertThat(catalog.skipped().stream().mapToInt(Library.Skipped::rows).sum())
+                .isEqualTo(skipped);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "title,duration\nAm\u00e9lie,122\n1917,119\n",
+                "\uFEFFTitle;Runtime (min)\r\nAm\u00e9lie;122,0\r\n\r\n;\r\n1917;119",
+                "Film lengths\n\nyear|name|length\r2001|Am\u00e9lie|2h 2m\r2019|1917|PT1H59M\r",
+                "sep=;\nprimaryTitle;runtimeSeconds\nAm\u00e9lie;7320\n1917;7140\n",
+                "title\tDuration (h:mm)\nAm\u00e9lie\t2:02\n1917\t1:59\n",
+                "\"what\", \"how long\"\n\"Am\u00e9lie\", \"122 min\"\n\"1917\", \"1:59:00\"\n",
+                "title,duration_ms\nAm\u00e9lie,\"7,320,000\"\n1917,7.14e6\n",
+                "[{\"title\":\"Am\u00e9lie\",\"genres\":[{\"name\":\"x\"}],\"runtime\":122},{\"runtime\":\"119\",\"title\":1917}]",
+                "{\"page\":1,\"results\":[{\"title\":\"Am\u00e9lie\",\"runtime\":122},{\"title\":\"1917\",\"runtime\":119.0}]}",
+                "{\"title\":\"Am\u00e9lie\",\"cast\":[{\"name\":\"x\"}],\"runtime\":122}\n{\"title\":\"1917\",\"runtime\":119}\n"
+            })
+    void anyFormGivesTheSameFilms(String text) throws IOException {
+        Catalog catalog = read(text);
+        assertThat(catalog.films()).isEqualTo(FILMS);
+        assertThat(catalog.skipped()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ISO-8859-1", "UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM"})
+    void anyEncodingGivesTheSameFilms(String charset) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("films.csv"), "title,duration\nAm\u00e9lie,122\n1917,119\n", Charset.forName(charset));
+        assertThat(CatalogReader.read(file, Hints.NONE).films()).isEqualTo(FILMS);
+    }
+
+    @Test
+    void skippedRowsAreCountedByReasonWithTheirLines() throws IOException {
+        Catalog catalog = read(
+                "title,duration,note\nA,90,\"two\nlines\"\nB,,\nC,N/A,\nD,0,\nE,2 Seasons,\nF,long,\nI, Robot,115,x\nA,30,\nTotal,120,\nG,9");
+        assertThat(catalog.films()).extracting(Catalog.Film::name).containsExactly("A", "A");
+        assertThat(catalog.skipped())
+                .extracting(Library.Skipped::lines)
+                .containsExactly(
+                        List.of(4, 5), List.of(6), List.of(7), List.of(8), List.of(9), List.of(11), List.of(12));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"duration,title\n90,A\n95,\"B, the", "{\"title\":\"A\",\"duration\":90}\n{\"title\":\"B\",\"dura"
+            })
+    void aCutOffLastRowIsSkipped(String text) throws IOException {
+        Catalog catalog = read(text);
+        assertThat(catalog.films()).hasSize(1);
+        assertThat(catalog.skipped())
+                .extracting(Library.Skipped::reason)
+                .containsExactly("cut off by the end of the file");
+    }
+
+    @Test
+    void aTsvMayHoldBareQuotes() throws IOException {
+        assertThat(read("title\tduration\n\"Weird\t90\n12\" Single\t91\n\"Crocodile\" Dundee\t97\n")
+                        .films())
+                .extracting(Catalog.Film::name)
+                .containsExactly("\"Weird", "12\" Single", "\"Crocodile\" Dundee");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "title,duration/A,1:38|:2:|library.clock_format",
+                "title,duration/A,\"98,5\"|:2:|library.decimal_mark",
+                "title;seconds/A;90/B;5.880|:3:|library.decimal_mark",
+                "title,runtime,length/A,1,2|:1:|library.duration_column",
+                "title,year/A,1999|:1:|library.duration_column",
+                "title,duration/A,90/\"B,91/C,92/D,93|:3:|a quote opens here",
+                "A,90 min/B,91 min|:1:|no header"
+            })
+    void whatIsAmbiguousNamesItsLineAndRemedy(String text, String line, String remedy) {
+        assertThatThrownBy(() -> read(text.replace('/', '\n')))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("films.csv" + line, remedy);
+    }
+
+    @Test
+    void hintsSettleIt() throws IOException {
+        assertThat(read("a,b,c\nx,y,1:38\nx,z,\"1,5\"\n", new Hints("b", "c", 3600.0, 60.0, true))
+                        .films())
+                .containsExactly(new Catalog.Film("y", 98), new Catalog.Film("z", 5400));
+    }
+
+    @Test
+    void deepJsonIsRefused() {
+        assertThatThrownBy(() -> read("[".repeat(100_000)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("depth");
+    }
+}
