@@ -89,7 +89,7 @@ final class ServerSuite {
                                                     IntStream.range(0, SLICES)
                                                             .mapToObj(library::slice)
                                                             .toList(),
-                                                    3)
+                                                    4)
                                             .bitsPerSecond()
                                     / 1e9);
                 }

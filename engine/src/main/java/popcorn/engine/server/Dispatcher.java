@@ -208,8 +208,7 @@ final class Dispatcher {
             running.remove(pass.slice());
             scheduler.finish(pass);
         }
-        // Another reader may be asleep until a release that has now changed.
-        notifyAll();
+
         return task;
     }
 

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
@@ -18,7 +17,6 @@ import popcorn.core.library.StripeFormat;
 import popcorn.engine.kernel.Batch;
 import popcorn.engine.kernel.Kernel;
 import popcorn.engine.kernel.StripeMultiplier;
-import popcorn.engine.kernel.Workspace;
 import popcorn.engine.store.ReplyStore;
 import popcorn.engine.store.ReplyStore.Reply;
 import popcorn.engine.store.SliceFile;
@@ -30,15 +28,16 @@ import popcorn.engine.store.SliceFile;
 final class Workers implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Workers.class.getName());
 
-    /** Beyond one reader, and two buffers, for each core: they keep a small machine's disk queue from running dry. */
-    private static final int SPARES = 2;
+    /** Beyond one for each core: they keep a small machine's disk queue from running dry. */
+    private static final int SPARE_READERS = 3;
 
     private final Dispatcher dispatcher;
     private final LibraryFolder library;
     private final StripeFormat format;
     private final Layout layout;
     private final ReplyStore store;
-    private final BlockingQueue<long[]> buffers = new LinkedBlockingQueue<>();
+    private final ReadAhead buffers;
+    private final Object choosing = new Object();
     private final BlockingQueue<Loaded> loaded =
             new PriorityBlockingQueue<>(16, Comparator.comparingDouble(stripe -> stripe.work.pass.deadline()));
     private final ExecutorService threads = Executors.newCachedThreadPool(
@@ -69,10 +68,8 @@ final class Workers implements AutoCloseable {
         this.format = format;
         this.store = store;
         layout = format.layout();
-        for (int i = 0; i < Layout.STRIPES_IN_FLIGHT_PER_CORE * cores + SPARES; i++) {
-            buffers.add(Workspace.matrix(layout.rows() * layout.tilesIn(0)));
-        }
-        for (int i = 0; i < cores + SPARES; i++) {
+        buffers = new ReadAhead(layout, cores);
+        for (int i = 0; i < cores + SPARE_READERS; i++) {
             ByteBuffer landing = SliceFile.alignedBuffer(format.storedBytes(0));
             repeat(() -> readNext(landing));
         }
@@ -95,12 +92,17 @@ final class Workers implements AutoCloseable {
     }
 
     private void readNext(ByteBuffer landing) throws InterruptedException {
-        // The buffer first, so that the stripe is chosen as late as it can be.
-        long[] buffer = buffers.take();
-        var next = new Loaded(dispatcher.take(), buffer);
+        Loaded next;
+        // Room first, so that the stripe is chosen as late as it can be; and one reader at a time, so that room is not
+        // promised twice.
+        synchronized (choosing) {
+            buffers.awaitRoom();
+            Dispatcher.Task task = dispatcher.take();
+            next = new Loaded(task, buffers.take(task.work().viewers.size()));
+        }
         try {
             if (next.work.failure() == null) {
-                next.work.materials(this::open).file().read(next.stripe, landing, buffer);
+                next.work.materials(this::open).file().read(next.stripe, landing, next.data);
                 bytesRead.add(format.storedBytes(next.stripe));
             }
         } catch (IOException | RuntimeException e) {
@@ -124,7 +126,7 @@ final class Workers implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             next.work.fail(e);
         }
-        buffers.add(next.data);
+        buffers.giveBack(next.data, next.work.viewers.size());
         if (next.work.stripeEnded()) {
             // It may write to disk. A slice has few passes under way, so these threads are few too.
             threads.execute(() -> finish(next.work));
