@@ -10,13 +10,16 @@
   <modules>
     <module>core</module>
     <module>sim</module>
+    <module>jobs</module>
     <module>terminal</module>
+    <module>media</module>
     <module>planner</module>
     <module>service</module>
     <module>engine</module>
     <module>cpir</module>
     <module>keyserver</module>
     <module>packager</module>
+    <module>store</module>
     <module>client</module>
     <module>cli</module>
     <module>bench</module>

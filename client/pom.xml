@@ -20,5 +20,10 @@
       <artifactId>popcorn-cpir</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>popcorn</groupId>
+      <artifactId>popcorn-jobs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -74,3 +74,10 @@ find_java() {
     die "no JDK 21 was found. Install one (Temurin 21, say), and set JAVA_HOME if it is in an unusual place."
   printf '%s\n' "$POPCORN_CACHE/tools/jdk21/lib/jvm"
 }
+
+# apt_install PACKAGE...: fails unless this is root on a system with apt.
+apt_install() {
+  [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null || return 1
+  say "Installing $*"
+  { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"; } >/dev/null
+}

@@ -15,5 +15,15 @@
       <artifactId>popcorn-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>popcorn</groupId>
+      <artifactId>popcorn-media</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>popcorn</groupId>
+      <artifactId>popcorn-jobs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

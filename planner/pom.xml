@@ -50,5 +50,10 @@
       <artifactId>uplot</artifactId>
       <version>1.6.30</version>
     </dependency>
+    <dependency>
+      <groupId>popcorn</groupId>
+      <artifactId>popcorn-media</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

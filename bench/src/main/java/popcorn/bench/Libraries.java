@@ -51,17 +51,6 @@ final class Libraries {
                         null,
                         segment.domains()))
                 .toList();
-        return new Plan(
-                plan.formatVersion(),
-                plan.method(),
-                plan.workload(),
-                plan.lanes(),
-                segments,
-                plan.cost(),
-                plan.warnings(),
-                null,
-                plan.keyserver(),
-                plan.domains(),
-                plan.library());
+        return plan.with(segments, null, List.of());
     }
 }

@@ -42,13 +42,13 @@ final class RawViewer implements Closeable {
                 Integer.MIN_VALUE,
                 slices,
                 Share.split(manifest.layout(), 0, random).getFirst());
-        send("PUT", Routes.query(manifest.generation()), query.toWire(manifest.layout()));
+        send("PUT", Routes.under(manifest.generation(), Routes.QUERY), query.toWire(manifest.layout()));
         expect(204, receive());
     }
 
     /** Asks for a reply, and leaves the answer unread. */
     void ask(int slice) throws IOException {
-        send("GET", Routes.replies(manifest.generation()) + slice, new byte[0]);
+        send("GET", Routes.under(manifest.generation(), Routes.REPLIES + slice), new byte[0]);
     }
 
     void fetch(int slice) throws IOException {
@@ -58,7 +58,7 @@ final class RawViewer implements Closeable {
             status = receive();
         } while (status == 202);
         expect(200, status);
-        send("DELETE", Routes.replies(manifest.generation()) + slice, new byte[0]);
+        send("DELETE", Routes.under(manifest.generation(), Routes.REPLIES + slice), new byte[0]);
         expect(204, receive());
     }
 

@@ -29,6 +29,8 @@ import popcorn.engine.measure.DiskTimer;
 import popcorn.engine.measure.KernelTimer;
 import popcorn.engine.server.ObjectServer;
 import popcorn.packager.Packager;
+import popcorn.service.Listening;
+import popcorn.service.Shelf;
 import popcorn.terminal.Table;
 
 /** The object server on a library of 8 GB: its throughput through HTTP, and its conduct in little memory. */
@@ -58,7 +60,8 @@ final class ServerSuite {
                 """.formatted(CHUNK_BYTES, VIEWERS));
         var paced = new LibraryFolder(scratch.resolve("paced"));
         var flatOut = new LibraryFolder(scratch.resolve("flat-out"));
-        new Packager(Libraries.admittingAll(plan, cycle -> cycle), paced.root(), null).pack(films, done -> {});
+        new Packager(Libraries.admittingAll(plan, cycle -> cycle), paced.root(), null)
+                .pack(films, Packager.Listener.SILENT);
         new Packager(Libraries.admittingAll(plan, cycle -> 0.001), flatOut.root(), null).reuse(paced);
         throughput(flatOut, scratch);
         littleMemory(paced);
@@ -74,7 +77,10 @@ final class ServerSuite {
                 "event loop CPU a reply");
         Manifest manifest = library.readManifest().manifest();
         try (var server = new ObjectServer(
-                        library, "a-1", new ObjectServer.Settings(0, 1, new Bytes(Bytes.GB), scratch));
+                        Shelf.Source.of(library),
+                        "a-1",
+                        Listening.LOOPBACK,
+                        new ObjectServer.Settings(1, new Bytes(Bytes.GB), scratch));
                 var kernel = new KernelTimer(OBJECTS, CHUNK_BYTES, 1)) {
             for (int batch : List.of(1024, 256, 64, 16)) {
                 List<List<Double>> gbps =

@@ -44,17 +44,18 @@ final class Servers implements AutoCloseable {
                         id,
                         "--threads",
                         1,
+                        "--drain=0",
                         "--stop-with-stdin"))));
                 objectServers.add(all.getLast());
                 machines.put(id, objectAddresses.getLast());
             }
-            domains.add(new ClientConfig.Endpoints(domain.name(), machines));
+            domains.add(new ClientConfig.Endpoints(domain.name(), machines, null, null));
         }
         config = library.root().resolve("client.json");
         Staged.write(
                 config,
                 Json.write(new ClientConfig(
-                        ClientConfig.FORMAT_VERSION, library.readManifestKey().base64(), keyServers, domains)));
+                        ClientConfig.FORMAT_VERSION, library.readManifestKey().base64(), keyServers, null, domains)));
     }
 
     private URI start(ProcessBuilder builder) throws IOException {

@@ -35,7 +35,7 @@ import popcorn.terminal.Table;
  * trivially: what is compared is the load at which playback really breaks.
  */
 final class Validation {
-    private static final int OBJECTS = 4096;
+    private static final int OBJECTS = 1536;
     private static final int OBJECT_SECONDS = 30;
     private static final int BYTES_PER_SECOND = 62_500;
     private static final String SCALAR = "-Dpopcorn.vector.bits=0";
@@ -72,7 +72,7 @@ final class Validation {
         calibrate();
         Plan plan = Libraries.admittingAll(largestPlanOnOneMachine(), cycle -> cycle);
         var library = new LibraryFolder(scratch.resolve("library"));
-        new Packager(plan, library.root(), null).pack(films, done -> {});
+        new Packager(plan, library.root(), null).pack(films, Packager.Listener.SILENT);
 
         int predicted = Search.firstPassing(
                                 1,
@@ -146,7 +146,7 @@ final class Validation {
                     library: {files: films, bitrate: %d B/s, chunk: %d B}
                     workload: {concurrent_viewers: %d, startup_delay: 15 s, stall_probability: 1%%}
                     domains: [{name: a, machines: a.yaml}, {name: b, machines: b.yaml}]
-                    """.formatted(BYTES_PER_SECOND, BYTES_PER_SECOND, viewers));
+                    """.formatted(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND, viewers));
             if (plan.machineCount() > 3) {
                 return requireNonNull(largest, "this computer is too slow for the validation's library");
             }

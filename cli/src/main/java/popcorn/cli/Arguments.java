@@ -1,8 +1,12 @@
 package popcorn.cli;
 
+import java.time.Duration;
+import java.util.function.Function;
 import picocli.CommandLine;
 import popcorn.core.BadInputException;
+import popcorn.core.library.PublicHalf;
 import popcorn.core.units.Bytes;
+import popcorn.core.units.Durations;
 import popcorn.core.units.Figures;
 import popcorn.core.units.Quantity;
 
@@ -18,15 +22,33 @@ final class Arguments {
         return value;
     }
 
+    private static <T> T parsed(String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
+    }
+
     /** A size with its unit, or a number of bytes. */
     static final class Size implements CommandLine.ITypeConverter<Bytes> {
         @Override
         public Bytes convert(String text) {
-            try {
-                return Bytes.parse(Quantity.isNumber(text) ? text + " B" : text);
-            } catch (IllegalArgumentException e) {
-                throw new CommandLine.TypeConversionException(e.getMessage());
-            }
+            return parsed(Quantity.isNumber(text) ? text + " B" : text, Bytes::parse);
+        }
+    }
+
+    static final class Time implements CommandLine.ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            return text.equals("0") ? Duration.ZERO : parsed(text, Durations::parse);
+        }
+    }
+
+    static final class Key implements CommandLine.ITypeConverter<PublicHalf> {
+        @Override
+        public PublicHalf convert(String text) {
+            return parsed(text.strip(), PublicHalf::new);
         }
     }
 }

@@ -1,54 +1,96 @@
 package popcorn.cli;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import popcorn.client.Delivery;
 import popcorn.client.PopcornClient;
+import popcorn.client.PopcornException;
 import popcorn.client.Title;
-import popcorn.core.BadInputException;
+import popcorn.client.TitleStream;
+import popcorn.core.io.Staged;
 import popcorn.core.units.Durations;
 import popcorn.terminal.Commands;
 import popcorn.terminal.ProgressLine;
-import popcorn.terminal.Suggestions;
 
 @Command(name = "get", description = "Fetch, verify and decrypt a title. Every title takes as long as the longest.")
 final class GetCommand extends ViewerCommand {
-    @Parameters(paramLabel = "TITLE", description = "Its name, as list shows it.")
+    @Parameters(paramLabel = "TITLE", description = "Its name or id, as list shows them.")
     private String name;
 
     @Option(
             names = {"-o", "--output"},
             required = true,
             paramLabel = "FILE",
-            description = "Where to save it.")
+            description = "Where to save it, or - to pipe it to a player as it arrives.")
     private Path output;
+
+    @Option(
+            names = "--report",
+            paramLabel = "FILE",
+            description = "If mirrors send wrong data, save their receipts for the vendor. They show what you fetched.")
+    private @Nullable Path report;
 
     @Override
     int call(PopcornClient client) throws IOException, InterruptedException {
-        Title title = client.find(name)
-                .orElseThrow(() -> new BadInputException("the library has no such title, and nothing was asked for. "
-                        + Suggestions.nearest(
-                                        name,
-                                        client.titles().stream()
-                                                .map(Title::name)
-                                                .toList())
-                                .orElse("'popcorn list' shows the titles.")));
-        if (output.toString().equals("-")) {
-            throw new BadInputException(
-                    "a title is verified whole before it is handed over, so it cannot go to standard output. Name a file.");
+        Title title = TitleChoice.of(client, name);
+        boolean piped = output.toString().equals("-");
+        try (Staged staged = piped ? null : Staged.file(output);
+                TitleStream stream = client.open(title)) {
+            err().printf(
+                            "Fetching takes about %s. Servers can see if you stop early.%n",
+                            Durations.format(title.parts() * Durations.seconds(client.downloadTime())));
+            if (staged == null) {
+                pipe(stream);
+            }
+            Delivery delivery = await(stream);
+            if (staged != null) {
+                staged.commit(stream);
+            }
+            err().printf(
+                            "Verified%s. Startup took %s, and stalls %s.%n",
+                            piped ? "" : " and saved",
+                            Durations.format(Durations.seconds(delivery.startup())),
+                            Durations.format(Durations.seconds(delivery.stalled())));
         }
-        err().printf(
-                        "Fetching takes about %s. Servers can see if you stop early.%n",
-                        Durations.format(Durations.seconds(client.downloadTime())));
-        var progress = new ProgressLine(err(), "Fetching");
-        Delivery delivery = client.download(title, output, (chunks, of) -> progress.update((double) chunks / of));
-        err().printf(
-                        "Verified and saved. Startup took %s, and stalls %s.%n",
-                        Durations.format(Durations.seconds(delivery.startup())),
-                        Durations.format(Durations.seconds(delivery.stalled())));
         return Commands.DONE;
+    }
+
+    /** A player that quits is no reason to stop: the moment would show on the wire. */
+    private void pipe(TitleStream stream) throws PopcornException {
+        try (var out = new FileOutputStream(FileDescriptor.out)) {
+            stream.transferTo(out);
+        } catch (PopcornException e) {
+            if (stream.receipts().isEmpty()) {
+                throw e;
+            }
+        } catch (IOException playerGone) {
+            warn(
+                    "the output was closed. The download runs on to its end, so that servers cannot tell; Ctrl-C stops it.");
+        }
+    }
+
+    private Delivery await(TitleStream stream) throws IOException, InterruptedException {
+        var progress = new ProgressLine(err(), "Fetching");
+        try {
+            return stream.await((chunks, of) -> progress.update((double) chunks / of));
+        } catch (PopcornException e) {
+            stream.receipts().ifPresent(receipts -> {
+                if (report == null) {
+                    warn("with --report FILE, the vendor can be shown which mirror is at fault.");
+                } else {
+                    Staged.writeSecret(report, receipts);
+                    warn(
+                            "%s lets the vendor name the mirror at fault, and also shows what you fetched. Nothing has been sent."
+                                    .formatted(report));
+                }
+            });
+            throw e;
+        }
     }
 }

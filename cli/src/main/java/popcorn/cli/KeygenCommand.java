@@ -6,13 +6,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import popcorn.core.BadInputException;
 import popcorn.core.io.InputFiles;
-import popcorn.core.library.SigningKey;
+import popcorn.core.library.LastingKeys;
 import popcorn.terminal.Commands;
 import popcorn.terminal.Subcommand;
 
 @Command(
         name = "keygen",
-        description = "Make the distributor's lasting key for signing manifests, and print its public half.")
+        description = "Make lasting keys, a distributor's or a mirror's, and print the public half to pin.")
 final class KeygenCommand extends Subcommand {
     @Option(
             names = {"-o", "--output"},
@@ -23,14 +23,14 @@ final class KeygenCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        SigningKey key = SigningKey.fresh();
+        LastingKeys key = LastingKeys.fresh();
         try {
             key.write(output);
         } catch (IOException e) {
             throw new BadInputException(
                     "cannot write %s. Name a new file in a folder that exists.".formatted(InputFiles.describe(e)), e);
         }
-        out().println(key.manifestKey().base64());
+        out().println(key.main().publicHalf().base64());
         return Commands.DONE;
     }
 }

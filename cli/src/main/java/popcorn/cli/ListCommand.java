@@ -2,14 +2,17 @@ package popcorn.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import popcorn.client.PopcornClient;
+import popcorn.client.Title;
 import popcorn.core.units.Bytes;
+import popcorn.core.units.Durations;
 import popcorn.terminal.Commands;
+import popcorn.terminal.Suggestions;
 import popcorn.terminal.Table;
 import popcorn.terminal.TableOrJson;
 
@@ -23,20 +26,34 @@ final class ListCommand extends ViewerCommand {
     @Mixin
     private TableOrJson format;
 
-    record Entry(int id, String name, long bytes) {}
+    record Entry(int id, String name, long bytes, @Nullable Double seconds, int parts) {}
 
     @Override
     int call(PopcornClient client) {
         List<Entry> entries = client.titles().stream()
                 .filter(title -> words.stream()
-                        .allMatch(
-                                word -> title.name().toLowerCase(Locale.ROOT).contains(word.toLowerCase(Locale.ROOT))))
-                .map(title -> new Entry(title.id(), title.name(), title.bytes()))
+                        .allMatch(word -> TitleChoice.plain(title.name()).contains(TitleChoice.plain(word))))
+                .map(title -> new Entry(
+                        title.id(),
+                        title.name(),
+                        title.bytes(),
+                        title.runningTime().map(Durations::seconds).orElse(null),
+                        title.parts()))
                 .toList();
+        if (entries.isEmpty()) {
+            warn("no title has those words. "
+                    + Suggestions.nearest(
+                                    String.join(" ", words),
+                                    client.titles().stream().map(Title::name).toList())
+                            .orElse(""));
+        }
         out().print(format.render(Map.of("titles", entries), () -> {
-            Table table = Table.of("id", "size", "title");
-            entries.forEach(entry ->
-                    table.add(Integer.toString(entry.id()), new Bytes(entry.bytes()).toString(), entry.name()));
+            Table table = Table.of("id", "size", "length", "title");
+            entries.forEach(entry -> table.add(
+                    Integer.toString(entry.id()),
+                    new Bytes(entry.bytes()).toString(),
+                    entry.seconds() == null ? "-" : Durations.format(entry.seconds()),
+                    entry.name()));
             return table.text();
         }));
         return Commands.DONE;

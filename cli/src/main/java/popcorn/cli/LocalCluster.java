@@ -3,13 +3,14 @@ package popcorn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import popcorn.core.AnswerIsNoException;
 import popcorn.core.BadInputException;
+import popcorn.core.io.Json;
+import popcorn.core.io.Staged;
+import popcorn.core.library.LastingKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.Manifest;
 import popcorn.core.wire.ClientConfig;
@@ -31,11 +37,18 @@ final class LocalCluster implements AutoCloseable {
     private final LibraryFolder library;
     private final Consumer<String> log;
     private final Map<String, Process> processes = new LinkedHashMap<>();
+    private final Map<String, URI> addresses = new HashMap<>();
     private final List<Thread> relays = new ArrayList<>();
+    private final boolean requireTokens;
+
+    /** For the mirrors' keys and the relay's list of peers. */
+    private final Staged scratch = Staged.folder(Path.of(System.getProperty("java.io.tmpdir"), "popcorn-up"));
+
     private boolean closed;
 
     /** The servers' messages go to {@code log}, each under its machine's id. */
-    LocalCluster(LibraryFolder library, Consumer<String> log) {
+    LocalCluster(LibraryFolder library, boolean requireTokens, Consumer<String> log) {
+        this.requireTokens = requireTokens;
         this.library = library;
         this.log = log;
     }
@@ -54,30 +67,47 @@ final class LocalCluster implements AutoCloseable {
         }
         String memory = "-XX:MaxRAMPercentage=" + Math.min(25, 75.0 / count);
         for (String id : manifest.keyservers()) {
-            launch(id, List.of(memory), "keyserver");
+            launch(id, List.of(memory), List.of("keyserver"));
         }
-        for (String id : machines) {
-            launch(
-                    id,
-                    List.of(
-                            memory,
-                            "@" + Path.of(System.getProperty("popcorn.root", "."), "libexec", "kernel.options")),
-                    "serve",
-                    "--machine=" + id);
-        }
-        var domains = new ArrayList<ClientConfig.Endpoints>();
-        for (Manifest.Holdings domain : manifest.domains()) {
-            domains.add(new ClientConfig.Endpoints(
-                    domain.name(), addresses(domain.machines().keySet())));
+        String manifestKey = library.readManifestKey().base64();
+        List<String> kernel =
+                List.of(memory, "@" + Path.of(System.getProperty("popcorn.root", "."), "libexec", "kernel.options"));
+        var pending = new ArrayDeque<Supplier<ClientConfig.Endpoints>>();
+        // Last first, since a relay must be told where the masking domain is.
+        for (Manifest.Holdings domain : manifest.domains().reversed()) {
+            var arguments = new ArrayList<>(List.of("serve"));
+            Path file = scratch.path().resolve(Integer.toString(pending.size()));
+            LastingKeys keys = manifest.mode() == Manifest.Mode.BLOCKS ? LastingKeys.fresh() : null;
+            if (keys != null) {
+                keys.write(file);
+                arguments.add("--receipt-key=" + file);
+            } else if (manifest.mode() == Manifest.Mode.RELAY && !pending.isEmpty()) {
+                Staged.write(
+                        file,
+                        Json.write(new ClientConfig.EndpointFile(
+                                ClientConfig.FORMAT_VERSION,
+                                manifestKey,
+                                pending.getFirst().get())));
+                arguments.add("--peers=" + file);
+            }
+            for (String id : domain.machines().keySet()) {
+                launch(id, kernel, arguments);
+            }
+            pending.addFirst(() -> new ClientConfig.Endpoints(
+                    domain.name(),
+                    addresses(domain.machines().keySet()),
+                    null,
+                    keys == null ? null : keys.main().publicHalf().base64()));
         }
         return new ClientConfig(
                 ClientConfig.FORMAT_VERSION,
-                library.readManifestKey().base64(),
+                manifestKey,
                 addresses(manifest.keyservers()),
-                domains);
+                null,
+                pending.stream().map(Supplier::get).toList());
     }
 
-    private synchronized void launch(String id, List<String> jvmOptions, String... arguments) throws IOException {
+    private synchronized void launch(String id, List<String> jvmOptions, List<String> arguments) throws IOException {
         if (closed) {
             throw new IOException("stopped while starting");
         }
@@ -91,9 +121,15 @@ final class LocalCluster implements AutoCloseable {
                 .filter(option -> !option.isEmpty())
                 .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), PopcornCommand.class.getName()));
-        command.addAll(List.of(arguments));
-        command.addAll(
-                List.of("--stop-with-stdin", library.root().toAbsolutePath().toString()));
+        command.addAll(arguments);
+        if (requireTokens) {
+            command.add("--require-tokens");
+        }
+        command.addAll(List.of(
+                "--machine=" + id,
+                "--drain=0",
+                "--stop-with-stdin",
+                library.root().toAbsolutePath().toString()));
         Process process = new ProcessBuilder(command).start();
         processes.put(id, process);
         relays.add(Thread.ofPlatform().daemon().start(() -> {
@@ -108,18 +144,21 @@ final class LocalCluster implements AutoCloseable {
         }));
     }
 
-    private Map<String, URI> addresses(Collection<String> ids) throws IOException {
-        var addresses = new LinkedHashMap<String, URI>();
-        for (String id : ids) {
-            BufferedReader out = requireNonNull(processes.get(id)).inputReader(UTF_8);
-            // The JVM's own messages can come first.
-            String line = out.lines()
-                    .filter(text -> text.startsWith("http://"))
-                    .findFirst()
-                    .orElseThrow(() -> new IOException(id + " did not start; its own message says why."));
-            addresses.put(id, URI.create(line));
-        }
-        return addresses;
+    private Map<String, URI> addresses(Collection<String> ids) {
+        var found = new LinkedHashMap<String, URI>();
+        ids.forEach(id -> found.put(id, addresses.computeIfAbsent(id, this::awaitAddress)));
+        return found;
+    }
+
+    /** The JVM's own messages can come first. */
+    private URI awaitAddress(String id) {
+        return requireNonNull(processes.get(id))
+                .inputReader(UTF_8)
+                .lines()
+                .filter(text -> text.startsWith("http://"))
+                .findFirst()
+                .map(URI::create)
+                .orElseThrow(() -> new AnswerIsNoException(id + " did not start; its own message says why."));
     }
 
     Map<String, Process> processes() {
@@ -140,6 +179,7 @@ final class LocalCluster implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        scratch.close();
         // Through the handle, which leaves the streams open for their last words.
         processes.values().forEach(process -> process.toHandle().destroy());
         try {

@@ -2,14 +2,18 @@ package popcorn.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import popcorn.core.BadInputException;
+import popcorn.core.library.LastingKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.Manifest;
-import popcorn.core.library.SigningKey;
+import popcorn.core.plan.Library;
 import popcorn.core.plan.Plan;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Figures;
@@ -18,7 +22,10 @@ import popcorn.terminal.Commands;
 import popcorn.terminal.ProgressLine;
 import popcorn.terminal.Subcommand;
 
-@Command(name = "pack", description = "Encrypt and slice a folder of files as a plan says.")
+@Command(
+        name = "pack",
+        description =
+                "Encrypt and slice a folder of files or videos as a plan says. After a kill, run it again to resume.")
 final class PackCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A plan.json.")
     private Path planFile;
@@ -37,6 +44,12 @@ final class PackCommand extends Subcommand {
     private @Nullable Path files;
 
     @Option(
+            names = "--media",
+            paramLabel = "DIR",
+            description = "Videos to fit, each named after its title in the plan.")
+    private @Nullable Path media;
+
+    @Option(
             names = "--reuse",
             paramLabel = "OLD",
             description = "Take slices and keys from this library, and only sign a manifest for the new plan.")
@@ -51,10 +64,33 @@ final class PackCommand extends Subcommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Plan plan = Plan.read(planFile);
-        var packager = new Packager(plan, output, signingKey == null ? null : SigningKey.read(signingKey));
+        var packager = new Packager(plan, output, signingKey == null ? null : LastingKeys.read(signingKey));
+        if (Stream.of(files, media, reuse).filter(Objects::nonNull).count() > 1) {
+            throw new BadInputException("give at most one of --files, --media and --reuse.");
+        }
+        var listener = new Packager.Listener() {
+            @Override
+            public DoubleConsumer stage(String name) {
+                return new ProgressLine(err(), name)::update;
+            }
+
+            @Override
+            public void tell(String news) {
+                err().println(news);
+            }
+
+            @Override
+            public void warn(String warning) {
+                PackCommand.this.warn(warning);
+            }
+        };
         Manifest manifest = reuse != null
                 ? packager.reuse(new LibraryFolder(reuse))
-                : packager.pack(folder(plan), new ProgressLine(err(), "Packing")::update);
+                : media != null
+                        ? packager.packVideos(media, listener)
+                        : files == null && plan.library().kind() == Library.Kind.MEDIA
+                                ? packager.packVideos(folder(plan), listener)
+                                : packager.pack(folder(plan), listener);
         err().printf(
                         "Packed %s into %s: %s, %s.%n",
                         Figures.count(manifest.titles().size(), "title"),
@@ -72,7 +108,8 @@ final class PackCommand extends Subcommand {
         String planned = plan.library().folder();
         if (planned == null) {
             throw new BadInputException(
-                    "%s was not made from a folder. Say where the files are with --files.".formatted(planFile));
+                    "%s was not made from a folder. Say where the videos are with --media, or the files with --files."
+                            .formatted(planFile));
         }
         return Path.of(planned);
     }

@@ -1,16 +1,26 @@
 package popcorn.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import popcorn.core.BadInputException;
+import popcorn.core.library.Generations;
+import popcorn.core.library.LastingKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.units.Bytes;
+import popcorn.core.wire.ClientConfig;
 import popcorn.engine.kernel.Kernel;
 import popcorn.engine.server.ObjectServer;
+import popcorn.service.Listening;
+import popcorn.store.Bucket;
+import popcorn.store.Puller;
 import popcorn.terminal.Commands;
 import popcorn.terminal.Subcommand;
 
@@ -38,18 +48,61 @@ final class ServeCommand extends Subcommand {
             description = "Where further replies wait (default: the library's folder if it can be written).")
     private @Nullable Path spool;
 
+    @Mixin
+    private StoreOptions store;
+
+    @Option(
+            names = "--poll",
+            defaultValue = "15 s",
+            paramLabel = "TIME",
+            converter = Arguments.Time.class,
+            description = "How often to look at the store (default: ${DEFAULT-VALUE}).")
+    private Duration poll;
+
+    @Option(names = "--peers", paramLabel = "FILE", description = "For a relay: the other domain's endpoint file.")
+    private @Nullable Path peers;
+
+    @Option(
+            names = "--receipt-key",
+            paramLabel = "FILE",
+            description = "For a mirror: a key from keygen, to sign replies with.")
+    private @Nullable Path receiptKey;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
-        LibraryFolder library = options.library();
+        Listening listening = options.listening();
+        if (store.given()) {
+            if (options.manifestKey == null || new LibraryFolder(options.library).exists()) {
+                throw new BadInputException(
+                        "--store needs --manifest-key, and a folder of its own to pull generations into.");
+            }
+            Files.createDirectories(options.library);
+        }
         Path folder = spool != null
                 ? spool
-                : Files.isWritable(library.root()) ? library.root() : Path.of(System.getProperty("java.io.tmpdir"));
+                : Files.isWritable(options.library) ? options.library : Path.of(System.getProperty("java.io.tmpdir"));
         var settings = new ObjectServer.Settings(
-                options.port, Arguments.within("--threads", threads, 1, 4096), replyMemory, folder);
+                Arguments.within("--threads", threads, 1, 4096),
+                replyMemory,
+                folder,
+                peers == null ? null : ClientConfig.EndpointFile.read(peers).endpoints(),
+                receiptKey == null ? null : LastingKeys.read(receiptKey).main());
         Kernel.best().warmUp();
-        try (var server = new ObjectServer(library, machine, settings)) {
-            err().println("kernel: " + Kernel.best().description());
-            options.run(server.address(), out());
+        try (Bucket bucket = store.given() ? store.open() : null;
+                var server = new ObjectServer(options.source(), machine, listening, settings);
+                Refill refill = bucket == null
+                        ? null
+                        : new Refill(
+                                new Puller(
+                                        bucket,
+                                        new Generations(options.library),
+                                        requireNonNull(options.manifestKey),
+                                        machine),
+                                server,
+                                poll)) {
+            System.getLogger(ServeCommand.class.getName())
+                    .log(System.Logger.Level.INFO, "kernel: " + Kernel.best().description());
+            options.run(server, out());
         }
         return Commands.DONE;
     }

@@ -30,10 +30,13 @@ final class UpCommand extends Subcommand {
             description = "Written once all servers are ready, and removed when they stop (default: ${DEFAULT-VALUE}).")
     private Path config;
 
+    @Option(names = "--require-tokens", description = "Want subscribers' tokens, and count in LIBRARY/ledger.db.")
+    private boolean requireTokens;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         try (Staged staged = Staged.file(config);
-                var cluster = new LocalCluster(new LibraryFolder(library), err()::println)) {
+                var cluster = new LocalCluster(new LibraryFolder(library), requireTokens, err()::println)) {
             Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
             String addresses = Json.write(cluster.start());
             Runtime.getRuntime().addShutdownHook(new Thread(() -> withdraw(addresses)));

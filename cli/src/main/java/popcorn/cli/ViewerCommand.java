@@ -1,11 +1,15 @@
 package popcorn.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
 import popcorn.core.BadInputException;
+import popcorn.core.io.InputFiles;
 import popcorn.terminal.Subcommand;
 
 /** A command that talks to a running service. */
@@ -17,11 +21,20 @@ abstract class ViewerCommand extends Subcommand {
             description = "Where the service is (default: ${DEFAULT-VALUE}).")
     private Path config;
 
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            description = "From 'popcorn token'. It is read whenever needed, so it may be replaced meanwhile.")
+    private @Nullable Path tokenFile;
+
     abstract int call(PopcornClient client) throws IOException, InterruptedException;
 
     @Override
     public final Integer call() throws IOException, InterruptedException {
-        try (PopcornClient client = PopcornClient.connect(config)) {
+        Path tokens = tokenFile;
+        try (PopcornClient client = tokens == null
+                ? PopcornClient.connect(config)
+                : PopcornClient.connect(config, () -> new String(InputFiles.read(tokens, 1 << 20), UTF_8))) {
             return call(client);
         } catch (PopcornException e) {
             if (e.reason() == PopcornException.Reason.SETUP) {

@@ -32,11 +32,13 @@ class ArchitectureTest {
         "terminal,core",
         "service,core",
         "cpir,core",
-        "packager,core",
-        "planner,core sim terminal",
+        "media,core",
+        "store,core jobs",
+        "packager,core media jobs",
+        "planner,core sim terminal media",
         "engine,core service",
         "keyserver,core cpir service",
-        "client,core cpir"
+        "client,core cpir jobs"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         Set<String> used = CLASSES.stream()
@@ -87,6 +89,13 @@ class ArchitectureTest {
                                 && type.getModifiers().contains(JavaModifier.PUBLIC))
                         .map(JavaClass::getSimpleName))
                 .containsExactlyInAnyOrder(
-                        "PopcornClient", "Progress", "Title", "Delivery", "PopcornException", "Reason");
+                        "PopcornClient",
+                        "Progress",
+                        "TitleStream",
+                        "Player",
+                        "Title",
+                        "Delivery",
+                        "PopcornException",
+                        "Reason");
     }
 }

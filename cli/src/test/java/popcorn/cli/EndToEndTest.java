@@ -27,7 +27,7 @@ import popcorn.core.plan.Plan;
 /** The launchers and separate processes, as users meet them. */
 @Timeout(400)
 class EndToEndTest {
-    private static final Path POPCORN = Workbench.ROOT.resolve("bin/popcorn");
+    private static final Path POPCORN = Workbench.POPCORN;
     private static final Path PLANNER = Workbench.ROOT.resolve("bin/planner");
 
     @TempDir
@@ -94,7 +94,7 @@ class EndToEndTest {
         assertThat(folder.resolve("client.json")).doesNotExist();
         assertThat(Files.readString(folder.resolve("up.log")))
                 .contains("-bit vectors", "noise budget")
-                .doesNotContain("Exception", "error");
+                .doesNotContain("Exception", "error", "SEVERE");
     }
 
     @Test

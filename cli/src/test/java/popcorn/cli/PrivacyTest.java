@@ -12,6 +12,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -22,13 +25,16 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import popcorn.core.io.Json;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.Manifest;
 import popcorn.core.library.SignedManifest;
 import popcorn.core.library.SigningKey;
+import popcorn.core.library.Voprf;
 import popcorn.core.wire.ClientConfig;
 import popcorn.core.wire.Query;
+import popcorn.core.wire.Routes;
 
 /** What servers see of real downloads. Title 0 is empty, and title 2 fills its object. */
 @Timeout(300)
@@ -71,7 +77,7 @@ class PrivacyTest {
     }
 
     private static List<String> shapes(List<Wiretap.Exchange> exchanges) {
-        return exchanges.stream().map(Wiretap.Exchange::shape).sorted().toList();
+        return Wiretap.shapes(exchanges);
     }
 
     private static List<Query> queries(List<Wiretap.Exchange> exchanges, String server) {
@@ -90,7 +96,7 @@ class PrivacyTest {
         for (int slice = 0; slice < manifest.layout().slices(); slice++) {
             String path = "/replies/" + slice;
             double due = manifest.timetable().playsAt(slice);
-            assertThat(seen.stream().filter(exchange -> exchange.is("GET", path)))
+            assertThat(seen.stream().filter(exchange -> exchange.is("GET", path) && exchange.status() == 200))
                     .hasSize(2)
                     .allMatch(exchange -> (exchange.nanos() - start) / 1e9 >= due);
         }
@@ -125,19 +131,94 @@ class PrivacyTest {
                 .doesNotHaveDuplicates();
     }
 
-    @ParameterizedTest
-    @CsvSource({"POST,/key,0,1", "POST,/key,4,-1", "GET,/replies/0,0,1", "GET,/replies/5,9,1"})
-    void aSpoiledKeyChunkOrPaddingChangesNothingOnTheWire(String method, String path, int at, byte flip) {
-        tap.tamper = exchange -> {
-            if (exchange.is(method, path) && !exchange.server().equals("b-1")) {
-                exchange.response()[at + (path.equals("/key") && at == 0 ? 4096 * 5 + 3 : 0)] ^= flip;
+    /** A whole viewing's replies, by server and slice, for a liar to draw on. */
+    private static Map<String, byte[]> repliesOf(Wiretap servers, int film) {
+        Workbench.popcorn("get", "film-" + film, "--config", servers.config, "-o", folder.resolve("earlier"))
+                .succeeded();
+        return servers.drain().stream()
+                .filter(exchange -> exchange.method().equals("GET")
+                        && exchange.status() == 200
+                        && exchange.path().contains("/replies/"))
+                .collect(Collectors.toMap(PrivacyTest::place, Wiretap.Exchange::response));
+    }
+
+    private static String place(Wiretap.Exchange exchange) {
+        return exchange.server() + exchange.path().substring(exchange.path().lastIndexOf('/'));
+    }
+
+    private static UnaryOperator<Wiretap.Exchange> flipping(String path, int at) {
+        return exchange -> {
+            if (exchange.status() == 200
+                    && exchange.path().endsWith(path)
+                    && !exchange.server().equals("b-1")) {
+                exchange.response()[at] ^= 1;
             }
             return exchange;
         };
+    }
+
+    private static UnaryOperator<Wiretap.Exchange> replacing(Function<Wiretap.Exchange, byte[]> reply) {
+        return exchange -> exchange.status() == 200 && exchange.is("GET", "/replies/0")
+                ? exchange.answered(200, reply.apply(exchange))
+                : exchange;
+    }
+
+    private static UnaryOperator<Wiretap.Exchange> spoiling(String how) throws IOException {
+        return switch (how) {
+            case "proof" -> flipping("/key", 50);
+            case "key" -> flipping("/key", Voprf.ANSWER_BYTES + 4096 * 5 + 3);
+            case "chunk" -> flipping("/replies/0", 0);
+            case "padding" -> flipping("/replies/5", 9);
+            case "truncated" -> replacing(exchange -> Arrays.copyOf(exchange.response(), 100));
+            case "lying domain" ->
+                exchange -> exchange.server().equals("b-1")
+                                && exchange.status() == 200
+                                && exchange.path().contains("/replies/")
+                        ? exchange.answered(200, new byte[exchange.response().length])
+                        : exchange;
+            case "swapped" -> {
+                Map<String, byte[]> earlier = repliesOf(tap, 1);
+                yield replacing(exchange -> earlier.get(exchange.server() + "/1"));
+            }
+            case "replayed" -> {
+                Map<String, byte[]> earlier = repliesOf(tap, 2);
+                yield replacing(exchange -> earlier.get(place(exchange)));
+            }
+            default -> {
+                Workbench.popcorn("pack", folder.resolve("plan.json"), "-o", folder.resolve("other"))
+                        .succeeded();
+                try (var other =
+                        new Wiretap(new LibraryFolder(folder.resolve("other")), folder.resolve("other.json"))) {
+                    Map<String, byte[]> earlier = repliesOf(other, 1);
+                    yield replacing(exchange -> earlier.get(place(exchange)));
+                }
+            }
+        };
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "proof",
+                "key",
+                "chunk",
+                "padding",
+                "truncated",
+                "lying domain",
+                "swapped",
+                "replayed",
+                "another generation"
+            })
+    void whateverIsSpoiledIsCaughtAndChangesNothingOnTheWire(String how) throws IOException {
+        tap.tamper = spoiling(how);
+
         Workbench.Outcome outcome = get(1);
         assertThat(outcome.status()).isEqualTo(1);
         assertThat(outcome.err()).contains("failed verification");
-        assertThat(shapes(tap.drain())).isEqualTo(usual);
+        assertThat(shapes(tap.drain()).stream()
+                        .map(shape -> shape.replaceFirst(
+                                "-> 200 100$", "-> 200 " + manifest.layout().replyBytes())))
+                .isEqualTo(usual);
         assertThat(folder.toFile().list()).noneMatch(name -> name.equals("copy") || name.endsWith(".part"));
     }
 
@@ -177,8 +258,9 @@ class PrivacyTest {
         assertThat(outcome.err()).contains(message);
         List<Wiretap.Exchange> seen = tap.drain();
         assertThat(seen)
-                .allMatch(exchange ->
-                        exchange.path().contains("/manifest") || exchange.path().endsWith("/lease"));
+                .allMatch(exchange -> exchange.path().contains("/manifest")
+                        || exchange.path().endsWith("/lease")
+                        || exchange.path().equals(Routes.ALLOWANCE));
         assertThat(seen.stream()
                         .filter(exchange -> exchange.is("DELETE", "/lease"))
                         .map(Wiretap.Exchange::server))
@@ -197,13 +279,14 @@ class PrivacyTest {
     void aConfigurationThatSendsBothSharesToOneAddressIsRefused() throws IOException {
         ClientConfig honest = ClientConfig.read(tap.config);
         var both = new ClientConfig.Endpoints(
-                "b", Map.of("b-1", honest.domains().getFirst().machines().get("a-1")));
+                "b", Map.of("b-1", honest.domains().getFirst().machines().get("a-1")), null, null);
         Path file = Files.writeString(
                 folder.resolve("both.json"),
                 Json.write(new ClientConfig(
                         1,
                         honest.manifestKey(),
                         honest.keyservers(),
+                        null,
                         List.of(honest.domains().getFirst(), both))));
         assertThat(Workbench.popcorn("list", "--config", file).err()).contains("would learn what you watch");
         assertThat(tap.drain()).isEmpty();

@@ -1,7 +1,7 @@
 package popcorn.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,25 +11,32 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import popcorn.client.Delivery;
 import popcorn.client.PopcornClient;
+import popcorn.client.PopcornException;
+import popcorn.client.TitleStream;
 import popcorn.core.library.Generation;
+import popcorn.core.library.LastingKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.Manifest;
 import popcorn.core.wire.ClientConfig;
 import popcorn.core.wire.Query;
 import popcorn.core.wire.Routes;
 import popcorn.core.wire.Share;
+import popcorn.core.wire.Tokens;
 import popcorn.core.wire.ViewerSecret;
+import popcorn.keyserver.Ledger;
 import popcorn.planner.command.PlannerCommand;
+import popcorn.service.Subscriber;
 
 /** Servers in this process, at the edges of what they are asked to do. */
 @Timeout(300)
@@ -37,22 +44,36 @@ class ServiceTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @ValueSource(ints = {3, 4})
-    void moreDomainsSendFewerCopies(int domains) throws Exception {
-        var bench = new Workbench(folder, 1, 250_000, 99_999);
-        String list = IntStream.range(0, domains)
-                .mapToObj(i -> "{name: d" + i + ", provider: local}")
-                .toList()
-                .toString();
-        try (var tap = new Wiretap(bench.pack("domains=" + list));
-                PopcornClient client = PopcornClient.connect(tap.config)) {
-            Delivery delivery = client.download(client.find("film-1").orElseThrow(), folder.resolve("copy"));
-            assertThat(folder.resolve("copy")).hasSameBinaryContentAs(bench.film(1));
-            assertThat(delivery.bytesReceived() / 250_000.0).isCloseTo(domains / (domains - 1.0), withinPercentage(1));
-            assertThat(tap.server("d0-1").stats())
-                    .extracting("viewers", "replyMemoryBytes", "replyDiskBytes")
-                    .containsExactly(0, 0L, 0L);
+    @Test
+    void closingAStreamOrTheClientStopsNothingAndOnlyCancelDoes() throws Exception {
+        var bench = new Workbench(folder, 10, 500_000);
+        LibraryFolder library = bench.pack();
+        try (var tap = new Wiretap(library)) {
+            TitleStream abandoned;
+            try (PopcornClient client = PopcornClient.connect(tap.config)) {
+                abandoned = client.open(client.find("film-0").orElseThrow());
+                abandoned.close();
+            }
+            assertThat(abandoned.progress()).isEqualTo(1);
+            assertThat(tap.drain().stream().filter(exchange -> exchange.method().equals("DELETE")))
+                    .hasSize(2 * library.readManifest().manifest().layout().slices());
+
+            var never = new CountDownLatch(1);
+            tap.tamper = exchange -> {
+                if (exchange.is("GET", "/replies/1")) {
+                    Workbench.await(never);
+                }
+                return exchange;
+            };
+            try (PopcornClient client = PopcornClient.connect(tap.config);
+                    TitleStream stream = client.open(client.find("film-1").orElseThrow())) {
+                assertThat(stream.readNBytes(10)).isEqualTo(Arrays.copyOf(Files.readAllBytes(bench.film(1)), 10));
+                stream.cancel();
+                assertThatThrownBy(stream::readAllBytes)
+                        .extracting(e -> ((PopcornException) e).reason())
+                        .isEqualTo(PopcornException.Reason.CANCELLED);
+                assertThat(tap.server("a-1").stats().viewers()).isZero();
+            }
         }
     }
 
@@ -84,18 +105,34 @@ class ServiceTest {
             URI server = tap.server("a-1").address();
             URI keys = ClientConfig.read(tap.config).keyservers().get("keyserver-1");
             assertThat(Stream.of(
-                                    tap.send(server, "PUT", Routes.lease(generation), null, new byte[0]),
-                                    tap.send(server, "PUT", Routes.query(generation), secret, new byte[1]),
-                                    tap.send(server, "PUT", Routes.query(generation), secret, new byte[1000]),
-                                    tap.send(server, "GET", Routes.replies(generation) + "-1", secret, new byte[0]),
-                                    tap.send(server, "GET", Routes.replies(generation) + "0", secret, new byte[0]),
+                                    tap.send(server, "PUT", Routes.under(generation, Routes.LEASE), null, new byte[0]),
+                                    tap.send(
+                                            server, "PUT", Routes.under(generation, Routes.QUERY), secret, new byte[1]),
                                     tap.send(
                                             server,
                                             "PUT",
-                                            Routes.lease(new Generation("0".repeat(32))),
+                                            Routes.under(generation, Routes.QUERY),
+                                            secret,
+                                            new byte[1000]),
+                                    tap.send(
+                                            server,
+                                            "GET",
+                                            Routes.under(generation, Routes.REPLIES) + "-1",
                                             secret,
                                             new byte[0]),
-                                    tap.send(keys, "POST", Routes.key(generation), null, new byte[100]))
+                                    tap.send(
+                                            server,
+                                            "GET",
+                                            Routes.under(generation, Routes.REPLIES) + "0",
+                                            secret,
+                                            new byte[0]),
+                                    tap.send(
+                                            server,
+                                            "PUT",
+                                            Routes.under(new Generation("0".repeat(32)), Routes.LEASE),
+                                            secret,
+                                            new byte[0]),
+                                    tap.send(keys, "POST", Routes.under(generation, Routes.KEY), null, new byte[100]))
                             .map(HttpResponse::statusCode))
                     .containsExactly(400, 400, 413, 400, 410, 404, 400);
             assertThat(tap.server("a-1").stats().bytesRead())
@@ -120,11 +157,20 @@ class ServiceTest {
                 .toWire(manifest.layout());
         try (var tap = new Wiretap(library)) {
             URI server = tap.server("a-1").address();
-            tap.send(server, "PUT", Routes.query(manifest.generation()), secret, query);
-            assertThat(tap.send(server, "GET", Routes.replies(manifest.generation()) + 0, secret, new byte[0])
+            tap.send(server, "PUT", Routes.under(manifest.generation(), Routes.QUERY), secret, query);
+            assertThat(tap.send(
+                                    server,
+                                    "GET",
+                                    Routes.under(manifest.generation(), Routes.REPLIES) + 0,
+                                    secret,
+                                    new byte[0])
                             .statusCode())
                     .isEqualTo(500);
             assertThat(tap.server("a-1").stats().replyMemoryBytes()).isZero();
+            assertThat(tap.server("a-1").health().problems())
+                    .singleElement()
+                    .asString()
+                    .contains("fails its checksum");
         }
     }
 
@@ -193,6 +239,19 @@ class ServiceTest {
         Workbench.run(new PlannerCommand(), "simulate", stored.resolve("plan.json"), "--seeds", 1)
                 .succeeded();
         assertThat(ClientConfig.read(stored.resolve("client.json")).domains()).hasSize(2);
+        assertThat(Subscriber.of(
+                        Tokens.parse(Files.readString(stored.resolve("tokens.json")))
+                                .tokens()
+                                .get("a"),
+                        LastingKeys.read(stored.resolve("library/secret/signing-key.json"))
+                                .tokens()
+                                .publicHalf(),
+                        "a",
+                        Instant.EPOCH))
+                .isEqualTo(new Subscriber("sample", 3, 5));
+        try (var ledger = new Ledger(Files.copy(stored.resolve("ledger.db"), folder.resolve("ledger.db")))) {
+            assertThat(ledger.counts()).isEqualTo(Map.of("sample", 1L));
+        }
         try (Stream<Path> files = Files.walk(stored.resolve("library"))) {
             for (Path file : files.toList()) {
                 Files.copy(file, folder.resolve(stored.relativize(file)));

@@ -29,12 +29,15 @@ import popcorn.core.io.Json;
 import popcorn.core.io.Staged;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.Manifest;
+import popcorn.core.library.SigningKey;
 import popcorn.core.units.Bytes;
 import popcorn.core.wire.ClientConfig;
 import popcorn.core.wire.Routes;
 import popcorn.cpir.Seal;
 import popcorn.engine.server.ObjectServer;
 import popcorn.keyserver.KeyServer;
+import popcorn.service.Listening;
+import popcorn.service.Shelf;
 
 /** A library's servers in this process, each behind a proxy that records what passes and can tamper with it. */
 final class Wiretap implements AutoCloseable {
@@ -43,7 +46,9 @@ final class Wiretap implements AutoCloseable {
     volatile UnaryOperator<Exchange> tamper = exchange -> exchange;
 
     private final LibraryFolder library;
-    private final KeyServer keyServer;
+    private KeyServer keyServer;
+    private final Map<String, SigningKey> receiptKeys = new ConcurrentHashMap<>();
+    private final List<ClientConfig.Endpoints> domains = new ArrayList<>();
     private final Map<String, ObjectServer> servers = new ConcurrentHashMap<>();
     private final List<HttpServer> proxies = new ArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -83,25 +88,52 @@ final class Wiretap implements AutoCloseable {
     }
 
     Wiretap(LibraryFolder library) throws IOException {
+        this(library, library.root().resolveSibling("client.json"));
+    }
+
+    Wiretap(LibraryFolder library, Path config) throws IOException {
         this.library = library;
-        keyServer = new KeyServer(Seal.get(), library, 0);
-        var domains = new ArrayList<ClientConfig.Endpoints>();
-        for (Manifest.Holdings domain : library.readManifest().manifest().domains()) {
+        this.config = config;
+        Manifest manifest = library.readManifest().manifest();
+        var keyServers = new HashMap<String, URI>();
+        if (!manifest.keyservers().isEmpty()) {
+            keyServer = new KeyServer(
+                    Seal.get(),
+                    Shelf.Source.of(library),
+                    Listening.LOOPBACK,
+                    null,
+                    library.root().resolve("unused"));
+            for (String id : manifest.keyservers()) {
+                keyServers.put(id, proxy(id, keyServer::address));
+            }
+        }
+        for (Manifest.Holdings domain : manifest.domains()) {
             var machines = new HashMap<String, URI>();
             for (String id : domain.machines().keySet()) {
-                restart(id);
                 machines.put(id, proxy(id, () -> server(id).address()));
             }
-            domains.add(new ClientConfig.Endpoints(domain.name(), machines));
+            domains.add(new ClientConfig.Endpoints(
+                    domain.name(),
+                    machines,
+                    null,
+                    receiptKey(domain.name()).publicHalf().base64()));
         }
-        config = library.root().resolveSibling("client.json");
+        domains.forEach(domain -> domain.machines().keySet().forEach(this::restart));
         Staged.write(
-                config,
-                Json.write(new ClientConfig(
-                        1,
-                        library.readManifestKey().base64(),
-                        Map.of("keyserver-1", proxy("keyserver-1", keyServer::address)),
-                        domains)));
+                config, Json.write(new ClientConfig(1, library.readManifestKey().base64(), keyServers, null, domains)));
+    }
+
+    SigningKey receiptKey(String domain) {
+        return receiptKeys.computeIfAbsent(domain, name -> SigningKey.fresh());
+    }
+
+    /** In a fixed order, and without the polls that ran out, whose number depends on how busy the computer is. */
+    static List<String> shapes(List<Exchange> exchanges) {
+        return exchanges.stream()
+                .filter(exchange -> exchange.status() != 202)
+                .map(Exchange::shape)
+                .sorted()
+                .toList();
     }
 
     ObjectServer server(String id) {
@@ -111,7 +143,20 @@ final class Wiretap implements AutoCloseable {
     /** Replaces a machine with one that remembers nothing. Its memory holds only a few replies. */
     void restart(String id) {
         ObjectServer old = servers.put(
-                id, new ObjectServer(library, id, new ObjectServer.Settings(0, 2, new Bytes(100_000), library.root())));
+                id,
+                new ObjectServer(
+                        Shelf.Source.of(library),
+                        id,
+                        Listening.LOOPBACK,
+                        new ObjectServer.Settings(
+                                2,
+                                new Bytes(
+                                        library.readManifest().manifest().mode() == Manifest.Mode.RELAY
+                                                ? 100_000_000
+                                                : 100_000),
+                                library.root(),
+                                domains.getLast(),
+                                receiptKey(id.substring(0, id.indexOf('-'))))));
         try {
             if (old != null) {
                 old.close();
@@ -134,12 +179,14 @@ final class Wiretap implements AutoCloseable {
         try (in) {
             long nanos = System.nanoTime();
             byte[] body = in.getRequestBody().readAllBytes();
-            HttpResponse<byte[]> response = send(
-                    target,
-                    in.getRequestMethod(),
-                    in.getRequestURI().toString(),
-                    in.getRequestHeaders().getFirst(Routes.SECRET_HEADER),
-                    body);
+            HttpRequest.Builder request = HttpRequest.newBuilder(target.resolve(in.getRequestURI()))
+                    .method(in.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(body));
+            in.getRequestHeaders().forEach((name, values) -> {
+                if (name.startsWith("Popcorn-")) {
+                    request.header(name, values.getFirst());
+                }
+            });
+            HttpResponse<byte[]> response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
             Exchange exchange = tamper.apply(new Exchange(
                     id,
                     nanos,
@@ -178,7 +225,9 @@ final class Wiretap implements AutoCloseable {
         proxies.forEach(proxy -> proxy.stop(0));
         threads.shutdownNow();
         http.shutdownNow();
-        keyServer.close();
+        if (keyServer != null) {
+            keyServer.close();
+        }
         for (ObjectServer server : servers.values()) {
             server.close();
         }

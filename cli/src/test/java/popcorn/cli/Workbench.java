@@ -6,10 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import popcorn.core.library.LibraryFolder;
 import popcorn.planner.command.PlannerCommand;
@@ -18,6 +24,16 @@ import popcorn.terminal.Commands;
 /** A folder of generated files, and the commands that turn it into a library. */
 final class Workbench {
     static final Path ROOT = Path.of(System.getProperty("popcorn.root"));
+
+    static final Path POPCORN = ROOT.resolve("bin/popcorn");
+
+    /** For processes that live a few seconds, and are not there to test the vector kernel. */
+    static final Map<String, String> QUICK_JVM =
+            Map.of("POPCORN_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+
+    /** Below the ports that the system gives to outgoing connections, so none is taken while its server restarts. */
+    private static final AtomicInteger NEXT_PORT =
+            new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 40) * 300);
 
     final Path folder;
 
@@ -79,7 +95,7 @@ final class Workbench {
 
     /** Runs a program in the folder, as a user would. */
     Outcome exec(Map<String, String> environment, Object... command) throws IOException, InterruptedException {
-        Path err = folder.resolve("stderr");
+        Path err = Files.createTempFile(folder, "stderr", "");
         ProcessBuilder builder = program(command).redirectError(err.toFile());
         builder.environment().putAll(environment);
         Process process = builder.start();
@@ -89,5 +105,36 @@ final class Workbench {
 
     ProcessBuilder program(Object... command) {
         return new ProcessBuilder(Stream.of(command).map(String::valueOf).toList()).directory(folder.toFile());
+    }
+
+    static int freePort() throws IOException {
+        while (true) {
+            try (var socket = new ServerSocket(NEXT_PORT.incrementAndGet(), 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException taken) {
+                // On to the next.
+            }
+        }
+    }
+
+    /** Waits as long as it takes; the test's own time limit ends it. */
+    static void until(Callable<Boolean> condition) throws InterruptedException {
+        try {
+            while (!condition.call()) {
+                Thread.sleep(100);
+            }
+        } catch (InterruptedException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static void await(CountDownLatch latch) {
+        try {
+            latch.await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

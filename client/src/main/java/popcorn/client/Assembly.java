@@ -1,59 +1,83 @@
 package popcorn.client;
 
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.List;
+import java.security.MessageDigest;
+import java.util.BitSet;
+import java.util.HexFormat;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 import popcorn.client.PopcornException.Reason;
 import popcorn.core.library.ChunkCipher;
 import popcorn.core.library.ContentKey;
 import popcorn.core.library.Layout;
 import popcorn.core.library.Manifest;
-import popcorn.core.wire.Share;
+import popcorn.core.library.Sha256;
 
-/** Opens chunks and writes them into place. It keeps every failure to itself until {@link #verify}. */
-final class Assembly implements Closeable {
+/** Opens chunks and spools the title's bytes. It keeps every failure to itself until {@link #verify}. Safe for concurrent use. */
+final class Assembly {
+    private static final int HASH_PIECE_BYTES = 1 << 20;
+
+    final Manifest.Listing title;
+    final Tally tally;
+    final Spool spool;
     private final Manifest manifest;
     private final Layout layout;
-    private final Manifest.Listing title;
-    private final FileChannel file;
-    private final AtomicInteger spoiled = new AtomicInteger();
-    private volatile @Nullable IOException writeFailure;
+    private final Runnable changed;
+    private final BitSet good = new BitSet();
+    private int arrived;
+    private int spoiled;
+    private boolean hashed;
 
-    Assembly(Manifest manifest, Manifest.Listing title, Path path) throws IOException {
+    Assembly(Manifest manifest, Manifest.Listing title, Spool spool, Runnable changed) {
         this.manifest = manifest;
         this.title = title;
+        this.spool = spool;
+        this.changed = changed;
         layout = manifest.layout();
-        file = FileChannel.open(path, StandardOpenOption.WRITE);
+        tally = new Tally(manifest.timetable().startupDelaySeconds());
     }
 
-    /** Takes the domains' replies for one slice. Safe for concurrent use. */
-    void accept(int slice, List<byte[]> replies, ContentKey key) {
-        long offset = (long) slice * layout.chunkBytes();
-        int length = Math.clamp(title.bytes() - offset, 0, layout.chunkBytes());
-        Optional<byte[]> content = replies.stream().allMatch(reply -> reply.length == layout.replyBytes())
-                ? new ChunkCipher(manifest.generation(), title.object(), key)
-                        .open(slice, Share.combine(layout, replies))
-                : Optional.empty();
-        if (content.isEmpty() || !zeroFrom(content.get(), length)) {
-            spoiled.incrementAndGet();
-            return;
+    int objectOf(int part) {
+        return title.objectOf(part, layout);
+    }
+
+    long chunks() {
+        return (long) title.parts() * layout.slices();
+    }
+
+    synchronized int arrived() {
+        return arrived;
+    }
+
+    synchronized boolean spoiled() {
+        return spoiled > 0;
+    }
+
+    /** How many of the title's bytes are verified, without a gap. Public content has only its hash to go by. */
+    synchronized long readable() {
+        return title.sha256() != null && !hashed
+                ? 0
+                : Math.clamp((long) good.nextClearBit(0) * layout.chunkBytes() - title.offset(), 0, title.bytes());
+    }
+
+    void accept(int part, int slice, byte[] sealed, ContentKey key) {
+        int chunk = part * layout.slices() + slice;
+        long start = (long) chunk * layout.chunkBytes() - title.offset();
+        int from = Math.clamp(-start, 0, layout.chunkBytes());
+        int to = Math.clamp(title.bytes() - start, from, layout.chunkBytes());
+        // A block also holds other files, and a part that only hides the title's length is its first object again.
+        int padding =
+                manifest.mode() == Manifest.Mode.BLOCKS || part >= title.objects(layout) ? layout.chunkBytes() : to;
+        Optional<byte[]> content = new ChunkCipher(manifest.content(), objectOf(part), key)
+                .open(slice, sealed)
+                .filter(bytes -> zeroFrom(bytes, padding));
+        boolean written =
+                content.isPresent() && (from == to || spool.write(start + from, content.get(), from, to - from));
+        synchronized (this) {
+            arrived++;
+            spoiled += content.isEmpty() ? 1 : 0;
+            good.set(chunk, written);
         }
-        try {
-            ByteBuffer bytes = ByteBuffer.wrap(content.get(), 0, length);
-            while (bytes.hasRemaining()) {
-                file.write(bytes, offset + bytes.position());
-            }
-        } catch (IOException e) {
-            // A full disk stops a long title and spares a short one, so it too must not show on the wire.
-            writeFailure = e;
-        }
+        changed.run();
     }
 
     private static boolean zeroFrom(byte[] content, int from) {
@@ -65,22 +89,25 @@ final class Assembly implements Closeable {
     }
 
     /** Throws if any chunk was wrong or could not be written. */
-    void verify() throws IOException {
-        if (spoiled.get() > 0) {
+    synchronized void verify() throws IOException {
+        if (spoiled > 0) {
             throw new PopcornException(
                     Reason.VERIFICATION,
-                    "%d of %d chunks failed verification: a server sent a wrong key or wrong data. Nothing was saved."
-                            .formatted(spoiled.get(), layout.slices()));
+                    "%d of %d chunks failed verification: a server sent a wrong key or wrong data."
+                            .formatted(spoiled, chunks()));
         }
-        IOException failure = writeFailure;
-        if (failure != null) {
-            throw failure;
+        spool.requireWritten();
+        if (title.sha256() != null) {
+            MessageDigest digest = Sha256.digest();
+            for (long at = 0; at < title.bytes(); at += HASH_PIECE_BYTES) {
+                digest.update(spool.read(at, (int) Math.min(HASH_PIECE_BYTES, title.bytes() - at)));
+            }
+            hashed = HexFormat.of().formatHex(digest.digest()).equals(title.sha256());
+            if (!hashed) {
+                throw new PopcornException(
+                        Reason.VERIFICATION,
+                        "the file failed verification against the manifest: a mirror sent wrong data.");
+            }
         }
-        file.force(true);
-    }
-
-    @Override
-    public void close() throws IOException {
-        file.close();
     }
 }

@@ -5,24 +5,39 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a response body, and fails at once if it runs past a limit. */
-final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
-    private final HttpResponse.BodySubscriber<byte[]> collector = HttpResponse.BodySubscribers.ofByteArray();
-    private Flow.@Nullable Subscription subscription;
+/** Passes a response body on, and fails if it runs past a length or a time. */
+final class BoundedBody<T> implements HttpResponse.BodySubscriber<T> {
+    private final HttpResponse.BodySubscriber<T> collector;
+    private final Duration limit;
+    private volatile Flow.@Nullable Subscription subscription;
     private long room;
 
-    BoundedBody(int maxBytes) {
+    BoundedBody(HttpResponse.BodySubscriber<T> collector, long maxBytes, Duration limit) {
+        this.limit = limit;
+        this.collector = collector;
         room = maxBytes;
     }
 
     @Override
-    public CompletionStage<byte[]> getBody() {
-        return collector.getBody();
+    public CompletionStage<T> getBody() {
+        return collector
+                .getBody()
+                .toCompletableFuture()
+                .orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS)
+                .whenComplete((body, failure) -> {
+                    if (failure instanceof TimeoutException) {
+                        Optional.ofNullable(subscription).ifPresent(Flow.Subscription::cancel);
+                    }
+                });
     }
 
     @Override

@@ -3,100 +3,110 @@ package popcorn.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.net.URI;
 import java.net.http.HttpResponse;
-import java.security.SecureRandom;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import popcorn.client.PopcornException.Reason;
-import popcorn.client.Transport.Server;
 import popcorn.core.AnswerIsNoException;
 import popcorn.core.BadInputException;
-import popcorn.core.io.Json;
 import popcorn.core.library.Manifest;
+import popcorn.core.library.PublicHalf;
 import popcorn.core.library.SignedManifest;
 import popcorn.core.wire.ClientConfig;
 import popcorn.core.wire.Routes;
 
-/** The verified manifest, and where each machine that it names is found. */
+/** A verified manifest: its titles, and where each machine that it names is found. */
 final class Directory {
-    private final SignedManifest signed;
-    private final List<Server> keyServers;
-    private final Map<String, Server> machines = new HashMap<>();
+    final Manifest manifest;
+    final List<Title> titles;
+    private final String digest;
+    private final ClientConfig config;
+    private final Map<String, Remote> machines = new HashMap<>();
 
-    private Directory(SignedManifest signed, List<Server> keyServers, ClientConfig config) {
-        this.signed = signed;
-        this.keyServers = keyServers;
-        for (Manifest.Holdings domain : signed.manifest().domains()) {
+    /** Built whole, so that the time to find a title does not show its place in the list. */
+    private final Map<String, List<Title>> byName = new HashMap<>();
+
+    Directory(SignedManifest signed, ClientConfig config, BiFunction<ClientConfig.Endpoints, String, Remote> remote) {
+        this.config = config;
+        manifest = signed.manifest();
+        digest = signed.digest();
+        for (Manifest.Holdings domain : manifest.domains()) {
             for (String id : domain.machines().keySet()) {
                 // Looked up within its own domain, so a manifest cannot steer two shares to one operator.
-                URI address = config.domains().stream()
-                        .filter(endpoints -> endpoints.name().equals(domain.name()))
-                        .flatMap(endpoints ->
-                                Stream.ofNullable(endpoints.machines().get(id)))
-                        .findFirst()
+                ClientConfig.Endpoints operator = config.domain(domain.name())
+                        .filter(endpoints -> endpoints.machines().containsKey(id))
                         .orElseThrow(() -> new BadInputException(
                                 "the configuration has no address for machine %s of domain %s. Get a current client.json."
                                         .formatted(id, domain.name())));
-                if (machines.put(id, new Server("machine " + id, address)) != null) {
+                if (machines.put(id, remote.apply(operator, id)) != null) {
                     throw new AnswerIsNoException("the manifest puts machine %s in two domains.".formatted(id));
                 }
             }
         }
+        titles = IntStream.range(0, manifest.titles().size())
+                .mapToObj(id -> new Title(id, manifest.titles().get(id), manifest.generation()))
+                .toList();
+        titles.forEach(title -> byName.computeIfAbsent(composed(title.name()), name -> new ArrayList<>())
+                .add(title));
     }
 
-    static Directory fetch(ClientConfig config, Transport transport) throws PopcornException, InterruptedException {
-        List<Server> keyServers = config.keyservers().entrySet().stream()
-                .map(entry -> new Server("key server " + entry.getKey(), entry.getValue()))
-                .toList();
-        Server source = keyServers.getFirst();
-        HttpResponse<byte[]> response = transport.send(
-                source,
-                source.request(Routes.MANIFEST).build(),
-                Json.MAX_BYTES,
-                Duration.ZERO,
-                status -> status != 200);
-        var directory = new Directory(
-                SignedManifest.fromWire(response.body(), config.trustedKey(), source.name()), keyServers, config);
-        var witnesses = new ArrayList<>(keyServers.subList(1, keyServers.size()));
-        directory
-                .manifest()
-                .domains()
-                .forEach(domain -> witnesses.add(
-                        directory.machine(domain.placement().getFirst().getFirst())));
-        for (Server witness : witnesses) {
-            directory.confirm(
-                    witness,
-                    transport.ask(
-                            witness, witness.request(Routes.MANIFEST_DIGEST).build()));
-        }
-        return directory;
+    private static String composed(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC);
+    }
+
+    /** The titles of this name, whichever way its accents are composed; an exact match hides the others. */
+    List<Title> named(String name) {
+        List<Title> alike = byName.getOrDefault(composed(name), List.of());
+        List<Title> exact =
+                alike.stream().filter(title -> title.name().equals(name)).toList();
+        return exact.isEmpty() ? List.copyOf(alike) : exact;
+    }
+
+    /** The same title in this generation. Among those of one name, it is the nearest in length. */
+    Optional<Title> counterpart(Title title) {
+        return title.generation.equals(manifest.generation())
+                ? Optional.of(title)
+                : named(title.name()).stream()
+                        .min(Comparator.comparing(other -> other.runningTime()
+                                .orElse(Duration.ZERO)
+                                .minus(title.runningTime().orElse(Duration.ZERO))
+                                .abs()));
+    }
+
+    boolean is(String otherDigest) {
+        return digest.equals(otherDigest);
     }
 
     /** Checks an answer that should hold the manifest's digest. One made for a single viewer could mark that viewer. */
-    void confirm(Server server, HttpResponse<byte[]> response) throws PopcornException {
-        if (response.statusCode() != 200) {
-            throw server.unexpected(response);
-        }
-        if (!signed.digest().equals(new String(response.body(), UTF_8))) {
+    void confirm(Remote server, HttpResponse<byte[]> response) throws PopcornException {
+        if (!is(new String(server.expect(200, response), UTF_8))) {
             throw new PopcornException(
-                    Reason.VERIFICATION, "%s serves another manifest than the key server.".formatted(server.name()));
+                    Reason.VERIFICATION, "%s serves another manifest than the rest.".formatted(server.name()));
         }
     }
 
-    Manifest manifest() {
-        return signed.manifest();
-    }
-
-    Server machine(String id) {
+    Remote machine(String id) {
         return requireNonNull(machines.get(id));
     }
 
-    Server keyServer(SecureRandom random) {
-        return keyServers.get(random.nextInt(keyServers.size()));
+    PublicHalf receiptKey(String domain) {
+        return config.domain(domain)
+                .map(ClientConfig.Endpoints::receiptKey)
+                .map(PublicHalf::new)
+                .orElseThrow(() -> new BadInputException(
+                        "the configuration has no receipt_key for domain %s. Get a current client.json."
+                                .formatted(domain)));
+    }
+
+    String path(String leaf) {
+        return Routes.under(manifest.generation(), leaf);
     }
 }

@@ -1,99 +1,143 @@
 package popcorn.client;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
-import java.text.Normalizer;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Supplier;
 import popcorn.client.PopcornException.Reason;
 import popcorn.core.AnswerIsNoException;
 import popcorn.core.BadInputException;
 import popcorn.core.io.Staged;
-import popcorn.core.library.Manifest;
+import popcorn.core.plan.Scheme;
 import popcorn.core.units.Durations;
-import popcorn.core.wire.ClientConfig;
-import popcorn.cpir.KeyScheme;
-import popcorn.cpir.Seal;
 
 /**
  * Fetches titles so that no server learns which.
  *
- * <p>What is sent, in what order, at what size and when is the same for every title. That holds so long as no two
- * domains pool what they see. It does not hide that you are watching, or when, or that you interrupt a download.
+ * <p>What is sent, in what order, at what size and when is the same for every title of as many {@linkplain Title#parts
+ * parts}. That holds on the terms of {@link #guarantee}. It does not hide that you are watching, or when, or that you
+ * cancel a download.
  *
  * <p>Safe for concurrent use. It needs Microsoft SEAL's C library to download, though not to list.
  */
 public final class PopcornClient implements AutoCloseable {
-    private final Transport transport;
-    private final Directory directory;
-    private final List<Title> titles;
+    private final Service service;
+    private final Set<Download> running = new HashSet<>();
+    private boolean closed;
 
-    /** Built whole, so that the time to find a title does not show its place in the list. */
-    private final Map<String, Title> byName = new HashMap<>();
-
-    private @Nullable KeyScheme scheme;
-
-    /** Hears how a download is going. It is called on the downloading thread, and cannot delay a request. */
+    /** Hears how a download is going. It is called on the waiting thread, and cannot delay a request. */
     public interface Progress {
-        /** Says that so many of the object's chunks have arrived. */
+        /** Says that so many chunks have arrived. */
         void update(int chunks, int ofChunks);
     }
 
-    private PopcornClient(Transport transport, Directory directory) {
-        this.transport = transport;
-        this.directory = directory;
-        Manifest manifest = directory.manifest();
-        titles = manifest.titles().stream()
-                .map(listing -> new Title(listing, manifest.generation()))
-                .toList();
-        titles.forEach(title -> byName.put(title.name(), title));
-        titles.forEach(title -> byName.putIfAbsent(composed(title.name()), title));
+    private interface Step<T> {
+        T run() throws IOException, InterruptedException;
     }
 
-    /** Reads a client.json, fetches the signed manifest, and confirms that every domain serves the same one. */
+    private PopcornClient(Service service) {
+        this.service = service;
+    }
+
+    /** Reads a client.json, and fetches and verifies the signed manifest. */
     public static PopcornClient connect(Path config) throws IOException, InterruptedException {
-        var transport = new Transport();
+        return translated(() -> connect(new Service(config, null)));
+    }
+
+    /**
+     * The same, for a service that wants tokens.
+     *
+     * @param tokenFile gives the text of a file from {@code popcorn token}. It is called whenever a token is needed, in
+     *     mid-film too, so it should be quick and may return a fresher one.
+     */
+    public static PopcornClient connect(Path config, Supplier<String> tokenFile)
+            throws IOException, InterruptedException {
+        return translated(() -> connect(new Service(config, tokenFile)));
+    }
+
+    private static PopcornClient connect(Service service) throws IOException, InterruptedException {
         try {
-            return new PopcornClient(transport, Directory.fetch(ClientConfig.read(config), transport));
-        } catch (BadInputException | AnswerIsNoException e) {
-            transport.close();
-            throw new PopcornException(
-                    e instanceof BadInputException ? Reason.SETUP : Reason.VERIFICATION, e.getMessage(), e);
-        } catch (IOException | InterruptedException e) {
-            transport.close();
+            service.connect();
+            return new PopcornClient(service);
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            service.close();
             throw e;
         }
     }
 
-    /** The whole catalog. It came with the manifest, so looking through it tells nobody anything. */
+    private static <T> T translated(Step<T> step) throws IOException, InterruptedException {
+        try {
+            return step.run();
+        } catch (BadInputException | AnswerIsNoException e) {
+            throw new PopcornException(
+                    e instanceof BadInputException ? Reason.SETUP : Reason.VERIFICATION, e.getMessage(), e);
+        }
+    }
+
+    /** The whole catalog, as of the last connection or download. Looking through it tells nobody anything. */
     public List<Title> titles() {
-        return titles;
+        return service.directory().titles;
     }
 
-    /** The title of exactly this name, whichever way its accents are composed. */
+    /** The one title of this name, whichever way its accents are composed; nothing if there are none or several. */
     public Optional<Title> find(String name) {
-        return Optional.ofNullable(byName.getOrDefault(name, byName.get(composed(name))));
+        return Optional.of(findAll(name)).filter(found -> found.size() == 1).map(List::getFirst);
     }
 
-    private static String composed(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFC);
+    /** Every title of this name. */
+    public List<Title> findAll(String name) {
+        return service.directory().named(name);
+    }
+
+    /** Who would have to collude to learn what is fetched, in one sentence. */
+    public String guarantee() {
+        return Scheme.of(service.directory().manifest).guarantee();
     }
 
     /** How long after the start of a download a player can begin, and expect no stall. */
     public Duration startupDelay() {
-        return Durations.ofSeconds(directory.manifest().timetable().startupDelaySeconds());
+        return Durations.ofSeconds(service.directory().manifest.timetable().startupDelaySeconds());
     }
 
-    /** About how long a download takes. It is the same for every title. */
+    /** About how long the download of one part takes. It is the same for every title. */
     public Duration downloadTime() {
-        return Durations.ofSeconds(directory
-                .manifest()
-                .timetable()
-                .playsAt(directory.manifest().layout().slices()));
+        return Durations.ofSeconds(service.directory().manifest.objectSeconds());
+    }
+
+    /**
+     * Begins to fetch a title, from the library's current generation, and returns once the service has admitted it. The
+     * spool is in /var/tmp, or the folder in the system property {@code popcorn.spool}.
+     *
+     * @throws PopcornException if the service refuses
+     */
+    public TitleStream open(Title title) throws IOException, InterruptedException {
+        return new TitleStream(start(title, Spool.usualFolder()));
+    }
+
+    Download start(Title title, Path spoolFolder) throws IOException, InterruptedException {
+        Download download = translated(() -> new Download(service, title, spoolFolder));
+        try {
+            synchronized (this) {
+                if (closed) {
+                    download.assembly.spool.close();
+                    throw new IllegalStateException("the client is closed");
+                }
+                running.removeIf(earlier -> earlier.outcome().isDone());
+                running.add(download);
+                download.start();
+            }
+            download.awaitAdmission();
+            return download;
+        } catch (IOException | InterruptedException e) {
+            download.discard();
+            throw e;
+        }
     }
 
     /** As {@link #download(Title, Path, Progress)}, in silence. */
@@ -102,37 +146,38 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     /**
-     * Fetches, verifies and decrypts a title. The whole padded object is fetched at the plan's rate, and a failed check is
-     * reported only after the last request. The file appears, or is replaced, only if all went well.
+     * Fetches, verifies and decrypts a title. A failed check is reported only after the last request. The file appears, or
+     * is replaced, only if all went well.
      *
      * @throws PopcornException if the title could not be had
      */
     public Delivery download(Title title, Path file, Progress progress) throws IOException, InterruptedException {
-        if (!title.generation.equals(directory.manifest().generation())) {
-            throw new IllegalArgumentException("the title is from another library");
-        }
-        try (Staged staged = Staged.file(file)) {
-            Delivery delivery;
-            try (var assembly = new Assembly(directory.manifest(), title.listing, staged.path())) {
-                delivery = new Viewing(transport, directory, scheme(), title.id(), assembly).run(progress);
-                assembly.verify();
+        return translated(() -> {
+            try (Staged staged = Staged.file(file);
+                    var stream = new TitleStream(
+                            start(title, requireNonNull(staged.path().getParent())))) {
+                Delivery delivery = stream.await(progress);
+                staged.commit(stream);
+                return delivery;
             }
-            staged.commit();
-            return delivery;
-        } catch (BadInputException e) {
-            throw new PopcornException(Reason.SETUP, e.getMessage(), e);
-        }
+        });
     }
 
-    private synchronized KeyScheme scheme() {
-        if (scheme == null) {
-            scheme = new KeyScheme(Seal.get(), directory.manifest().layout().objects());
-        }
-        return scheme;
+    /** Serves a catalog and a player to a browser on this computer. */
+    public Player player() throws IOException {
+        return new Player(this);
     }
 
+    /** Waits for every download that has not been cancelled to end, however long that takes. */
     @Override
     public void close() {
-        transport.close();
+        List<Download> left;
+        synchronized (this) {
+            closed = true;
+            left = List.copyOf(running);
+        }
+        left.forEach(download ->
+                download.outcome().handle((delivery, failure) -> true).join());
+        service.close();
     }
 }

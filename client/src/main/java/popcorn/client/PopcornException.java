@@ -13,8 +13,12 @@ public final class PopcornException extends IOException {
         SETUP,
         /** A server could not be reached, or kept failing. */
         UNAVAILABLE,
-        /** The service is full. Nothing about the title was sent, and trying later is safe. */
+        /** The service, or the subscriber's allowance of streams, is full. Trying later is safe. */
         REFUSED,
+        /** The token is missing, expired or for another service, or the quota is used up. */
+        DENIED,
+        /** {@link TitleStream#cancel} was called. */
+        CANCELLED,
         /**
          * A signature, key or chunk was wrong. Do not try again automatically: a distributor who spoils one title
          * would see who comes back.

@@ -3,22 +3,17 @@ package popcorn.client;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import popcorn.jobs.Jobs;
 
 /** A group of virtual threads that ends as one: closing it interrupts those still running, and waits for them. */
 final class Tasks implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
-    /** Something to do with one item. */
-    interface Action<T> {
-        void run(T item) throws IOException, InterruptedException;
-    }
-
     /** Runs the action on all items at once. Waits for every one, and then throws the first failure. */
-    static <T> void forEach(List<T> items, Action<T> action) throws IOException, InterruptedException {
+    static <T> void forEach(List<T> items, Jobs.Job<T> action) throws IOException, InterruptedException {
         try (var tasks = new Tasks()) {
             List<Callable<T>> calls = items.stream()
                     .<Callable<T>>map(item -> () -> {
@@ -27,24 +22,13 @@ final class Tasks implements AutoCloseable {
                     })
                     .toList();
             for (Future<T> outcome : tasks.threads.invokeAll(calls)) {
-                result(outcome);
+                Jobs.result(outcome);
             }
         }
     }
 
     <T> Future<T> start(Callable<T> task) {
         return threads.submit(task);
-    }
-
-    static <T> T result(Future<T> future) throws IOException, InterruptedException {
-        try {
-            return future.get();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof IOException failure) {
-                throw failure;
-            }
-            throw new IllegalStateException(e);
-        }
     }
 
     @Override

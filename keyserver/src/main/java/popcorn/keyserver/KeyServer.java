@@ -1,32 +1,77 @@
 package popcorn.keyserver;
 
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Timer;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
-import java.net.URI;
-import java.util.Objects;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import popcorn.core.library.LibraryFolder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.BadInputException;
+import popcorn.core.library.Generation;
+import popcorn.core.library.Manifest;
 import popcorn.core.library.SignedManifest;
+import popcorn.core.library.Voprf;
+import popcorn.core.units.Figures;
 import popcorn.core.wire.Routes;
-import popcorn.cpir.KeyTable;
+import popcorn.core.wire.Tokens;
 import popcorn.cpir.Seal;
+import popcorn.service.Gate;
+import popcorn.service.Health;
 import popcorn.service.HttpService;
+import popcorn.service.Listening;
+import popcorn.service.Refusal;
+import popcorn.service.Server;
+import popcorn.service.Shelf;
+import popcorn.service.Subscriber;
 
-/** Answers key queries on one thread a core, behind a bounded queue. */
-public final class KeyServer implements AutoCloseable {
+/** Answers a key query and its blind evaluation together, on one thread a core behind a bounded queue. */
+public final class KeyServer implements Server {
     private static final int WAITING_PER_CORE = 64;
 
-    private final KeyTable table;
+    /** So that one subscriber cannot fill the queue. */
+    private static final int WAITING_PER_STREAM = 4;
+
+    private final Health health = new Health();
+    private final SecureRandom random = new SecureRandom();
+    private final Map<String, Integer> waiting = new ConcurrentHashMap<>();
+    private final Timer answers = health.meters().timer("popcorn.key.answer");
+    private final @Nullable String machine;
+    private final @Nullable Ledger ledger;
+    private final Gate gate;
+    private final Shelf<KeyGeneration> shelf;
     private final ThreadPoolExecutor workers;
     private final HttpService http;
 
-    public KeyServer(Seal seal, LibraryFolder library, int port) {
-        SignedManifest signed = library.readManifest();
-        table = new KeyTable(seal, library.readContentKeys(signed.manifest()));
+    /**
+     * Starts to serve.
+     *
+     * @param machine which of the manifest's key servers this is; needed only if there are several and tokens are wanted
+     * @param ledgerFile where to count, if tokens are wanted
+     */
+    public KeyServer(Seal seal, Shelf.Source source, Listening listening, @Nullable String machine, Path ledgerFile) {
+        this.machine = machine;
+        gate = new Gate(listening);
+        shelf = new Shelf<>(source, (library, signed) -> {
+            List<String> ids = signed.manifest().keyservers();
+            if (machine == null ? ids.size() > 1 && listening.requiresTokens() : !ids.contains(machine)) {
+                throw new BadInputException(
+                        "say with --machine which key server this is: %s.".formatted(Figures.some(ids)));
+            }
+            return new KeyGeneration(seal, library, signed);
+        });
+        ledger = listening.requiresTokens() ? new Ledger(ledgerFile) : null;
         int cores = Runtime.getRuntime().availableProcessors();
         workers = new ThreadPoolExecutor(
                 cores,
@@ -35,40 +80,117 @@ public final class KeyServer implements AutoCloseable {
                 TimeUnit.SECONDS,
                 new ArrayBlockingQueue<>(cores * WAITING_PER_CORE),
                 Thread.ofPlatform().name("key-", 0).daemon().factory());
-        http = HttpService.start(
-                port,
-                signed,
-                router -> router.post(Routes.key(signed.manifest().generation()))
-                        .handler(HttpService.body(table.scheme().queryBytes()))
-                        .handler(this::answer));
+        Gauge.builder("popcorn.key.queue", workers.getQueue(), Collection::size).register(health.meters());
+        http = new HttpService(listening, health, shelf);
+        http.router().get(Routes.ALLOWANCE).handler(this::allowance);
+        http.router().post(Routes.pattern(Routes.KEY)).handler(this::key);
+        if (ledger != null) {
+            Ledger counted = ledger;
+            health.check(counted::problems);
+            http.admin()
+                    .get("/counts")
+                    .blockingHandler(context -> context.json(Map.of("objects_opened", counted.counts())));
+        }
+        http.listen();
     }
 
-    private void answer(RoutingContext context) {
-        byte[] query = HttpService.bodyOf(context);
-        try {
+    /** A subscriber is counted in one place, or each further key server would multiply the quota. */
+    private Subscriber admit(RoutingContext context, Manifest manifest) {
+        Subscriber subscriber = gate.admit(context, manifest, Routes.KEY_AUDIENCE);
+        if (ledger != null
+                && machine != null
+                && !Tokens.home(subscriber.name(), manifest.keyservers()).equals(machine)) {
+            throw new Refusal(421, "misdirected", "another key server counts for this subscriber");
+        }
+        return subscriber;
+    }
+
+    private void allowance(RoutingContext context) {
+        SignedManifest newest = shelf.newest().signed();
+        Subscriber subscriber = admit(context, newest.manifest());
+        if (ledger != null && !ledger.hasRoom(subscriber)) {
+            throw overQuota();
+        }
+        if (health.draining()) {
+            throw Refusal.outOfService();
+        }
+        HttpService.text(context, 200, newest.digest());
+    }
+
+    private void key(RoutingContext context) {
+        KeyGeneration served = shelf.of(context);
+        Generation generation = served.signed().manifest().generation();
+        Subscriber subscriber = admit(context, served.signed().manifest());
+        byte[] blinded = Routes.hexHeader(
+                Routes.BLINDED_HEADER, context.request().getHeader(Routes.BLINDED_HEADER), Voprf.ELEMENT_BYTES);
+        // Only a spent quota costs the event loop a look at the disk, and the subscriber's rate bounds those.
+        if (ledger != null && !ledger.hasRoom(subscriber) && !ledger.has(subscriber, generation, blinded)) {
+            throw overQuota();
+        }
+        http.withBody(context, served.table.scheme().queryBytes(), query -> {
+            served.touch();
             io.vertx.core.Future.fromCompletionStage(
-                            CompletableFuture.supplyAsync(() -> table.answer(query), workers),
+                            queue(subscriber, () -> answer(served, subscriber, blinded, query)),
                             context.vertx().getOrCreateContext())
-                    .onSuccess(reply -> HttpService.send(context, Buffer.buffer(reply)))
-                    .onFailure(e -> context.fail(Objects.requireNonNullElse(e.getCause(), e)));
-        } catch (RejectedExecutionException full) {
-            HttpService.busy(context, 1);
+                    .onSuccess(
+                            reply -> HttpService.binary(context, reply.length()).end(reply))
+                    .onFailure(context::fail);
+        });
+    }
+
+    private CompletableFuture<Buffer> queue(Subscriber subscriber, Supplier<Buffer> work) {
+        Runnable leave =
+                () -> waiting.computeIfPresent(subscriber.name(), (name, count) -> count == 1 ? null : count - 1);
+        try {
+            if (waiting.merge(subscriber.name(), 1, Integer::sum) > (long) WAITING_PER_STREAM * subscriber.streams()) {
+                throw Refusal.tooMany("streams", "too many key queries at once");
+            }
+            return CompletableFuture.supplyAsync(() -> answers.record(work), workers)
+                    .whenComplete((reply, failure) -> leave.run());
+        } catch (RejectedExecutionException | Refusal e) {
+            leave.run();
+            throw e instanceof Refusal refusal ? refusal : Refusal.full(1);
         }
     }
 
-    public URI address() {
-        return http.address();
+    /** A malformed query is not charged for, and nothing is evaluated that has not been. */
+    private Buffer answer(KeyGeneration served, Subscriber subscriber, byte[] blinded, byte[] query) {
+        Voprf.checkElement(blinded);
+        byte[] page = served.table.answer(query);
+        if (ledger != null
+                && !ledger.charge(subscriber, served.signed().manifest().generation(), blinded)) {
+            throw overQuota();
+        }
+        return Buffer.buffer(served.evaluationKey.answer(blinded, random)).appendBytes(page);
     }
 
-    public int noiseBudgetBits() {
-        return table.noiseBudgetBits();
+    private static Refusal overQuota() {
+        return new Refusal(403, "quota", "the subscriber's quota is used up");
     }
 
     @Override
-    public void close() {
+    public HttpService http() {
+        return http;
+    }
+
+    @Override
+    public Health health() {
+        return health;
+    }
+
+    @Override
+    public boolean busy() {
+        return !waiting.isEmpty();
+    }
+
+    @Override
+    public void close() throws IOException {
         http.close();
         workers.getQueue().clear();
         workers.close();
-        table.close();
+        shelf.close();
+        if (ledger != null) {
+            ledger.close();
+        }
     }
 }

@@ -9,39 +9,49 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
-import popcorn.core.io.Staged;
 import popcorn.core.library.ContentKey;
 import popcorn.core.library.Generation;
+import popcorn.core.library.KeyRing;
+import popcorn.core.library.LastingKeys;
 import popcorn.core.library.Layout;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.Manifest;
 import popcorn.core.library.SignedManifest;
-import popcorn.core.library.SigningKey;
 import popcorn.core.library.StripeFormat;
 import popcorn.core.plan.Domain;
+import popcorn.core.plan.Library;
 import popcorn.core.plan.Machine;
 import popcorn.core.plan.Plan;
-import popcorn.core.units.Bytes;
 
-/** Encrypts and slices a library under fresh content keys. The output appears whole or not at all. */
+/**
+ * Encrypts and slices a library under fresh content keys. The output appears whole or not at all, and an
+ * attempt that was killed is resumed. */
 public final class Packager {
     private final Plan plan;
     private final Layout layout;
     private final Path output;
-    private final @Nullable SigningKey lastingKey;
+    private final @Nullable LastingKeys lastingKey;
     private final SecureRandom random = new SecureRandom();
+
+    /** Hears how packing goes, from any thread. */
+    public interface Listener {
+        Listener SILENT = new Listener() {};
+
+        /** Begins a stage, and returns what hears the share of it that is done. */
+        default DoubleConsumer stage(String name) {
+            return done -> {};
+        }
+
+        default void tell(String news) {}
+
+        default void warn(String warning) {}
+    }
 
     /**
      * Checks that the plan can be deployed.
@@ -49,7 +59,7 @@ public final class Packager {
      * @param output a folder that does not exist yet, or is empty
      * @param lastingKey the distributor's key; if null, the one that is used is left in the library's secret folder
      */
-    public Packager(Plan plan, Path output, @Nullable SigningKey lastingKey) throws IOException {
+    public Packager(Plan plan, Path output, @Nullable LastingKeys lastingKey) throws IOException {
         this.plan = plan;
         this.output = output;
         this.lastingKey = lastingKey;
@@ -70,36 +80,54 @@ public final class Packager {
                                 .formatted(domain.name(), slice));
             });
         }
-        if (plan.keyserver().machines().isEmpty()) {
-            throw new BadInputException("the plan has no key server. Make it again with 'planner plan'.");
+        if (plan.keyserver().machines().isEmpty() != plan.library().publicContent()) {
+            throw new BadInputException(
+                    "the plan's key servers do not match its library. Make it again with 'planner plan'.");
         }
     }
 
-    /** Packs a folder's files; {@code progress} hears the share that is done, from any thread. */
-    public Manifest pack(Path folder, DoubleConsumer progress) throws IOException, InterruptedException {
-        List<Source> sources = Source.allIn(folder, plan.library());
-        var format = new StripeFormat(layout, Generation.fresh(random));
-        List<ContentKey> keys = Stream.generate(() -> ContentKey.fresh(random))
-                .limit(layout.objects())
-                .toList();
-        try (Staged staged = Staged.folder(output)) {
-            requireSpace(staged.path(), output, format.fileBytes() * layout.slices());
-            var library = new LibraryFolder(staged.path());
-            library.createFolders();
-            List<String> digests = writeSlices(library, new SliceWriter(format, sources, keys), progress);
-            for (Source source : sources) {
-                source.requireUnchanged();
-            }
-            library.writeContentKeys(format.generation(), keys);
-            List<Manifest.Listing> titles = IntStream.range(0, sources.size())
-                    .mapToObj(object -> new Manifest.Listing(
-                            sources.get(object).title(), sources.get(object).bytes(), object))
-                    .toList();
-            return publish(staged, manifest(format, titles, digests), SigningKey::fresh);
+    /** Packs a folder's files, byte for byte. */
+    public Manifest pack(Path folder, Listener listener) throws IOException, InterruptedException {
+        Contents contents = Contents.ofFiles(folder, plan.library(), layout);
+        try (var workshop = new Workshop(output)) {
+            return seal(workshop, contents, listener);
         }
     }
 
-    /** Keeps another library's slices and keys, linked where the file system allows, under this plan's machines and times. */
+    /** Packs a folder's videos, fitted as the plan says. */
+    public Manifest packVideos(Path folder, Listener listener) throws IOException, InterruptedException {
+        if (plan.library().kind().byteForByte()) {
+            throw new BadInputException("this plan is for files, byte for byte. For videos, plan with library.media.");
+        }
+        List<Casting.Role> roles = Casting.of(folder, plan.library(), listener::warn);
+        try (var workshop = new Workshop(output)) {
+            return seal(
+                    workshop,
+                    Contents.inObjects(new VideoPacking(plan, workshop.folder("fitted")).run(roles, listener), layout),
+                    listener);
+        }
+    }
+
+    private Manifest seal(Workshop workshop, Contents contents, Listener listener)
+            throws IOException, InterruptedException {
+        var sealing = new Sealing(workshop, contents, layout, plan.library().publicContent(), random);
+        List<String> digests = sealing.run(listener.stage("Packing"));
+        List<Manifest.Listing> titles = contents.listings(layout, plan.library().publicContent());
+        for (Source source : contents.sources) {
+            source.requireUnchanged();
+        }
+        return publish(
+                workshop,
+                new Sealed(new StripeFormat(layout, sealing.generation), sealing.keys, titles, digests),
+                sealing.generation,
+                LastingKeys::fresh,
+                0);
+    }
+
+    private record Sealed(
+            StripeFormat format, List<ContentKey> keys, List<Manifest.Listing> titles, List<String> digests) {}
+
+    /** Makes a new generation, for this plan's machines and times, of another's slices: linked, where the file system allows. */
     public Manifest reuse(LibraryFolder old) throws IOException {
         Manifest before = old.readManifest().manifest();
         var changes = new ArrayList<>(before.layout().changesTo(layout));
@@ -109,22 +137,35 @@ public final class Packager {
                 && !plan.library().entries().stream().allMatch(entry -> packed.contains(entry.name()))) {
             changes.add("the plan has new titles");
         }
+        if ((before.evaluationKey() == null) != plan.library().publicContent()
+                || (before.mode() == Manifest.Mode.BLOCKS) != (mode() == Manifest.Mode.BLOCKS)) {
+            changes.add("it is another kind of library");
+        }
+        if (before.titles().stream().anyMatch(title -> title.video() != null)
+                && (plan.library().chunkSeconds() > before.timetable().chunkSeconds()
+                        || plan.workload().playbackBufferSeconds()
+                                < before.timetable().playbackBufferSeconds())) {
+            changes.add("its videos were fitted to a higher bitrate or a longer playback buffer");
+        }
         if (!changes.isEmpty()) {
             throw new BadInputException(
                     "%s cannot be reused: %s. Pack without --reuse, or plan with the same library.chunk."
                             .formatted(old.root(), String.join("; ", changes)));
         }
-        try (Staged staged = Staged.folder(output)) {
-            var library = new LibraryFolder(staged.path());
-            library.createFolders();
-            link(old.contentKeys(), library.contentKeys());
+        List<ContentKey> keys = before.evaluationKey() == null
+                ? List.of()
+                : old.readKeys(before).contentKeys();
+        try (var workshop = new Workshop(output)) {
+            workshop.restart();
             for (int slice = 0; slice < layout.slices(); slice++) {
-                link(old.slice(slice), library.slice(slice));
+                link(old.slice(slice), workshop.library.slice(slice));
             }
             return publish(
-                    staged,
-                    manifest(before.stripeFormat(), before.titles(), before.sliceSha256()),
-                    () -> SigningKey.read(old.signingKey()));
+                    workshop,
+                    new Sealed(before.stripeFormat(), keys, before.titles(), before.sliceSha256()),
+                    Generation.fresh(random),
+                    () -> LastingKeys.read(old.signingKey()),
+                    before.packedAtEpochMillis());
         }
     }
 
@@ -136,15 +177,48 @@ public final class Packager {
         }
     }
 
-    private Manifest publish(Staged staged, Manifest manifest, Supplier<SigningKey> defaultKey) throws IOException {
-        var library = new LibraryFolder(staged.path());
-        SigningKey key = lastingKey != null ? lastingKey : defaultKey.get();
+    private Manifest publish(
+            Workshop workshop, Sealed sealed, Generation generation, Supplier<LastingKeys> defaultKeys, long after)
+            throws IOException {
+        LibraryFolder library = workshop.library;
+        // An attempt may have been killed at this very stage.
+        Files.deleteIfExists(library.signingKey());
+        Files.deleteIfExists(library.contentKeys());
+        LastingKeys keys = lastingKey != null ? lastingKey : defaultKeys.get();
         if (lastingKey == null) {
-            key.write(library.signingKey());
+            keys.write(library.signingKey());
         }
-        library.writeManifest(SignedManifest.sign(manifest, key), key.manifestKey());
-        staged.commit();
+        KeyRing ring = plan.library().publicContent() ? null : KeyRing.wrap(generation, sealed.keys(), random);
+        if (ring != null) {
+            library.writeKeys(ring);
+        }
+        var manifest = new Manifest(
+                Manifest.FORMAT_VERSION,
+                generation,
+                sealed.format().generation(),
+                Math.max(after + 1, System.currentTimeMillis()),
+                mode(),
+                sealed.format().layout(),
+                plan.timetable(),
+                plan.lanes(),
+                ring == null ? null : ring.evaluationKey().publicHex(),
+                keys.tokens().publicHalf().base64(),
+                plan.keyserver().machines().stream().map(Machine::id).toList(),
+                plan.domains().stream()
+                        .map(domain -> new Manifest.Holdings(domain.name(), domain.placement(), domain.standby()))
+                        .toList(),
+                sealed.titles(),
+                sealed.digests());
+        library.writeManifest(
+                SignedManifest.sign(manifest, keys.main()), keys.main().publicHalf());
+        workshop.finish();
         return manifest;
+    }
+
+    private Manifest.Mode mode() {
+        return plan.library().kind() == Library.Kind.BLOCKS
+                ? Manifest.Mode.BLOCKS
+                : plan.scheme().relay() ? Manifest.Mode.RELAY : Manifest.Mode.STREAM;
     }
 
     private static void requireVacant(Path output) throws IOException {
@@ -158,58 +232,5 @@ public final class Packager {
             throw new BadInputException(
                     "%s exists already, and packing over it could lose keys. Name a new folder.".formatted(output));
         }
-    }
-
-    private static void requireSpace(Path staging, Path output, long bytes) throws IOException {
-        long free = Files.getFileStore(staging).getUsableSpace();
-        if (free < bytes) {
-            throw new BadInputException("the library needs %s, and the disk of %s has %s free. Choose another disk."
-                    .formatted(new Bytes(bytes), output, new Bytes(free)));
-        }
-    }
-
-    private List<String> writeSlices(LibraryFolder library, SliceWriter writer, DoubleConsumer progress)
-            throws IOException, InterruptedException {
-        var done = new AtomicInteger();
-        try (ExecutorService pool =
-                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors())) {
-            try {
-                List<Future<String>> slices = IntStream.range(0, layout.slices())
-                        .mapToObj(slice -> pool.submit(() -> {
-                            String digest = writer.write(slice, library.slice(slice));
-                            progress.accept((double) done.incrementAndGet() / layout.slices());
-                            return digest;
-                        }))
-                        .toList();
-                var digests = new ArrayList<String>();
-                for (Future<String> slice : slices) {
-                    digests.add(slice.get());
-                }
-                return digests;
-            } catch (ExecutionException e) {
-                if (e.getCause() instanceof IOException io) {
-                    throw io;
-                }
-                throw new IllegalStateException(e);
-            } finally {
-                pool.shutdownNow();
-            }
-        }
-    }
-
-    private Manifest manifest(StripeFormat format, List<Manifest.Listing> titles, List<String> digests) {
-        return new Manifest(
-                Manifest.FORMAT_VERSION,
-                format.generation(),
-                System.currentTimeMillis(),
-                format.layout(),
-                plan.timetable(),
-                plan.lanes(),
-                plan.keyserver().machines().stream().map(Machine::id).toList(),
-                plan.domains().stream()
-                        .map(domain -> new Manifest.Holdings(domain.name(), domain.placement()))
-                        .toList(),
-                titles,
-                digests);
     }
 }

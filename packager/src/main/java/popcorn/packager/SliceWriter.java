@@ -24,18 +24,17 @@ final class SliceWriter {
 
     private final StripeFormat format;
     private final Layout layout;
-    private final List<Source> sources;
+    private final Contents contents;
     private final List<ContentKey> keys;
     private final int bandObjects;
 
-    /** Objects past the last source are spares, all padding. */
-    SliceWriter(StripeFormat format, List<Source> sources, List<ContentKey> keys) {
-        this(format, sources, keys, BAND_BYTES);
+    SliceWriter(StripeFormat format, Contents contents, List<ContentKey> keys) {
+        this(format, contents, keys, BAND_BYTES);
     }
 
-    SliceWriter(StripeFormat format, List<Source> sources, List<ContentKey> keys, int bandBytes) {
+    SliceWriter(StripeFormat format, Contents contents, List<ContentKey> keys, int bandBytes) {
         this.format = format;
-        this.sources = sources;
+        this.contents = contents;
         this.keys = keys;
         layout = format.layout();
         bandObjects = Math.clamp(bandBytes / (layout.sliceBytes() / layout.objects()), 1, layout.objects());
@@ -64,11 +63,7 @@ final class SliceWriter {
         int rows = count * layout.parts();
         Arrays.fill(band, (byte) 0);
         for (int object = first; object < first + count; object++) {
-            if (object < sources.size()) {
-                sources.get(object).read((long) slice * content.length, content);
-            } else {
-                Arrays.fill(content, (byte) 0);
-            }
+            contents.read(object * layout.objectBytes() + (long) slice * content.length, content);
             new ChunkCipher(format.generation(), object, keys.get(object)).seal(slice, content, sealed);
             for (int part = 0; part < layout.parts(); part++) {
                 int row = layout.row(object - first, part);
@@ -88,8 +83,7 @@ final class SliceWriter {
     private void writeBand(RandomAccessFile out, int firstRow, int rows, byte[] band) throws IOException {
         int length = rows * Layout.TILE_BYTES;
         for (int tile = 0; tile < layout.tiles(); tile++) {
-            long row = (long) (tile % layout.stripeTiles()) * layout.rows() + firstRow;
-            out.seek(format.offset(tile / layout.stripeTiles()) + row * Layout.TILE_BYTES);
+            out.seek(format.offset(tile, firstRow));
             out.write(band, tile * length, length);
         }
     }

@@ -46,10 +46,13 @@ class SliceWriterTest {
                     "film",
                     Files.write(folder.resolve("film" + object), content),
                     content.length,
-                    FileTime.fromMillis(0)));
+                    FileTime.fromMillis(0),
+                    1,
+                    null));
         }
 
-        String digest = new SliceWriter(format, sources, keys, bandBytes).write(1, folder.resolve("slice"));
+        String digest = new SliceWriter(format, Contents.inObjects(sources, layout), keys, bandBytes)
+                .write(1, folder.resolve("slice"));
 
         byte[] file = Files.readAllBytes(folder.resolve("slice"));
         assertThat(HexFormat.of().formatHex(Sha256.digest().digest(file))).isEqualTo(digest);

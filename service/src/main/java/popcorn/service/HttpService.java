@@ -1,87 +1,180 @@
 package popcorn.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import io.vertx.ext.web.handler.BodyHandler;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
+import popcorn.core.io.InputFiles;
 import popcorn.core.library.SignedManifest;
 import popcorn.core.wire.Routes;
 
-/** A Vert.x server that offers the manifest and answers every failure in plain text. Nothing it logs holds a request. */
+/** A server's two listeners. Every failure is answered in plain text, and nothing that is logged holds a request. */
 public final class HttpService implements AutoCloseable {
+    static final String OUT_OF_SERVICE = "out_of_service";
+
     private static final System.Logger LOG = System.getLogger(HttpService.class.getName());
-    private static final int IDLE_SECONDS = 3 * (int) Routes.POLL.toSeconds();
+    private static final int IDLE_SECONDS = 120;
 
-    private final Vertx vertx;
-    private final URI address;
+    /** After an early answer, how long a sender has to stop before the connection is closed on it. */
+    private static final int LINGER_MILLIS = 2000;
 
-    private HttpService(Vertx vertx, URI address) {
-        this.vertx = vertx;
-        this.address = address;
+    private final Vertx vertx = Vertx.vertx(new VertxOptions()
+            .setFileSystemOptions(new io.vertx.core.file.FileSystemOptions()
+                    .setClassPathResolvingEnabled(false)
+                    .setFileCachingEnabled(false)));
+    private final Router router = Router.router(vertx);
+    private final Router admin = Router.router(vertx);
+    private final Connections connections = new Connections(vertx);
+    private final Uploads uploads = new Uploads();
+    private final Listening listening;
+    private final Health health;
+    private @Nullable URI address;
+    private @Nullable URI adminAddress;
+
+    /** Offers the shelf's manifests. Add the server's own routes, and then {@link #listen}. */
+    public HttpService(Listening listening, Health health, Shelf<?> shelf) {
+        this.listening = listening;
+        this.health = health;
+        health.check(shelf::problems);
+        health.addTo(admin, shelf::ids);
+        router.route().handler(connections::answering).failureHandler(this::failed);
+        Map<SignedManifest, Buffer> wires = new WeakHashMap<>();
+        router.get(Routes.MANIFEST)
+                .handler(context -> sendInPieces(
+                        context,
+                        wires.computeIfAbsent(shelf.newest().signed(), signed -> Buffer.buffer(signed.toWire())),
+                        0));
+        router.get(Routes.MANIFEST_DIGEST)
+                .handler(context -> text(context, 200, shelf.newest().signed().digest()));
+        router.get(Routes.pattern(Routes.DIGEST))
+                .handler(
+                        context -> text(context, 200, shelf.of(context).signed().digest()));
+        for (int status : List.of(400, 404, 405)) {
+            router.errorHandler(status, context -> refuse(context, new Refusal(status, "malformed", "no such route")));
+        }
     }
 
-    /**
-     * Listens on loopback. Shares travel in the clear, so no other interface is offered.
-     *
-     * @param port 0 for any free one
-     * @param routes adds the server's own routes
-     */
-    public static HttpService start(int port, SignedManifest manifest, Consumer<Router> routes) {
-        Vertx vertx = Vertx.vertx(new VertxOptions()
-                .setFileSystemOptions(new io.vertx.core.file.FileSystemOptions()
-                        .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false)));
-        Router router = Router.router(vertx);
-        Buffer wire = Buffer.buffer(manifest.toWire());
-        router.get(Routes.MANIFEST).handler(context -> send(context, wire));
-        router.get(Routes.MANIFEST_DIGEST).handler(context -> text(context, 200, manifest.digest()));
-        routes.accept(router);
-        router.route().failureHandler(HttpService::failed);
-        router.errorHandler(404, context -> text(context, 404, "no such route or generation"));
+    public Router router() {
+        return router;
+    }
 
-        String host = "127.0.0.1";
-        var options = new HttpServerOptions().setIdleTimeout(IDLE_SECONDS).setHttp2ClearTextEnabled(false);
+    /** The routes of the private port. */
+    public Router admin() {
+        return admin;
+    }
+
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    public void listen() {
+        var options = new HttpServerOptions()
+                .setIdleTimeout(IDLE_SECONDS)
+                .setHttp2ClearTextEnabled(false)
+                .setMaxHeaderSize(4096)
+                .setMaxInitialLineLength(512);
+        Listening.Tls tls = listening.tls();
+        if (tls != null) {
+            options.setSsl(true)
+                    .setEnabledSecureTransportProtocols(Set.of("TLSv1.3"))
+                    .setKeyCertOptions(new PemKeyCertOptions()
+                            .setCertValue(Buffer.buffer(InputFiles.read(tls.certificate(), 1 << 20)))
+                            .setKeyValue(Buffer.buffer(InputFiles.read(tls.key(), 1 << 20))));
+        }
+        address = bind(
+                vertx.createHttpServer(options)
+                        .connectionHandler(connections::opened)
+                        .requestHandler(router),
+                tls == null ? "http" : "https",
+                listening.host(),
+                listening.port());
+        Integer adminPort = listening.adminPort();
+        if (adminPort != null) {
+            adminAddress = bind(
+                    vertx.createHttpServer(new HttpServerOptions().setIdleTimeout(IDLE_SECONDS))
+                            .requestHandler(admin),
+                    "http",
+                    listening.adminHost(),
+                    adminPort);
+            LOG.log(System.Logger.Level.INFO, "health and metrics are at " + adminAddress);
+        }
+    }
+
+    private URI bind(HttpServer server, String scheme, String host, int port) {
         try {
-            int bound = vertx.createHttpServer(options)
-                    .requestHandler(router)
-                    .exceptionHandler(e -> LOG.log(System.Logger.Level.DEBUG, "connection failed", e))
-                    .listen(port, host)
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join()
-                    .actualPort();
-            return new HttpService(vertx, URI.create("http://" + host + ":" + bound));
-        } catch (CompletionException | IllegalArgumentException e) {
+            server.exceptionHandler(e -> LOG.log(System.Logger.Level.DEBUG, "connection failed", e));
+            return new URI(
+                    scheme,
+                    null,
+                    host,
+                    server.listen(port, host)
+                            .toCompletionStage()
+                            .toCompletableFuture()
+                            .join()
+                            .actualPort(),
+                    null,
+                    null,
+                    null);
+        } catch (CompletionException | IllegalArgumentException | URISyntaxException e) {
             vertx.close();
             throw new BadInputException(
-                    "cannot listen on port %d: %s. Choose another with --port."
+                    "cannot listen on port %d of %s: %s. Check the address, the port and any certificate."
                             .formatted(
                                     port,
+                                    host,
                                     Objects.requireNonNullElse(e.getCause(), e).getMessage()),
                     e);
         }
     }
 
-    /** Reads a body of at most so many bytes; a longer one gets 413. */
-    public static BodyHandler body(int maxBytes) {
-        return BodyHandler.create(false).setBodyLimit(maxBytes);
+    /** Reads a body of at most so many bytes, and hands it over. Whatever that throws is answered. */
+    public void withBody(RoutingContext context, int maxBytes, Consumer<byte[]> handler) {
+        uploads.read(context, maxBytes)
+                .map(body -> {
+                    handler.accept(body);
+                    return body;
+                })
+                .onFailure(context::fail);
     }
 
-    public static byte[] bodyOf(RoutingContext context) {
-        Buffer body = context.body().buffer();
-        return body == null ? new byte[0] : body.getBytes();
+    /** So that a reader who stalls holds one piece, and not a copy of the whole. */
+    private static void sendInPieces(RoutingContext context, Buffer bytes, int offset) {
+        int end = Math.min(bytes.length(), offset + (64 << 10));
+        if (offset == 0) {
+            binary(context, bytes.length());
+        }
+        if (end == bytes.length()) {
+            context.response().end(bytes.slice(offset, end));
+        } else {
+            context.response()
+                    .write(bytes.slice(offset, end))
+                    .onSuccess(sent -> context.vertx().runOnContext(next -> sendInPieces(context, bytes, end)));
+        }
     }
 
-    public static void send(RoutingContext context, Buffer bytes) {
-        context.response().putHeader("Content-Type", "application/octet-stream").end(bytes);
+    public static HttpServerResponse binary(RoutingContext context, long length) {
+        return context.response()
+                .putHeader("Content-Type", "application/octet-stream")
+                .putHeader("Content-Length", Long.toString(length));
     }
 
     public static void text(RoutingContext context, int status, String message) {
@@ -91,28 +184,59 @@ public final class HttpService implements AutoCloseable {
                 .end(message);
     }
 
-    public static void busy(RoutingContext context, double retryAfterSeconds) {
-        context.response().putHeader("Retry-After", Long.toString((long) Math.max(1, Math.ceil(retryAfterSeconds))));
-        text(context, 503, "at capacity");
-    }
-
     /** Handlers throw {@link IllegalArgumentException} at a malformed request. */
-    private static void failed(RoutingContext context) {
-        Throwable failure = context.failure();
+    private void failed(RoutingContext context) {
+        Throwable failure =
+                context.failure() instanceof CompletionException wrapped ? wrapped.getCause() : context.failure();
         if (context.response().headWritten() || context.response().closed()) {
             context.request().connection().close();
-        } else if (failure instanceof IllegalArgumentException) {
-            text(context, 400, String.valueOf(failure.getMessage()));
-        } else if (context.statusCode() >= 400 && context.statusCode() < 500) {
-            text(context, context.statusCode(), context.statusCode() == 413 ? "the body is too long" : "bad request");
-        } else {
-            LOG.log(System.Logger.Level.ERROR, "a request failed", failure);
-            text(context, 500, "internal error");
+            return;
+        }
+        refuse(
+                context,
+                switch (failure) {
+                    case Refusal refusal -> refusal;
+                    case IllegalArgumentException malformed ->
+                        new Refusal(400, "malformed", String.valueOf(malformed.getMessage()));
+                    case null, default -> {
+                        if (context.statusCode() / 100 == 4) {
+                            yield new Refusal(context.statusCode(), "malformed", "bad request");
+                        }
+                        LOG.log(System.Logger.Level.ERROR, "a request failed", failure);
+                        yield new Refusal(500, "failure", "internal error");
+                    }
+                });
+    }
+
+    private void refuse(RoutingContext context, Refusal refusal) {
+        health.meters().counter("popcorn.refusals", "reason", refusal.reason).increment();
+        context.response().headers().remove("Content-Length");
+        if (refusal.retryAfterSeconds > 0) {
+            context.response().putHeader("Retry-After", Long.toString((long) Math.ceil(refusal.retryAfterSeconds)));
+        }
+        if (refusal.reason.equals(OUT_OF_SERVICE)) {
+            context.response().putHeader(Routes.DRAINING_HEADER, "1");
+        }
+        if (refusal.status == 401) {
+            context.response().putHeader("WWW-Authenticate", "Bearer");
+        }
+        text(context, refusal.status, String.valueOf(refusal.getMessage()));
+        if (!context.request().isEnded()) {
+            context.request().handler(discarded -> {}).resume();
+            vertx.setTimer(LINGER_MILLIS, id -> {
+                if (!context.request().isEnded()) {
+                    context.request().connection().close();
+                }
+            });
         }
     }
 
     public URI address() {
-        return address;
+        return requireNonNull(address);
+    }
+
+    public Optional<URI> adminAddress() {
+        return Optional.ofNullable(adminAddress);
     }
 
     @Override

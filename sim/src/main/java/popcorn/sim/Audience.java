@@ -1,9 +1,11 @@
 package popcorn.sim;
 
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
 import java.util.stream.DoubleStream;
 import popcorn.core.BadInputException;
+import popcorn.core.plan.Library;
 import popcorn.core.plan.Plan;
 import popcorn.core.plan.Segment;
 import popcorn.core.units.Figures;
@@ -29,9 +31,33 @@ final class Audience {
         this.measuredSeconds = measuredSeconds;
     }
 
+    /** A request for blocks is as many arrivals at one instant as a file chosen at random has. */
     static Audience draw(Plan plan, Traffic traffic, double concurrentViewers, RandomGenerator random) {
+        Library library = plan.library();
+        if (library.kind() != Library.Kind.BLOCKS) {
+            return requests(plan, traffic, concurrentViewers / library.objectSeconds(), random);
+        }
+        Audience requests = requests(
+                plan,
+                traffic,
+                concurrentViewers / library.objectSeconds() / library.fit().objectsPerRequest(),
+                random);
+        double[] blocks = Arrays.stream(requests.arrivals)
+                .flatMap(time -> DoubleStream.generate(() -> time)
+                        .limit(library.entries()
+                                .get(random.nextInt(library.entries().size()))
+                                .parts()))
+                .limit(MOST_VIEWERS + 1)
+                .toArray();
+        if (blocks.length > MOST_VIEWERS) {
+            throw new BadInputException("this run would follow more than %s blocks. Simulate a shorter time."
+                    .formatted(Figures.count(MOST_VIEWERS)));
+        }
+        return new Audience(blocks, requests.measuredSeconds);
+    }
+
+    private static Audience requests(Plan plan, Traffic traffic, double rate, RandomGenerator random) {
         double length = plan.library().objectSeconds();
-        double rate = concurrentViewers / length;
         double margin = length + plan.workload().startupDelaySeconds();
         return switch (traffic) {
             case Traffic.Steady steady -> {
@@ -72,6 +98,10 @@ final class Audience {
         }
         double viewers =
                 Math.min(MOST_SAMPLED_VIEWERS, RESOLUTION / plan.workload().stallProbability());
+        if (plan.library().kind() == Library.Kind.BLOCKS) {
+            viewers = Math.min(
+                    viewers, MOST_SAMPLED_VIEWERS / plan.library().fit().objectsPerRequest());
+        }
         double least = Math.max(2 * plan.library().objectSeconds(), 30 / rate);
         return Math.max(least, Math.min(viewers / rate, MOST_SAMPLED_PASSES / passesPerSecond));
     }

@@ -11,8 +11,8 @@ import popcorn.core.schedule.Timetable;
 
 /** Follows each viewer through key, first chunk and playback, and sums them up in a verdict. */
 final class Judge {
-    /** Manifest in hand, a viewer reserves, commits, and then asks. */
-    private static final int ROUND_TRIPS_TO_START = 3;
+    /** Manifest in hand, a viewer asks the key server's leave, reserves, commits, and then asks for the first chunk. */
+    private static final int ROUND_TRIPS_TO_START = 4;
 
     private static final int MOST_CAUSES = 5;
 
@@ -30,6 +30,7 @@ final class Judge {
     private long late;
     private long refused;
     private double stallSeconds;
+    private double longestStall;
 
     Judge(Plan plan, List<Scenario.Link> links, Audience audience, Ticks ticks, RandomGenerator random) {
         this.plan = plan;
@@ -38,7 +39,9 @@ final class Judge {
         this.ticks = ticks;
         this.random = random;
         timetable = plan.timetable();
-        chunkBits = 8.0 * plan.layout().replyBytes() * plan.domains().size();
+        chunkBits = 8.0
+                * plan.layout().replyBytes()
+                * (plan.scheme().relay() ? 1 : plan.scheme().domains());
     }
 
     void refuse(double arrival, Blame blame) {
@@ -109,6 +112,7 @@ final class Judge {
             stalled++;
             // A viewer who never finishes is charged the film's length.
             stallSeconds += Math.min(stall, plan.library().objectSeconds());
+            longestStall = Math.max(longestStall, Math.min(stall, plan.library().objectSeconds()));
             blame = Math.max(passes, queue) <= promise
                     ? null
                     : queue > passes ? lane.congestionBlame[worstTick] : lane.startBlame[worst];
@@ -148,6 +152,7 @@ final class Judge {
                 late,
                 refused,
                 stallSeconds,
+                longestStall,
                 sorted.length == 0 ? null : Verdict.Percentiles.of(sorted),
                 blamed.entrySet().stream()
                         .sorted(Map.Entry.<Blame, Long>comparingByValue().reversed())

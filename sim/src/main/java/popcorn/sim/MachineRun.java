@@ -3,6 +3,7 @@ package popcorn.sim;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -40,6 +41,7 @@ final class MachineRun {
     // By position in slices: the share of its pass that is done, and the viewers answered so far.
     private final double[] progress;
     private final long[] answered;
+    private final int[] passedOver;
 
     /** How many ticks after arriving a viewer asks for each slice. */
     private final double[] askedAfterTicks;
@@ -61,7 +63,18 @@ final class MachineRun {
     private double sent;
     private double replyPeak;
 
-    MachineRun(String id, MachineType type, BitSet held, Stage stage, boolean keepsReplies, Lane lane) {
+    /** {@code inherited} are the slices that it takes over from machines that die. */
+    MachineRun(
+            String id,
+            MachineType type,
+            BitSet own,
+            Map<Integer, Takeover.Handover> inherited,
+            Stage stage,
+            boolean keepsReplies,
+            Lane lane) {
+        BitSet held = (BitSet) own.clone();
+        inherited.keySet().forEach(held::set);
+        var arrivals = new Takeover(lane, inherited);
         this.id = id;
         this.type = type;
         this.keepsReplies = keepsReplies;
@@ -76,10 +89,11 @@ final class MachineRun {
         slices = held.stream().toArray();
         progress = new double[slices.length];
         answered = new long[slices.length];
+        passedOver = held.stream().map(arrivals::passedOver).toArray();
         askedAfterTicks = held.stream()
                 .mapToDouble(slice -> timetable.playsAt(slice) / ticks.seconds())
                 .toArray();
-        scheduler = new CycleScheduler(timetable, held, lane);
+        scheduler = new CycleScheduler(timetable, held, inherited.isEmpty() ? lane : arrivals);
     }
 
     /** What all machines of a run have in common. */
@@ -183,7 +197,7 @@ final class MachineRun {
         double held = 0;
         for (int place = 0; keepsReplies && place < slices.length; place++) {
             double asked = lane.arrivedByTick(tick + 1 - askedAfterTicks[place]);
-            requested += asked;
+            requested += asked > passedOver[place] ? asked - passedOver[place] : 0;
             held += answered[place] > asked ? answered[place] - asked : 0;
         }
         requested *= layout.replyBytes();

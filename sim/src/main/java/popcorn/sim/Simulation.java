@@ -1,23 +1,16 @@
 package popcorn.sim;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import popcorn.core.plan.Domain;
-import popcorn.core.plan.Machine;
-import popcorn.core.plan.MachineType;
+import popcorn.core.plan.Library;
 import popcorn.core.plan.Plan;
 import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.Timetable;
@@ -35,10 +28,6 @@ public final class Simulation {
     private final Ticks ticks;
     private final Recorder recorder;
     private final Judge judge;
-
-    /** A machine's place in a lane; it has no type if the plan does not list it. */
-    private record Post(
-            @Nullable String id, @Nullable MachineType type, BitSet slices, boolean keepsReplies, double death) {}
 
     private Simulation(Plan plan, Scenario scenario, double concurrentViewers, long seed) {
         this.plan = plan;
@@ -83,8 +72,9 @@ public final class Simulation {
     }
 
     private List<Lane> play(DoubleConsumer progress) {
-        List<List<Post>> posts =
-                IntStream.range(0, plan.lanes()).mapToObj(this::postsIn).toList();
+        List<List<Post>> posts = IntStream.range(0, plan.lanes())
+                .mapToObj(lane -> Post.allIn(plan, lane, scenario.faults()))
+                .toList();
         List<DoubleStream.Builder> admitted =
                 Stream.generate(DoubleStream::builder).limit(plan.lanes()).toList();
         List<DoubleStream.Builder> keysReady =
@@ -101,7 +91,7 @@ public final class Simulation {
                     ticks);
             List<Post> here = posts.get(number);
             for (int i = 0; i < here.size(); i++) {
-                runMachine(here.get(i), stage, lane);
+                runMachine(here.get(i), here, stage, lane);
                 progress.accept((number + (i + 1.0) / here.size()) / plan.lanes());
             }
             judge.follow(lane, keysReady.get(number).build().toArray());
@@ -110,15 +100,41 @@ public final class Simulation {
         return lanes;
     }
 
-    private void runMachine(Post post, MachineRun.Stage stage, Lane lane) {
+    private void runMachine(Post post, List<Post> all, MachineRun.Stage stage, Lane lane) {
         if (post.id() == null || post.type() == null) {
             return;
         }
-        new MachineRun(post.id(), post.type(), post.slices(), stage, post.keepsReplies(), lane).runUntil(post.death());
-        // Its replies die with it, so everyone who had yet to fetch its last slice is stranded.
-        int stranded =
-                lane.countBy(post.death() - timetable.playsAt(post.slices().length() - 1));
-        lane.holdBack(stranded, Double.POSITIVE_INFINITY, () -> blame(post));
+        var inherited = new HashMap<Integer, Takeover.Handover>();
+        for (Post lost : all) {
+            if (lost.death() < post.death() && lost.type() != null) {
+                double noticed = lost.noticedAt(timetable);
+                // Replies die with their machine, so a slice is needed again by all who had yet to fetch it, or to be
+                // answered.
+                lost.heirs().forEach((slice, heir) -> {
+                    if (heir.equals(post.id())) {
+                        inherited.put(
+                                slice,
+                                new Takeover.Handover(lane.countBy(lost.death() - unansweredFor(slice)), noticed));
+                    }
+                });
+            }
+        }
+        new MachineRun(post.id(), post.type(), post.slices(), inherited, stage, post.keepsReplies(), lane)
+                .runUntil(post.death());
+        if (!post.slices().isEmpty()) {
+            lane.holdBack(
+                    lane.countBy(post.unservedFrom(all)
+                            - timetable.playsAt(post.slices().length() - 1)),
+                    Double.POSITIVE_INFINITY,
+                    () -> blame(post));
+        }
+    }
+
+    /** How long after arriving a viewer may still be without the slice. */
+    private double unansweredFor(int slice) {
+        return Math.max(
+                timetable.playsAt(slice),
+                timetable.segments().get(timetable.segmentOf(slice)).cycleSeconds());
     }
 
     private Blame blame(Post post) {
@@ -128,37 +144,6 @@ public final class Simulation {
                 timetable.segmentOf(post.slices().nextSetBit(0)) + 1);
     }
 
-    private List<Post> postsIn(int lane) {
-        var posts = new ArrayList<Post>();
-        for (Domain domain : plan.domains()) {
-            Map<String, MachineType> types =
-                    domain.machines().stream().collect(Collectors.toMap(Machine::id, domain::typeOf));
-            var held = new LinkedHashMap<Optional<String>, BitSet>();
-            for (int slice = 0; slice < domain.placement().size(); slice++) {
-                List<String> holders = domain.placement().get(slice);
-                held.computeIfAbsent(
-                                lane < holders.size() ? Optional.of(holders.get(lane)) : Optional.empty(),
-                                id -> new BitSet())
-                        .set(slice);
-            }
-            held.forEach((id, slices) -> {
-                MachineType type = id.map(types::get).orElse(null);
-                double death = type == null ? Double.NEGATIVE_INFINITY : deathOf(id.orElseThrow());
-                posts.add(new Post(
-                        id.orElse(null), type, slices, domain.fileServers().isEmpty(), death));
-            });
-        }
-        return posts;
-    }
-
-    private double deathOf(String machine) {
-        return scenario.faults().stream()
-                .filter(fault -> fault.dies() && fault.machine().equals(machine))
-                .mapToDouble(Scenario.Fault::atSeconds)
-                .min()
-                .orElse(Double.POSITIVE_INFINITY);
-    }
-
     /** Sends each arrival to a random lane, where one refusal turns it away, and then to the key servers. */
     private void admit(
             List<List<Post>> posts, List<DoubleStream.Builder> admitted, List<DoubleStream.Builder> keysReady) {
@@ -166,16 +151,24 @@ public final class Simulation {
                 .limit(plan.lanes())
                 .toList();
         List<Post> firstToDie = posts.stream()
-                .map(lane -> Collections.min(lane, Comparator.comparingDouble(Post::death)))
+                .map(lane -> Collections.min(lane, Comparator.comparingDouble(post -> post.unservedFrom(lane))))
                 .toList();
+        double[] closesAt = IntStream.range(0, plan.lanes())
+                .mapToDouble(lane -> firstToDie.get(lane).unservedFrom(posts.get(lane)))
+                .toArray();
         var keyServers = new KeyQueues(plan.keyserver(), scenario.faults(), random.split());
+        boolean blocks = plan.library().kind() == Library.Kind.BLOCKS;
+        int lane = 0;
+        double before = Double.NaN;
         for (double arrival : audience.arrivals) {
-            int lane = random.nextInt(plan.lanes());
-            if (arrival >= firstToDie.get(lane).death()) {
+            // The blocks of one request go to one mirror.
+            lane = blocks && arrival == before ? lane : random.nextInt(plan.lanes());
+            before = arrival;
+            if (arrival >= closesAt[lane]) {
                 judge.refuse(arrival, blame(firstToDie.get(lane)));
             } else if (gates.get(lane).admit(arrival)) {
                 admitted.get(lane).add(arrival);
-                keysReady.get(lane).add(keyServers.serve(arrival));
+                keysReady.get(lane).add(plan.library().publicContent() ? arrival : keyServers.serve(arrival));
             } else {
                 judge.refuse(arrival, Blame.on(Blame.Resource.ADMISSION));
             }

@@ -2,9 +2,12 @@ package popcorn.core.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -12,6 +15,7 @@ import java.util.Comparator;
 import java.util.UUID;
 import java.util.stream.Stream;
 import popcorn.core.BadInputException;
+import popcorn.core.library.LibraryFolder;
 
 /**
  * A file or folder that is written beside its destination and takes that name only when committed. It is removed on
@@ -64,6 +68,17 @@ public final class Staged implements AutoCloseable {
         }
     }
 
+    /** As {@link #write}, for its owner alone. */
+    public static void writeSecret(Path destination, String text) {
+        try (Staged staged = file(destination)) {
+            Files.delete(staged.path);
+            LibraryFolder.writeSecret(staged.path, text.getBytes(UTF_8));
+            staged.commit();
+        } catch (IOException e) {
+            throw cannotWrite(destination, e);
+        }
+    }
+
     /** Where to write until {@link #commit()}. */
     public Path path() {
         return path;
@@ -76,6 +91,15 @@ public final class Staged implements AutoCloseable {
         } catch (IOException e) {
             throw cannotWrite(destination, e);
         }
+    }
+
+    /** Fills the file from a stream, and commits it. */
+    public void commit(InputStream content) throws IOException {
+        try (var out = new FileOutputStream(path.toFile())) {
+            content.transferTo(out);
+            out.getFD().sync();
+        }
+        commit();
     }
 
     public synchronized void commit() throws IOException {
@@ -95,13 +119,25 @@ public final class Staged implements AutoCloseable {
     private synchronized void discard() {
         // At shutdown a writer may still be adding files, so one sweep may not be enough.
         for (int sweep = 0; sweep < 10 && Files.exists(path); sweep++) {
-            try (Stream<Path> tree = Files.walk(path)) {
-                for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(entry);
-                }
-            } catch (IOException | UncheckedIOException e) {
+            try {
+                deleteTree(path);
+            } catch (IOException e) {
                 // Swept again, or left under its hidden name.
             }
+        }
+    }
+
+    /** Deletes a file or folder, if it exists, without following links. */
+    public static void deleteTree(Path top) throws IOException {
+        if (!Files.exists(top, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        }
+        try (Stream<Path> tree = Files.walk(top)) {
+            for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(entry);
+            }
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
         }
     }
 

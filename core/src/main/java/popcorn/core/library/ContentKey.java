@@ -35,4 +35,9 @@ public final class ContentKey {
     public String toString() {
         return "ContentKey";
     }
+
+    /** The key of public content, which anyone can work out. Its tags catch accidents, and the manifest's hashes the rest. */
+    public static ContentKey ofPublic(Generation content, int object) {
+        return new ContentKey(Sha256.digest().digest(content.bind(object, 0)));
+    }
 }

@@ -22,7 +22,7 @@ public record Generation(@JsonValue String id) {
     }
 
     /** The generation and two indexes, as the 24 bytes that a tag or checksum covers. */
-    byte[] bind(int first, int second) {
+    public byte[] bind(int first, int second) {
         return ByteBuffer.allocate(24)
                 .put(HexFormat.of().parseHex(id))
                 .putInt(first)

@@ -7,13 +7,13 @@ import popcorn.core.units.Figures;
 /**
  * The geometry of a packed library.
  *
- * <p>With k domains a sealed chunk is cut in k-1 parts, and a slice is a matrix with a row for each part of each object.
+ * <p>A sealed chunk is cut in {@code parts}: k-1 for k striped domains, and one under Chor's scheme. A slice is a matrix with a row for each part of each object.
  * A slice is stored as tiles: every row's first {@link #TILE_BYTES}, then every row's next, and so on. That is the order
  * in which the kernel reads, and it lets each stripe, a run of tiles, finish its piece of every reply alone.
  *
  * @param chunkBytes content in a chunk, before sealing
  */
-public record Layout(int objects, int domains, int chunkBytes, int slices, int stripeTiles) {
+public record Layout(int objects, int domains, int parts, int chunkBytes, int slices, int stripeTiles) {
     public static final int TILE_BYTES = 128;
     public static final int MAX_OBJECTS = 1 << 18;
     public static final int MAX_DOMAINS = 8;
@@ -26,12 +26,18 @@ public record Layout(int objects, int domains, int chunkBytes, int slices, int s
     private static final int STRIPE_BYTES = (8 << 20) - 1;
     private static final int WIDEST_STRIPE_TILES = 512;
 
-    /** Stripes are 4 to 8 MiB where the library allows, and a power of two of tiles, which the kernel halves. */
+    /** The striped layout. */
     public static Layout of(int objects, int domains, int chunkBytes, int slices) {
-        long tileBytes = Math.max(1, (long) objects * (domains - 1) * TILE_BYTES);
+        return of(objects, domains, domains - 1, chunkBytes, slices);
+    }
+
+    /** Stripes are 4 to 8 MiB where the library allows, and a power of two of tiles, which the kernel halves. */
+    public static Layout of(int objects, int domains, int parts, int chunkBytes, int slices) {
+        long tileBytes = Math.max(1, (long) objects * parts * TILE_BYTES);
         return new Layout(
                 objects,
                 domains,
+                parts,
                 chunkBytes,
                 slices,
                 Integer.highestOneBit(Math.clamp(STRIPE_BYTES / tileBytes, 1, WIDEST_STRIPE_TILES)));
@@ -41,9 +47,12 @@ public record Layout(int objects, int domains, int chunkBytes, int slices, int s
     public void check() {
         within("objects", objects, 1, MAX_OBJECTS);
         within("domains", domains, 2, MAX_DOMAINS);
+        if (parts != 1) {
+            within("parts", parts, domains - 1, domains - 1);
+        }
         within("chunk_bytes", chunkBytes, 1, MAX_CHUNK_BYTES);
         within("slices", slices, 1, MAX_SLICES);
-        within("stripe_tiles", stripeTiles, 1, of(objects, domains, chunkBytes, slices).stripeTiles);
+        within("stripe_tiles", stripeTiles, 1, of(objects, domains, parts, chunkBytes, slices).stripeTiles);
     }
 
     private static void within(String key, int value, int least, int most) {
@@ -54,9 +63,10 @@ public record Layout(int objects, int domains, int chunkBytes, int slices, int s
 
     /** Why slices packed under this layout are of no use under another; empty if they are. */
     public List<String> changesTo(Layout other) {
-        List<String> names = List.of("objects", "domains", "bytes in a chunk", "chunks in an object");
-        int[] before = {objects, domains, chunkBytes, slices};
-        int[] after = {other.objects, other.domains, other.chunkBytes, other.slices};
+        List<String> names =
+                List.of("objects", "domains", "parts of a chunk", "bytes in a chunk", "chunks in an object");
+        int[] before = {objects, domains, parts, chunkBytes, slices};
+        int[] after = {other.objects, other.domains, other.parts, other.chunkBytes, other.slices};
         return IntStream.range(0, names.size())
                 .filter(i -> before[i] != after[i])
                 .mapToObj(i -> "the %s go from %s to %s"
@@ -64,8 +74,9 @@ public record Layout(int objects, int domains, int chunkBytes, int slices, int s
                 .toList();
     }
 
-    public int parts() {
-        return domains - 1;
+    /** Whether each domain but the first yields a part of its own; if not, all replies add up to the whole chunk. */
+    public boolean striped() {
+        return parts == domains - 1;
     }
 
     public int rows() {

@@ -3,11 +3,11 @@ package popcorn.core.library;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.List;
@@ -20,12 +20,17 @@ import popcorn.core.io.Json;
 public record LibraryFolder(Path root) {
     private static final int KEY_TABLE_VERSION = 1;
 
-    /** The file of content keys: base64 of every object's key, in order. */
-    public record KeyTableFile(int formatVersion, Generation generation, String keys) {
+    /** The file of keys: the secret evaluation key, and every object's wrapped key in order, both in base64. */
+    public record KeyTableFile(int formatVersion, Generation generation, String evaluationKey, String wrappedKeys) {
         @Override
         public String toString() {
             return "KeyTableFile";
         }
+    }
+
+    /** Whether the folder has a manifest, which is the last thing to be written. */
+    public boolean exists() {
+        return Files.exists(manifest("json"));
     }
 
     public Path slice(int slice) {
@@ -44,19 +49,23 @@ public record LibraryFolder(Path root) {
         return root.resolve("public/manifest." + extension);
     }
 
+    public FileTime manifestModified() throws IOException {
+        return Files.getLastModifiedTime(manifest("json"));
+    }
+
     public void createFolders() throws IOException {
         Files.createDirectories(root.resolve("public/slices"));
         Files.createDirectory(root.resolve("secret"), ownerOnly(root, "rwx------"));
     }
 
-    public ManifestKey readManifestKey() {
-        if (!Files.exists(manifest("json"))) {
+    public PublicHalf readManifestKey() {
+        if (!exists()) {
             throw new BadInputException(
                     "%s is not a packed library: it has no public/manifest.json. Make one with 'popcorn pack'."
                             .formatted(root));
         }
         try {
-            return new ManifestKey(new String(InputFiles.read(manifest("pub"), 1 << 20), UTF_8).strip());
+            return new PublicHalf(new String(InputFiles.read(manifest("pub"), 1 << 20), UTF_8).strip());
         } catch (IllegalArgumentException e) {
             throw new BadInputException(
                     "%s: %s. Copy the library again.".formatted(manifest("pub"), e.getMessage()), e);
@@ -64,7 +73,7 @@ public record LibraryFolder(Path root) {
     }
 
     public SignedManifest readManifest() {
-        ManifestKey key = readManifestKey();
+        PublicHalf key = readManifestKey();
         return SignedManifest.verify(
                 InputFiles.read(manifest("sig"), 1 << 20),
                 InputFiles.read(manifest("json"), Json.MAX_BYTES),
@@ -72,39 +81,48 @@ public record LibraryFolder(Path root) {
                 manifest("json").toString());
     }
 
-    public void writeManifest(SignedManifest signed, ManifestKey key) throws IOException {
-        writeNew(manifest("json"), signed.json());
+    public void writeManifest(SignedManifest signed, PublicHalf key) throws IOException {
+
+        for (String extension : List.of("json", "sig", "pub")) {
+            Files.deleteIfExists(manifest(extension));
+        }
         writeNew(manifest("sig"), signed.signature());
         writeNew(manifest("pub"), (key.base64() + "\n").getBytes(UTF_8));
+        writeNew(manifest("json"), signed.json());
     }
 
-    /** Every object's content key, end to end. */
-    public byte[] readContentKeys(Manifest manifest) {
+    public KeyRing readKeys(Manifest manifest) {
         KeyTableFile table = Json.read(contentKeys(), KeyTableFile.class, "key table", KEY_TABLE_VERSION);
         String mismatch = "%s does not belong to this manifest. Use the secret folder that was packed with it."
                 .formatted(contentKeys());
-        byte[] keys;
+        KeyRing keys;
         try {
-            keys = Base64.getDecoder().decode(table.keys());
+            keys = new KeyRing(
+                    table.generation(),
+                    new Voprf.Key(Base64.getDecoder().decode(table.evaluationKey())),
+                    Base64.getDecoder().decode(table.wrappedKeys()));
         } catch (IllegalArgumentException e) {
             throw new BadInputException(mismatch, e);
         }
         if (!table.generation().equals(manifest.generation())
-                || keys.length != manifest.layout().objects() * ContentKey.BYTES) {
+                || !keys.evaluationKey().publicHex().equals(manifest.evaluationKey())
+                || keys.wrapped().length != manifest.layout().objects() * ContentKey.BYTES) {
             throw new BadInputException(mismatch);
         }
         return keys;
     }
 
-    public void writeContentKeys(Generation generation, List<ContentKey> keys) throws IOException {
-        ByteBuffer table = ByteBuffer.allocate(keys.size() * ContentKey.BYTES);
-        keys.forEach(key -> table.put(key.reveal()));
+    public void writeKeys(KeyRing keys) throws IOException {
         var file = new KeyTableFile(
-                KEY_TABLE_VERSION, generation, Base64.getEncoder().encodeToString(table.array()));
+                KEY_TABLE_VERSION,
+                keys.generation,
+                Base64.getEncoder().encodeToString(keys.evaluationKey().reveal()),
+                Base64.getEncoder().encodeToString(keys.wrapped()));
         writeSecret(contentKeys(), Json.write(file).getBytes(UTF_8));
     }
 
-    static void writeSecret(Path file, byte[] bytes) throws IOException {
+    /** Writes a new file that only its owner can read. */
+    public static void writeSecret(Path file, byte[] bytes) throws IOException {
         writeNew(file, bytes, ownerOnly(file, "rw-------"));
     }
 
@@ -112,7 +130,8 @@ public record LibraryFolder(Path root) {
         Files.write(Files.createFile(file, attributes), bytes, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
     }
 
-    private static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
+    /** The permissions, where the file system has such things. */
+    public static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
         return path.getFileSystem().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))

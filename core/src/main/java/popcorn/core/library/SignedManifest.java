@@ -4,14 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import popcorn.core.AnswerIsNoException;
 import popcorn.core.BadInputException;
 import popcorn.core.io.Json;
 
 /** A manifest whose Ed25519 signature has been checked, with the exact bytes that were signed. */
 public final class SignedManifest {
-    private static final int SIGNATURE_BYTES = 64;
 
     private final byte[] signature;
     private final byte[] json;
@@ -22,7 +20,7 @@ public final class SignedManifest {
         this.signature = signature;
         this.json = json;
         this.manifest = manifest;
-        this.digest = HexFormat.of().formatHex(Sha256.digest().digest(json));
+        this.digest = Sha256.hex(json);
     }
 
     public static SignedManifest sign(Manifest manifest, SigningKey key) {
@@ -36,7 +34,7 @@ public final class SignedManifest {
      *
      * @throws AnswerIsNoException if the signature is not the key's
      */
-    public static SignedManifest verify(byte[] signature, byte[] json, ManifestKey key, String source) {
+    public static SignedManifest verify(byte[] signature, byte[] json, PublicHalf key, String source) {
         if (!key.verifies(json, signature)) {
             throw new AnswerIsNoException("the manifest from %s is not signed by the expected key.".formatted(source));
         }
@@ -49,8 +47,8 @@ public final class SignedManifest {
         return new SignedManifest(signature.clone(), json.clone(), manifest);
     }
 
-    public static SignedManifest fromWire(byte[] wire, ManifestKey key, String source) {
-        int cut = Math.min(SIGNATURE_BYTES, wire.length);
+    public static SignedManifest fromWire(byte[] wire, PublicHalf key, String source) {
+        int cut = Math.min(PublicHalf.SIGNATURE_BYTES, wire.length);
         return verify(Arrays.copyOf(wire, cut), Arrays.copyOfRange(wire, cut, wire.length), key, source);
     }
 

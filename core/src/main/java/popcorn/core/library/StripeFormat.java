@@ -26,6 +26,12 @@ public record StripeFormat(Layout layout, Generation generation) {
         return (long) stripe * storedBytes(0);
     }
 
+    /** Where a row's part of a tile lies. */
+    public long offset(int tile, int row) {
+        return offset(tile / layout.stripeTiles())
+                + ((long) (tile % layout.stripeTiles()) * layout.rows() + row) * Layout.TILE_BYTES;
+    }
+
     public long fileBytes() {
         int last = layout.stripes() - 1;
         return offset(last) + storedBytes(last);

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param machineUsdPerRequest all that is not traffic: machines and the object store
  * @param lowerBoundUsdPerMonth no plan for this library on these machine types can cost less
  * @param lines the parts of {@code usdPerMonth}
+ * @param relayAdvice whether a relay pays, if the spec asks for one or prices one
  */
 public record Cost(
         @Nullable Double usdPerRequest,
@@ -21,7 +22,8 @@ public record Cost(
         @Nullable Double nonPrivateUsdPerRequest,
         @Nullable Double lowerBoundUsdPerMonth,
         double requestsPerMonth,
-        List<Line> lines) {
+        List<Line> lines,
+        @Nullable String relayAdvice) {
 
     /** One line of the monthly bill. */
     public record Line(
@@ -36,7 +38,12 @@ public record Cost(
         FILE_SERVERS,
         KEY_SERVERS,
         OBJECT_STORE,
-        EGRESS;
+        EGRESS,
+        INTERCONNECT;
+
+        public boolean traffic() {
+            return this == EGRESS || this == INTERCONNECT;
+        }
 
         @JsonValue
         public String key() {

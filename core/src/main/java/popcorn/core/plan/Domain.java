@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One operator's object servers.
  *
  * @param placement for each slice, the machine that holds it in each lane
+ * @param standby likewise, the machine that takes over; null without a spare
  * @param fileServers the paper's separate tier for replies; empty when replies stay where they were computed
  * @param alternatives the machine types that lost, cheapest first
  */
@@ -21,7 +22,8 @@ public record Domain(
         List<MachineType> machineTypes,
         List<Machine> machines,
         List<Machine> fileServers,
-        List<List<String>> placement) {
+        List<List<String>> placement,
+        @Nullable List<List<String>> standby) {
 
     /** The best fleet built on one type, with its cost and bottleneck; or no fleet, and the reason. */
     public record Alternative(
@@ -38,7 +40,9 @@ public record Domain(
     public OptionalInt firstUnservedSlice(int lanes) {
         Set<String> ids = machines.stream().map(Machine::id).collect(Collectors.toSet());
         return IntStream.range(0, placement.size())
-                .filter(slice -> placement.get(slice).size() < lanes || !ids.containsAll(placement.get(slice)))
+                .filter(slice -> placement.get(slice).size() < lanes
+                        || !ids.containsAll(placement.get(slice))
+                        || (standby != null && !ids.containsAll(standby.get(slice))))
                 .findFirst();
     }
 }

@@ -1,6 +1,8 @@
 package popcorn.core.plan;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param folder where the files are, if the plan was made from a folder
  * @param chunkBytes content in a chunk, before sealing
+ * @param publicContent whether anyone may read it, so that there is no key server
  * @param entries the titles; empty if the spec gave only a count
  */
 public record Library(
@@ -21,8 +24,48 @@ public record Library(
         int slices,
         double bitrateBps,
         Fit fit,
+        Kind kind,
+        boolean publicContent,
         @Nullable String folder,
         List<Entry> entries) {
+    /** What the titles are. */
+    public enum Kind {
+        /** Running times alone. */
+        CATALOG,
+        /** Files, each streamed byte for byte from an object. */
+        FILES,
+        /** Videos, fitted to objects. */
+        MEDIA,
+        /** Files of any size in equal blocks, fetched at once. An object is then one block. */
+        BLOCKS;
+
+        @JsonValue
+        public String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public boolean byteForByte() {
+            return this == FILES || this == BLOCKS;
+        }
+    }
+
+    public Library withObjects(int count) {
+        return new Library(
+                titles,
+                titlesSkipped,
+                skipped,
+                titleSecondsTotal,
+                count,
+                objectSeconds,
+                chunkBytes,
+                slices,
+                bitrateBps,
+                fit,
+                kind,
+                publicContent,
+                folder,
+                entries);
+    }
 
     public double chunkSeconds() {
         return chunkBytes * 8.0 / bitrateBps;
@@ -45,6 +88,7 @@ public record Library(
             int compressed,
             int split,
             int spareObjects,
+            double maxCompression,
             double paddingShare,
             double worstBitrateBps,
             int smallestAnonymitySet,

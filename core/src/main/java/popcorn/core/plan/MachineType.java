@@ -93,4 +93,23 @@ public record MachineType(
         }
         return bits * below.secondsPerBit() * batch / below.batch();
     }
+
+    public MachineType withStorage(long bytes) {
+        return new MachineType(
+                name,
+                arch,
+                vcpus,
+                cores,
+                memoryBytes,
+                bytes,
+                readBps,
+                replyWriteBps,
+                replyReadBps,
+                egressBps,
+                usdPerHour,
+                onDemandUsdPerHour,
+                xor,
+                xorEstimated,
+                source);
+    }
 }

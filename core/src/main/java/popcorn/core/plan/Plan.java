@@ -13,16 +13,20 @@ import popcorn.core.schedule.Timetable;
  *
  * @param lanes how many whole copies of a domain's machines share the viewers between them
  * @param simulation the verdict when the plan was made
+ * @param recovery what the loss of a machine costs, for each domain that has a spare
  */
 public record Plan(
         int formatVersion,
         String method,
         Workload workload,
+        Scheme scheme,
+        String guarantee,
         int lanes,
         List<Segment> segments,
         Cost cost,
         List<String> warnings,
         @Nullable Verdict simulation,
+        List<Recovery> recovery,
         KeyService keyserver,
         List<Domain> domains,
         Library library) {
@@ -40,9 +44,29 @@ public record Plan(
         return plan;
     }
 
+    /** The simulated death of a domain's busiest machine at the planned load. */
+    public record Recovery(String domain, String machine, long stalledViewers, double longestStallSeconds) {}
+
     public Plan withSimulation(Verdict verdict) {
+        return with(segments, verdict, recovery);
+    }
+
+    public Plan with(List<Segment> newSegments, @Nullable Verdict verdict, List<Recovery> newRecovery) {
         return new Plan(
-                formatVersion, method, workload, lanes, segments, cost, warnings, verdict, keyserver, domains, library);
+                formatVersion,
+                method,
+                workload,
+                scheme,
+                guarantee,
+                lanes,
+                newSegments,
+                cost,
+                warnings,
+                verdict,
+                newRecovery,
+                keyserver,
+                domains,
+                library);
     }
 
     public int machineCount() {
@@ -54,7 +78,7 @@ public record Plan(
     }
 
     public Layout layout() {
-        return Layout.of(library.objects(), domains.size(), library.chunkBytes(), library.slices());
+        return scheme.layout(library);
     }
 
     public Timetable timetable() {

@@ -18,6 +18,19 @@ final class PlanRules {
         Library library = plan.library();
         Workload workload = plan.workload();
         require(library.bitrateBps() > 0, "library.bitrate_bps must be positive");
+        plan.scheme().check();
+        boolean blocks = library.kind() == Library.Kind.BLOCKS;
+        require(
+                blocks
+                        ? plan.scheme().domains() <= plan.domains().size()
+                        : plan.scheme().domains() == plan.domains().size(),
+                "scheme.domains does not match the domains");
+        require(
+                library.entries().stream()
+                        .allMatch(entry -> entry.objects() >= 1
+                                && entry.objects() <= entry.parts()
+                                && entry.parts() <= 2 * Layout.MAX_OBJECTS),
+                "each of library.entries needs at least one object, and no fewer parts");
         Layout layout = plan.layout();
         layout.check();
         Timetable timetable = plan.timetable();
@@ -27,7 +40,10 @@ final class PlanRules {
                         < timetable.chunkSeconds(),
                 "library.object_seconds does not match its slices, chunk_bytes and bitrate_bps");
         require(
-                library.titles() >= 1 && library.titles() <= library.objects(),
+                library.titles() >= 1
+                        && (blocks
+                                ? library.titles() == library.entries().size()
+                                : library.titles() <= library.objects()),
                 "library.titles must be from 1 to library.objects");
         require(workload.concurrentViewers() > 0, "workload.concurrent_viewers must be positive");
         require(
@@ -48,6 +64,13 @@ final class PlanRules {
                     domain.placement().size() == layout.slices(),
                     "the placement of domain %s does not have one entry for each slice".formatted(domain.name()));
             checkMachines(domain.machines(), domain.machineTypes(), ids);
+            List<List<String>> standby = domain.standby();
+            require(
+                    standby == null
+                            || (standby.size() == layout.slices()
+                                    && standby.stream().allMatch(holders -> holders.size() == plan.lanes())),
+                    "the standby of domain %s does not have one entry for each slice and lane"
+                            .formatted(domain.name()));
             var laneOf = new HashMap<String, Integer>();
             for (List<String> holders : domain.placement()) {
                 require(

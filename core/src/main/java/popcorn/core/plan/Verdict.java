@@ -21,6 +21,7 @@ public record Verdict(
         long lateViewers,
         long refusedViewers,
         double stallSeconds,
+        double longestStallSeconds,
         @Nullable Percentiles startupSeconds,
         List<Cause> causes) {
 

@@ -9,7 +9,7 @@ import java.util.List;
  * Refuses a new viewer before an admitted one is harmed. Machines are sized for each segment's largest batch, so a viewer
  * is admitted only if no segment would then have had more than that many within one of its cycles.
  *
- * <p>Not safe for concurrent use.
+ * <p>Safe for concurrent use, since the generations on one machine share it.
  */
 public final class Admission {
     private final double[] windowSeconds;
@@ -31,7 +31,7 @@ public final class Admission {
     }
 
     /** Admits a viewer if there is room. The times handed in must not go back. */
-    public boolean admit(double now) {
+    public synchronized boolean admit(double now) {
         if (nextOpening() > now) {
             return false;
         }
@@ -48,7 +48,7 @@ public final class Admission {
     }
 
     /** The earliest time at which a viewer would be admitted. */
-    public double nextOpening() {
+    public synchronized double nextOpening() {
         double opening = Double.NEGATIVE_INFINITY;
         for (int i = 0; i < limits.length; i++) {
             if (count >= limits[i]) {
@@ -59,7 +59,7 @@ public final class Admission {
     }
 
     /** Gives back the place of a viewer who was admitted at that time and never sent a query. */
-    public void release(double admittedAt) {
+    public synchronized void release(double admittedAt) {
         int index = Arrays.binarySearch(admitted, 0, count, admittedAt);
         if (index >= 0) {
             System.arraycopy(admitted, index + 1, admitted, index, --count - index);

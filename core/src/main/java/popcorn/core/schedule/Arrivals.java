@@ -15,4 +15,9 @@ public interface Arrivals {
 
     /** The earliest moment at which playback begins, or began, among queries in the range that need the slice. */
     double earliestPlayback(int slice, long from, long to);
+
+    /** Whether a query from {@code from} on, which need not have arrived yet, comes from a machine that was lost. */
+    default boolean resumes(int slice, long from) {
+        return false;
+    }
 }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Among passes that may run, the earliest deadline goes first. The caller asks again after every stripe, so a short
  * urgent pass interrupts a long one. A batch is closed as late as possible, when its first stripe is about to run.
  *
+ * <p>Viewers who resume after a failure cannot wait out a long cycle, so for them a slice takes the first segment's.
+ *
  * <p>Not safe for concurrent use.
  */
 public final class CycleScheduler {
@@ -69,6 +71,9 @@ public final class CycleScheduler {
     public void arrived(long query) {
         for (Slice slice : slices.values()) {
             if (slice.state == State.IDLE) {
+                rest(slice);
+            } else if (slice.state == State.RESTING && arrivals.resumes(slice.number, query)) {
+                resting.remove(slice);
                 rest(slice);
             } else if (slice.state == State.READY) {
                 // A viewer who resumes in mid-film can be more urgent than those who came before.
@@ -142,7 +147,10 @@ public final class CycleScheduler {
         }
         slice.unanswered = first;
         slice.state = State.RESTING;
-        slice.key = Math.max(slice.lastStart + slice.cycleSeconds, arrivals.arrivalTime(slice.number, first));
+        double cycle = arrivals.resumes(slice.number, first)
+                ? timetable.segments().getFirst().cycleSeconds()
+                : slice.cycleSeconds;
+        slice.key = Math.max(slice.lastStart + cycle, arrivals.arrivalTime(slice.number, first));
         resting.add(slice);
     }
 

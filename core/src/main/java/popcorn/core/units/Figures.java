@@ -2,12 +2,16 @@ package popcorn.core.units;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Numbers for people to read, the same in every locale. */
 public final class Figures {
     private static final List<String> PREFIXES = List.of("", "k", "M", "G", "T", "P");
+
+    private static final int MOST_NAMED = 20;
 
     private Figures() {}
 
@@ -29,6 +33,12 @@ public final class Figures {
                 .round(new MathContext(3))
                 .stripTrailingZeros()
                 .toPlainString();
+    }
+
+    /** The first few of some names, and how many more there are. */
+    public static String some(Collection<String> names) {
+        String first = names.stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
+        return names.size() > MOST_NAMED ? first + " and " + count((long) names.size() - MOST_NAMED) + " more" : first;
     }
 
     public static String percent(double share) {

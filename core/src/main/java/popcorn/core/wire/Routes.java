@@ -1,40 +1,65 @@
 package popcorn.core.wire;
 
 import java.time.Duration;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 import popcorn.core.library.Generation;
 
 /** The paths, headers and time limits of protocol version 1. */
 public final class Routes {
     public static final String MANIFEST = "/v1/manifest";
     public static final String MANIFEST_DIGEST = "/v1/manifest/digest";
+    public static final String ALLOWANCE = "/v1/allowance";
+
+    // Under a generation. The last two are followed by the number of a slice.
+    public static final String DIGEST = "digest";
+    public static final String LEASE = "lease";
+    public static final String QUERY = "query";
+    public static final String KEY = "key";
+    public static final String BATCH = "batch";
+    public static final String REPLIES = "replies/";
+    public static final String MASKED = "masked/";
+
     public static final String SECRET_HEADER = "Popcorn-Secret";
+    public static final String BLINDED_HEADER = "Popcorn-Blinded";
+    public static final String MASK_HEADER = "Popcorn-Mask";
+    public static final String CAPABILITY_HEADER = "Popcorn-Capability";
+    public static final String MASKER_HEADER = "Popcorn-Masker";
+    public static final String DRAINING_HEADER = "Popcorn-Draining";
+
+    /** The audience of a token for the key servers; any other is a domain's name. */
+    public static final String KEY_AUDIENCE = "keyserver";
 
     /** How long a reservation lasts without a query. */
-    public static final Duration LEASE = Duration.ofSeconds(10);
+    public static final Duration LEASE_TIME = Duration.ofSeconds(10);
 
-    /** How long a server holds a request for a reply before it says to ask again. */
-    public static final Duration POLL = Duration.ofSeconds(20);
+    /** How long a server holds a request for a reply before it says to ask again. It bounds how long a silent death goes unseen. */
+    public static final Duration POLL = Duration.ofSeconds(5);
+
+    /** How long a machine may fail before a viewer turns to those that stand by for it. */
+    public static final Duration FAILOVER = Duration.ofMillis(500);
 
     private Routes() {}
 
-    public static String lease(Generation generation) {
-        return under(generation, "lease");
-    }
-
-    public static String query(Generation generation) {
-        return under(generation, "query");
-    }
-
-    /** To be followed by the number of the slice. */
-    public static String replies(Generation generation) {
-        return under(generation, "replies/");
-    }
-
-    public static String key(Generation generation) {
-        return under(generation, "key");
-    }
-
-    private static String under(Generation generation, String leaf) {
+    public static String under(Generation generation, String leaf) {
         return "/v1/generations/" + generation.id() + "/" + leaf;
+    }
+
+    /** The same for any generation, as a router's pattern. */
+    public static String pattern(String leaf) {
+        return "/v1/generations/:generation/" + leaf;
+    }
+
+    /** How many blocks a mirror lets wait for a pass, if the largest class has so many. */
+    public static int mostWaitingBlocks(int mostParts) {
+        return Math.max(4096, 4 * mostParts);
+    }
+
+    /** The value of a header that holds so many bytes in hexadecimal. */
+    public static byte[] hexHeader(String name, @Nullable String value, int bytes) {
+        if (value == null || value.length() != 2 * bytes || !value.chars().allMatch(HexFormat::isHexDigit)) {
+            throw new IllegalArgumentException("%s must be %d hexadecimal digits".formatted(name, 2 * bytes));
+        }
+        return HexFormat.of().parseHex(value);
     }
 }

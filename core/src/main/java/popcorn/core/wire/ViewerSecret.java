@@ -25,19 +25,19 @@ public final class ViewerSecret {
     }
 
     public static ViewerSecret fromHeader(@Nullable String header) {
-        if (header == null || header.length() != 2 * BYTES || !header.chars().allMatch(HexFormat::isHexDigit)) {
-            throw new IllegalArgumentException(Routes.SECRET_HEADER + " must be 32 hexadecimal digits");
-        }
-        return new ViewerSecret(HexFormat.of().parseHex(header));
+        return new ViewerSecret(Routes.hexHeader(Routes.SECRET_HEADER, header, BYTES));
     }
 
     public String toHeader() {
         return HexFormat.of().formatHex(bytes);
     }
 
-    /** A name under which to file the viewer. Looking it up takes a time that says nothing of the secret. */
+    /**
+     * A name under which to file the viewer; looking it up takes a time that says nothing of the secret. It is also what a
+     * relay is given to pull masked replies with.
+     */
     public String fingerprint() {
-        return HexFormat.of().formatHex(Sha256.digest().digest(bytes));
+        return Sha256.hex(bytes);
     }
 
     @Override

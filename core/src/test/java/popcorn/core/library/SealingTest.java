@@ -41,28 +41,32 @@ class SealingTest {
         var manifest = new Manifest(
                 1,
                 generation,
+                generation,
                 0,
+                Manifest.Mode.STREAM,
                 Layout.of(1, 2, 100, 1),
                 new Timetable(1, 3, 0, List.of(new Timetable.Cycle(0, 1, 1, null))),
                 1,
+                Voprf.Key.fresh(random).publicHex(),
+                SigningKey.fresh().publicHalf().base64(),
                 List.of("k"),
                 List.of(
-                        new Manifest.Holdings("a", List.of(List.of("a-1"))),
-                        new Manifest.Holdings("b", List.of(List.of("b-1")))),
-                List.of(new Manifest.Listing("film", 10, 0)),
-                List.of("00"));
+                        new Manifest.Holdings("a", List.of(List.of("a-1")), null),
+                        new Manifest.Holdings("b", List.of(List.of("b-1")), null)),
+                List.of(new Manifest.Listing("film", 10, 0, 0, 1, null, null)),
+                List.of("0".repeat(64)));
         SigningKey key = SigningKey.fresh();
         byte[] wire = SignedManifest.sign(manifest, key).toWire();
 
-        assertThat(SignedManifest.fromWire(wire, key.manifestKey(), "x").manifest())
+        assertThat(SignedManifest.fromWire(wire, key.publicHalf(), "x").manifest())
                 .isEqualTo(manifest);
         assertThatThrownBy(
-                        () -> SignedManifest.fromWire(wire, SigningKey.fresh().manifestKey(), "x"))
+                        () -> SignedManifest.fromWire(wire, SigningKey.fresh().publicHalf(), "x"))
                 .isInstanceOf(AnswerIsNoException.class);
-        assertThatThrownBy(() -> SignedManifest.fromWire(new byte[3], key.manifestKey(), "x"))
+        assertThatThrownBy(() -> SignedManifest.fromWire(new byte[3], key.publicHalf(), "x"))
                 .isInstanceOf(AnswerIsNoException.class);
         wire[wire.length - 1] = ' ';
-        assertThatThrownBy(() -> SignedManifest.fromWire(wire, key.manifestKey(), "x"))
+        assertThatThrownBy(() -> SignedManifest.fromWire(wire, key.publicHalf(), "x"))
                 .isInstanceOf(AnswerIsNoException.class);
     }
 

@@ -69,9 +69,10 @@ class ShareTest {
             @ForAll @IntRange(min = 1, max = 20) int objects,
             @ForAll @IntRange(min = 2, max = 8) int domains,
             @ForAll @IntRange(min = 1, max = 50) int chunkBytes,
+            @ForAll boolean striped,
             @ForAll long seed)
             throws Exception {
-        Layout layout = Layout.of(objects, domains, chunkBytes, 1);
+        Layout layout = Layout.of(objects, domains, striped ? domains - 1 : 1, chunkBytes, 1);
         var random = new Random(seed);
         byte[][] chunks = new byte[objects][layout.parts() * layout.replyBytes()];
         Stream.of(chunks).forEach(random::nextBytes);

@@ -3,47 +3,51 @@ package popcorn.engine.server;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.CycleScheduler;
 import popcorn.core.schedule.Pass;
 import popcorn.core.schedule.Timetable;
+import popcorn.core.wire.MaskKey;
 import popcorn.core.wire.Query;
 import popcorn.core.wire.Routes;
+import popcorn.core.wire.Share;
 import popcorn.engine.store.ReplyStore.Reply;
+import popcorn.service.Refusal;
+import popcorn.service.Subscriber;
 
 /**
- * A machine's leases, viewers and schedule, behind one lock. The event loop calls in with requests, and the workers for
+ * One generation's viewers and schedule, behind one lock. The event loop calls in with requests, and the workers for
  * stripes to run. No call computes or reads a slice.
  */
 final class Dispatcher {
     /** How long a reply is kept once it is both computed and due. */
     static final double GRACE_SECONDS = 60;
 
+    /** How long after a start, or a failed pass, a viewer's word is taken that it is resuming. */
+    static final double RECOVERY_SECONDS = 120;
+
     private final Timetable timetable;
     private final BitSet held;
+    private final BitSet standby;
     private final int stripes;
     private final DoubleSupplier clock;
-    private final Admission admission;
+    private final Places places;
     private final QueryLog log = new QueryLog();
     private final CycleScheduler scheduler;
-
-    /** When each reservation was made, oldest first. */
-    private final SequencedMap<String, Double> leases = new LinkedHashMap<>();
 
     private final Map<String, Viewer> viewers = new HashMap<>();
     private final Map<Integer, Progress> running = new HashMap<>();
 
-    enum Answer {
-        ACCEPTED,
-        FULL,
-        CONFLICT
-    }
+    private double troubleAt;
+    private double occupiedAt;
+    private boolean used;
 
     /** One stripe of a pass, for a worker to run. */
     record Task(PassWork work, int stripe) {}
@@ -57,56 +61,105 @@ final class Dispatcher {
         }
     }
 
-    Dispatcher(Timetable timetable, BitSet held, int stripes, DoubleSupplier clock) {
+    /** Of the slices that are held, {@code standby} are those served only when another machine is lost. */
+    Dispatcher(
+            Timetable timetable, BitSet held, BitSet standby, int stripes, Admission admission, DoubleSupplier clock) {
+        this.standby = standby;
+        troubleAt = clock.getAsDouble();
+        occupiedAt = troubleAt;
         this.timetable = timetable;
         this.held = held;
         this.stripes = stripes;
         this.clock = clock;
-        admission = new Admission(timetable);
+        places = new Places(admission);
         scheduler = new CycleScheduler(timetable, held, log);
     }
 
-    /** Holds a place for a viewer until the query comes or the lease runs out. Returns false if there is none. */
-    synchronized boolean reserve(String fingerprint) {
-        if (leases.containsKey(fingerprint) || viewers.containsKey(fingerprint)) {
-            return true;
+    /** Holds a place for a viewer until the query comes or the lease runs out, or throws a {@link Refusal}. */
+    synchronized void reserve(String fingerprint, Subscriber subscriber) {
+        if (!places.has(fingerprint)) {
+            places.lease(fingerprint, subscriber, clock.getAsDouble());
         }
-        double now = clock.getAsDouble();
-        if (!admission.admit(now)) {
-            return false;
-        }
-        leases.put(fingerprint, now);
-        return true;
     }
 
-    synchronized double secondsUntilOpening() {
-        return admission.nextOpening() - clock.getAsDouble();
+    synchronized boolean knows(String fingerprint) {
+        return places.has(fingerprint);
     }
 
-    /** Queues a query. The same one again changes nothing; one without a lease must find a free place. */
-    synchronized Answer commit(String fingerprint, Query query) {
+    /**
+     * Queues a query; the same one again changes nothing. A viewer who resumes after a failure was admitted before it, and
+     * keeps that place and its position. Anyone else counts as new, whatever the query claims.
+     */
+    synchronized void commit(String fingerprint, Subscriber subscriber, Query query, @Nullable MaskKey mask) {
         if (!query.slices().stream().allMatch(held::get)) {
             throw new IllegalArgumentException("the query names a slice that this machine does not hold");
         }
-        Viewer known = viewers.get(fingerprint);
-        if (known != null) {
-            return known.share.sameAs(query.share()) ? Answer.ACCEPTED : Answer.CONFLICT;
+        Viewer viewer = viewers.get(fingerprint);
+        if (viewer != null && !viewer.share.sameAs(query.share())) {
+            throw new Refusal(409, "malformed", "this secret already has another share");
         }
-        if (!reserve(fingerprint)) {
-            return Answer.FULL;
-        }
-        leases.remove(fingerprint);
         double now = clock.getAsDouble();
+        double start = -timetable.startupDelaySeconds();
         double position = Math.clamp(
                 query.positionMillis() / 1000.0,
-                -timetable.startupDelaySeconds(),
+                start,
                 timetable.playsAt(query.slices().nextSetBit(0)));
-        var viewer = new Viewer(fingerprint, query, log.nextNumber(), now, now - position);
-        viewers.put(fingerprint, viewer);
-        log.add(viewer);
+        boolean leased = places.confirm(fingerprint);
+        boolean resumes = !leased
+                && position > start
+                && (now - troubleAt < RECOVERY_SECONDS || query.slices().intersects(standby));
+        if (viewer == null) {
+            if (resumes) {
+                places.seat(fingerprint, subscriber);
+            } else if (!leased) {
+                places.lease(fingerprint, subscriber, now);
+                places.confirm(fingerprint);
+            }
+            viewer = new Viewer(
+                    fingerprint,
+                    query.share(),
+                    mask,
+                    now - (resumes ? position : Math.min(position, start + Routes.LEASE_TIME.toSeconds())),
+                    false);
+        }
+        BitSet added = (BitSet) query.slices().clone();
+        added.andNot(viewer.owed);
+        if (resumes) {
+            viewer.resumed.or(added);
+        }
+        if (!added.isEmpty()) {
+            queue(viewer, added, now);
+        }
+    }
+
+    /** Queues the shares of one request for blocks, all or none, and returns the name of each. */
+    synchronized List<String> commitBatch(Subscriber subscriber, List<Share> shares, int mostWaiting) {
+        if (log.size() + shares.size() > mostWaiting) {
+            throw Refusal.full(timetable.startupDelaySeconds());
+        }
+        String batch = UUID.randomUUID() + "/";
+        List<String> names =
+                IntStream.range(0, shares.size()).mapToObj(i -> batch + i).toList();
+        places.seat(names.getLast(), subscriber);
+        double now = clock.getAsDouble();
+        for (int i = 0; i < shares.size(); i++) {
+            queue(
+                    new Viewer(names.get(i), shares.get(i), null, now + timetable.startupDelaySeconds(), true),
+                    held,
+                    now);
+        }
+        return names;
+    }
+
+    private void queue(Viewer viewer, BitSet slices, double now) {
+        used = true;
+        occupiedAt = now;
+        viewer.waiting.or(slices);
+        viewer.owed.or(slices);
+        viewers.put(viewer.fingerprint, viewer);
+        log.add(viewer, now);
         scheduler.arrived(viewer.number);
         notifyAll();
-        return Answer.ACCEPTED;
     }
 
     /** Tells {@code poll} exactly once, now or later and under the lock, what became of the reply. */
@@ -116,14 +169,14 @@ final class Dispatcher {
             poll.accept(Outcome.Missing.UNKNOWN);
             return;
         }
-        Viewer.Held ready = viewer.replies.get(slice);
-        if (ready != null) {
-            poll.accept(new Outcome.Ready(ready.reply().retain()));
-        } else if (viewer.failed.get(slice)) {
-            poll.accept(Outcome.Missing.FAILED);
-        } else {
-            viewer.tell(slice, Outcome.Missing.NOT_YET);
-            viewer.polls.put(slice, poll);
+        viewer.tell(slice, Outcome.Missing.NOT_YET);
+        viewer.polls.put(slice, poll);
+        answer(viewer, slice);
+    }
+
+    private void answer(Viewer viewer, int slice) {
+        if (viewer.answer(slice)) {
+            forget(viewer, slice);
         }
     }
 
@@ -143,10 +196,7 @@ final class Dispatcher {
     }
 
     synchronized void cancel(String fingerprint) {
-        Double reservedAt = leases.remove(fingerprint);
-        if (reservedAt != null) {
-            admission.release(reservedAt);
-        }
+        places.release(fingerprint);
         Viewer viewer = viewers.get(fingerprint);
         if (viewer != null) {
             Arrays.stream(viewer.owed.stream().toArray()).forEach(slice -> forget(viewer, slice));
@@ -158,25 +208,30 @@ final class Dispatcher {
         log.removeIfServed(viewer);
         if (viewer.owed.isEmpty()) {
             viewers.remove(viewer.fingerprint);
+            places.release(viewer.fingerprint);
         }
     }
 
     /** Drops leases that have run out, and viewers who have stopped collecting. Either may send its query again. */
     synchronized void expire() {
         double now = clock.getAsDouble();
-        while (!leases.isEmpty() && leases.firstEntry().getValue() + Routes.LEASE.toSeconds() <= now) {
-            cancel(leases.firstEntry().getKey());
+        places.expire(now);
+        occupiedAt = occupied() ? now : occupiedAt;
+        for (Viewer viewer : List.copyOf(viewers.values())) {
+            Map.Entry<Integer, Viewer.Held> first = viewer.replies.firstEntry();
+            boolean expired = first != null && first.getValue().expiresAt <= now;
+            if (viewer.attended) {
+                continue;
+            }
+            if (expired && first != null && first.getValue().sendings > 0) {
+                // Only the acknowledgement is missing.
+                forget(viewer, first.getKey());
+            } else if (expired
+                    || (!viewer.failed.isEmpty()
+                            && expiry(viewer, viewer.failed.nextSetBit(0), viewer.arrivedAt) <= now)) {
+                cancel(viewer.fingerprint);
+            }
         }
-        viewers.values().stream()
-                .filter(viewer -> overdue(viewer, now))
-                .toList()
-                .forEach(viewer -> cancel(viewer.fingerprint));
-    }
-
-    private boolean overdue(Viewer viewer, double now) {
-        Map.Entry<Integer, Viewer.Held> first = viewer.replies.firstEntry();
-        return (first != null && first.getValue().expiresAt() <= now)
-                || (!viewer.failed.isEmpty() && expiry(viewer, viewer.failed.nextSetBit(0), viewer.arrivedAt) <= now);
     }
 
     private double expiry(Viewer viewer, int slice, double readyAt) {
@@ -214,19 +269,32 @@ final class Dispatcher {
 
     /** Takes over a finished reply; null says that the pass failed. */
     synchronized void deliver(Viewer viewer, int slice, @Nullable Reply reply) {
-        if (!viewer.owed.get(slice)) {
+        // A slice that was forgotten and asked for again can be in two passes.
+        if (!viewer.owed.get(slice) || viewer.replies.containsKey(slice)) {
             if (reply != null) {
                 reply.release();
             }
-        } else if (reply == null) {
+            return;
+        }
+        if (reply == null) {
+            troubleAt = clock.getAsDouble();
             viewer.failed.set(slice);
-            viewer.tell(slice, Outcome.Missing.FAILED);
         } else {
             viewer.replies.put(slice, new Viewer.Held(reply, expiry(viewer, slice, clock.getAsDouble())));
-            if (viewer.polls.containsKey(slice)) {
-                viewer.tell(slice, new Outcome.Ready(reply.retain()));
-            }
         }
+        answer(viewer, slice);
+    }
+
+    synchronized boolean occupied() {
+        return !places.isEmpty();
+    }
+
+    synchronized boolean used() {
+        return used;
+    }
+
+    synchronized double idleSeconds() {
+        return occupied() ? 0 : clock.getAsDouble() - occupiedAt;
     }
 
     synchronized int viewerCount() {

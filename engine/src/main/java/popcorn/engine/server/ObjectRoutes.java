@@ -1,77 +1,122 @@
 package popcorn.engine.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Context;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.function.Consumer;
-import popcorn.core.library.Generation;
-import popcorn.core.library.SignedManifest;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.library.Manifest;
+import popcorn.core.wire.MaskKey;
 import popcorn.core.wire.Query;
 import popcorn.core.wire.Routes;
 import popcorn.core.wire.ViewerSecret;
+import popcorn.service.Gate;
+import popcorn.service.Health;
 import popcorn.service.HttpService;
+import popcorn.service.Refusal;
+import popcorn.service.Shelf;
+import popcorn.service.Subscriber;
 
-/** The object server's side of docs/protocol.md. Handlers run on the event loop and only talk to the dispatcher. */
-record ObjectRoutes(SignedManifest signed, Dispatcher dispatcher) {
+/** The routes of a stream, in docs/protocol.md. Handlers run on the event loop and only talk to a dispatcher. */
+record ObjectRoutes(
+        HttpService http,
+        Shelf<ServedSlices> shelf,
+        Gate gate,
+        Health health,
+        @Nullable Relay relay) {
     void addTo(Router router) {
-        Generation generation = signed.manifest().generation();
-        router.put(Routes.lease(generation)).handler(this::reserve);
-        router.delete(Routes.lease(generation)).handler(context -> {
-            dispatcher.cancel(viewer(context));
+        router.put(Routes.pattern(Routes.LEASE)).handler(this::reserve);
+        router.delete(Routes.pattern(Routes.LEASE)).handler(context -> {
+            shelf.of(context).dispatcher.cancel(viewer(context));
             done(context);
         });
-        router.put(Routes.query(generation))
-                .handler(HttpService.body(Query.wireBytes(signed.manifest().layout())))
-                .handler(this::commit);
-        router.get(Routes.replies(generation) + ":slice").handler(this::download);
-        router.delete(Routes.replies(generation) + ":slice").handler(context -> {
-            dispatcher.acknowledge(viewer(context), slice(context));
+        router.put(Routes.pattern(Routes.QUERY)).handler(this::commit);
+        router.get(Routes.pattern(Routes.REPLIES + ":slice")).handler(this::download);
+        router.get(Routes.pattern(Routes.MASKED + ":slice")).handler(this::masked);
+        router.delete(Routes.pattern(Routes.REPLIES + ":slice")).handler(context -> {
+            shelf.of(context).dispatcher.acknowledge(viewer(context), slice(context));
             done(context);
         });
+    }
+
+    private Subscriber admit(RoutingContext context, ServedSlices served) {
+        Subscriber subscriber = gate.admit(context, served.manifest, served.domain);
+        if (served.manifest.mode() == Manifest.Mode.BLOCKS) {
+            throw new Refusal(404, "malformed", "blocks are fetched in batches");
+        }
+        if (health.draining() && !served.dispatcher.knows(viewer(context))) {
+            throw Refusal.outOfService();
+        }
+        return subscriber;
     }
 
     private void reserve(RoutingContext context) {
-        if (dispatcher.reserve(viewer(context))) {
-            HttpService.text(context, 200, signed.digest());
-        } else {
-            HttpService.busy(context, dispatcher.secondsUntilOpening());
-        }
+        ServedSlices served = shelf.of(context);
+        Subscriber subscriber = admit(context, served);
+        served.dispatcher.reserve(viewer(context), subscriber);
+        HttpService.text(context, 200, served.signed().digest());
     }
 
     private void commit(RoutingContext context) {
-        Query query = Query.fromWire(signed.manifest().layout(), HttpService.bodyOf(context));
-        switch (dispatcher.commit(viewer(context), query)) {
-            case ACCEPTED -> done(context);
-            case FULL -> HttpService.busy(context, dispatcher.secondsUntilOpening());
-            case CONFLICT -> HttpService.text(context, 409, "this secret already has another share");
-        }
+        ServedSlices served = shelf.of(context);
+        Subscriber subscriber = admit(context, served);
+        String viewer = viewer(context);
+        MaskKey mask = served.masks() ? MaskKey.fromHeader(context.request().getHeader(Routes.MASK_HEADER)) : null;
+        http.withBody(context, Query.wireBytes(served.manifest.layout()), body -> {
+            served.dispatcher.commit(viewer, subscriber, Query.fromWire(served.manifest.layout(), body), mask);
+            done(context);
+        });
     }
 
     private void download(RoutingContext context) {
-        String viewer = viewer(context);
-        int slice = slice(context);
-        Context loop = context.vertx().getOrCreateContext();
-        Consumer<Outcome> poll = outcome -> loop.runOnContext(now -> respond(context, outcome));
-        long timer =
-                context.vertx().setTimer(Routes.POLL.toMillis(), id -> dispatcher.stopWaiting(viewer, slice, poll));
-        context.addEndHandler(end -> {
-            context.vertx().cancelTimer(timer);
-            dispatcher.stopWaiting(viewer, slice, poll);
-        });
-        dispatcher.await(viewer, slice, poll);
+        ServedSlices served = shelf.of(context);
+        if (served.relays()) {
+            Relay.Pull pull = requireNonNull(relay).pullFor(context, served.manifest, slice(context));
+            poll(context, served, viewer(context), ready -> pull.deliver(ready.reply()));
+        } else {
+            poll(
+                    context,
+                    served,
+                    viewer(context),
+                    ready -> new Download(context, ready.reply(), piece -> piece).start());
+        }
     }
 
-    private static void respond(RoutingContext context, Outcome outcome) {
-        switch (outcome) {
-            case Outcome.Ready ready -> new Download(context, ready.reply()).start();
-            case Outcome.Missing missing -> {
-                switch (missing) {
-                    case NOT_YET -> HttpService.text(context, 202, "not ready; ask again");
-                    case UNKNOWN -> HttpService.text(context, 410, "no query under this secret needs the slice");
-                    case FAILED -> HttpService.text(context, 500, "the slice could not be read");
-                }
-            }
+    /** The only route that takes a capability, and it never sends a reply bare. */
+    private void masked(RoutingContext context) {
+        ServedSlices served = shelf.of(context);
+        if (!served.masks()) {
+            throw new Refusal(404, "malformed", "this machine masks nothing");
         }
+        poll(
+                context,
+                served,
+                Relay.capability(context),
+                ready -> new Download(
+                                context,
+                                ready.reply(),
+                                requireNonNull(ready.mask()).stream(served.manifest.generation(), slice(context)))
+                        .start());
+    }
+
+    private static void poll(RoutingContext context, ServedSlices served, String viewer, Consumer<Outcome.Ready> send) {
+        int slice = slice(context);
+        Context loop = context.vertx().getOrCreateContext();
+        Consumer<Outcome> poll = outcome -> loop.runOnContext(now -> {
+            switch (outcome) {
+                case Outcome.Ready ready -> send.accept(ready);
+                case Outcome.Missing missing -> HttpService.text(context, missing.status, missing.text);
+            }
+        });
+        long timer = context.vertx()
+                .setTimer(Routes.POLL.toMillis(), id -> served.dispatcher.stopWaiting(viewer, slice, poll));
+        context.addEndHandler(end -> {
+            context.vertx().cancelTimer(timer);
+            served.dispatcher.stopWaiting(viewer, slice, poll);
+        });
+        served.dispatcher.await(viewer, slice, poll);
     }
 
     private static void done(RoutingContext context) {

@@ -1,104 +1,132 @@
 package popcorn.engine.server;
 
+import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.BitSet;
-import java.util.TreeMap;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import popcorn.core.BadInputException;
-import popcorn.core.io.InputFiles;
-import popcorn.core.library.LibraryFolder;
-import popcorn.core.library.Manifest;
-import popcorn.core.library.SignedManifest;
-import popcorn.core.library.StripeFormat;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.library.SigningKey;
 import popcorn.core.units.Bytes;
-import popcorn.engine.store.ReplyStore;
+import popcorn.core.wire.ClientConfig;
+import popcorn.core.wire.Routes;
+import popcorn.service.Gate;
+import popcorn.service.Health;
 import popcorn.service.HttpService;
+import popcorn.service.Listening;
+import popcorn.service.Server;
+import popcorn.service.Shelf;
 
-/** Serves the slices that the manifest places on one machine. It needs only the library's public part. */
-public final class ObjectServer implements AutoCloseable {
-    private final Dispatcher dispatcher;
-    private final ReplyStore store;
-    private final Workers workers;
+/** Serves the slices that manifests place on one machine. It needs only the public part of each generation. */
+public final class ObjectServer implements Server {
+    private final Health health = new Health();
+    private final Host host;
+    private final Shelf<ServedSlices> shelf;
     private final HttpService http;
-    private final ScheduledExecutorService sweeper;
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("expiry").daemon().factory());
 
     /**
-     * How much of the computer to use.
+     * How much of the computer to use, and what some kinds of library need besides.
      *
-     * @param port 0 for any free one
      * @param spool the folder for replies that do not fit in {@code replyMemory}
+     * @param peers the masking domain, for a machine that relays
+     * @param receiptKey what a mirror signs its replies with
      */
-    public record Settings(int port, int threads, Bytes replyMemory, Path spool) {}
+    public record Settings(
+            int threads,
+            Bytes replyMemory,
+            Path spool,
+            ClientConfig.@Nullable Endpoints peers,
+            @Nullable SigningKey receiptKey) {
+        public Settings(int threads, Bytes replyMemory, Path spool) {
+            this(threads, replyMemory, spool, null, null);
+        }
+    }
 
-    /**
-     * What has been read since the start, and what is held now. */
+    /** What has been read since the start, and what is held now. */
     public record Stats(long bytesRead, int viewers, long replyMemoryBytes, long replyDiskBytes) {}
 
-    public ObjectServer(LibraryFolder library, String machine, Settings settings) {
-        SignedManifest signed = library.readManifest();
-        Manifest manifest = signed.manifest();
-        BitSet held = slicesOf(manifest, machine);
-        held.stream().forEach(slice -> requireWhole(library.slice(slice), manifest.stripeFormat()));
-        try {
-            store = new ReplyStore(
-                    manifest.layout().replyBytes(), settings.replyMemory().count(), settings.spool());
-        } catch (IOException e) {
-            throw new BadInputException(
-                    "cannot keep replies in %s: %s. Choose another folder with --spool."
-                            .formatted(settings.spool(), InputFiles.reason(e)),
-                    e);
-        }
-        long origin = System.nanoTime();
-        dispatcher = new Dispatcher(
-                manifest.timetable(), held, manifest.layout().stripes(), () -> (System.nanoTime() - origin) / 1e9);
-        http = HttpService.start(settings.port(), signed, new ObjectRoutes(signed, dispatcher)::addTo);
-        workers = new Workers(dispatcher, library, manifest.stripeFormat(), store, settings.threads());
-        sweeper = Executors.newSingleThreadScheduledExecutor(
-                Thread.ofPlatform().name("expiry").daemon().factory());
-        Future<?> unused = sweeper.scheduleWithFixedDelay(dispatcher::expire, 1, 1, TimeUnit.SECONDS);
-    }
-
-    private static BitSet slicesOf(Manifest manifest, String machine) {
-        var machines = new TreeMap<String, BitSet>();
-        manifest.domains().forEach(domain -> machines.putAll(domain.machines()));
-        BitSet held = machines.get(machine);
-        if (held == null) {
-            throw new BadInputException("the library has no machine '%s'. Its machines run from %s to %s."
-                    .formatted(machine, machines.firstKey(), machines.lastKey()));
-        }
-        return held;
-    }
-
-    private static void requireWhole(Path file, StripeFormat format) {
-        try {
-            if (Files.size(file) != format.fileBytes()) {
-                throw new BadInputException("%s has %d bytes, not %d. Copy it again."
-                        .formatted(file, Files.size(file), format.fileBytes()));
-            }
-        } catch (IOException e) {
-            throw new BadInputException("cannot read %s. Copy it again.".formatted(InputFiles.describe(e)), e);
-        }
-    }
-
-    public URI address() {
-        return http.address();
+    public ObjectServer(Shelf.Source source, String machine, Listening listening, Settings settings) {
+        host = new Host(machine, settings, health.meters());
+        shelf = new Shelf<>(source, (library, signed) -> new ServedSlices(library, signed, host));
+        http = new HttpService(listening, health, shelf);
+        var gate = new Gate(listening);
+        new ObjectRoutes(
+                        http,
+                        shelf,
+                        gate,
+                        health,
+                        settings.peers() == null
+                                ? null
+                                : new Relay(
+                                        http.vertx(),
+                                        settings.peers(),
+                                        settings.replyMemory().count() / 4))
+                .addTo(http.router());
+        http.router()
+                .post(Routes.pattern(Routes.BATCH))
+                .handler(new BatchRoute(http, shelf, gate, health, settings.receiptKey()));
+        health.check(() -> shelf.all().stream().flatMap(ServedSlices::problems));
+        Gauge.builder("popcorn.viewers", () -> stats().viewers()).register(health.meters());
+        Gauge.builder("popcorn.reply.buffer.bytes", () -> stats().replyMemoryBytes())
+                .tag("in", "memory")
+                .register(health.meters());
+        Gauge.builder("popcorn.reply.buffer.bytes", () -> stats().replyDiskBytes())
+                .tag("in", "disk")
+                .register(health.meters());
+        http.listen();
+        Future<?> unused = sweeper.scheduleWithFixedDelay(
+                () -> shelf.all().forEach(served -> served.dispatcher.expire()), 1, 1, TimeUnit.SECONDS);
     }
 
     public Stats stats() {
-        return new Stats(workers.bytesRead.sum(), dispatcher.viewerCount(), store.memoryBytes(), store.diskBytes());
+        List<ServedSlices> all = shelf.all();
+        return new Stats(
+                (long) host.bytesRead.count(),
+                all.stream().mapToInt(served -> served.dispatcher.viewerCount()).sum(),
+                host.replyMemory.usedBytes(),
+                all.stream().mapToLong(served -> served.store.diskBytes()).sum());
+    }
+
+    /** Whether any generation is loaded. */
+    public boolean serving() {
+        return !shelf.all().isEmpty();
+    }
+
+    /** The files that the last pass over them could not read. */
+    public Set<Path> unreadableSlices() {
+        return Set.copyOf(host.unreadable.keySet());
+    }
+
+    /** Says that such a file has been replaced. */
+    public void repaired(Path slice) {
+        host.unreadable.remove(slice);
+    }
+
+    @Override
+    public HttpService http() {
+        return http;
+    }
+
+    @Override
+    public Health health() {
+        return health;
+    }
+
+    @Override
+    public boolean busy() {
+        return shelf.all().stream().anyMatch(served -> served.dispatcher.occupied());
     }
 
     @Override
     public void close() throws IOException {
         sweeper.shutdownNow();
-        workers.close();
         http.close();
-        store.close();
+        shelf.close();
     }
 }

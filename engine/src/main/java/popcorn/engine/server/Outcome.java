@@ -1,15 +1,25 @@
 package popcorn.engine.server;
 
+import org.jspecify.annotations.Nullable;
+import popcorn.core.wire.MaskKey;
 import popcorn.engine.store.ReplyStore.Reply;
 
 /** How a request for a reply ends. */
 sealed interface Outcome {
     /** The receiver holds the reply, and must release it. */
-    record Ready(Reply reply) implements Outcome {}
+    record Ready(Reply reply, @Nullable MaskKey mask) implements Outcome {}
 
     enum Missing implements Outcome {
-        NOT_YET,
-        UNKNOWN,
-        FAILED
+        NOT_YET(202, "not ready; ask again"),
+        UNKNOWN(410, "no query under this secret needs the slice"),
+        FAILED(500, "the pass failed");
+
+        final int status;
+        final String text;
+
+        Missing(int status, String text) {
+            this.status = status;
+            this.text = text;
+        }
     }
 }

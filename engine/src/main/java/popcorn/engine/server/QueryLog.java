@@ -14,12 +14,16 @@ final class QueryLog implements Arrivals {
     private final NavigableMap<Long, Viewer> viewers = new TreeMap<>();
     private long end;
 
-    long nextNumber() {
-        return end;
+    /** Puts a viewer last, whether or not it was waiting already. */
+    void add(Viewer viewer, double now) {
+        viewers.remove(viewer.number);
+        viewer.number = end++;
+        viewer.arrivedAt = now;
+        viewers.put(viewer.number, viewer);
     }
 
-    void add(Viewer viewer) {
-        viewers.put(end++, viewer);
+    int size() {
+        return viewers.size();
     }
 
     void removeIfServed(Viewer viewer) {
@@ -50,6 +54,11 @@ final class QueryLog implements Arrivals {
             }
         }
         return NONE;
+    }
+
+    @Override
+    public boolean resumes(int slice, long from) {
+        return needing(slice, from, end).anyMatch(viewer -> viewer.resumed.get(slice));
     }
 
     @Override

@@ -6,27 +6,43 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import popcorn.core.wire.Query;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.schedule.Arrivals;
+import popcorn.core.wire.MaskKey;
 import popcorn.core.wire.Share;
 import popcorn.engine.store.ReplyStore.Reply;
 
 /** What a machine knows of one viewer who has sent a query. Guarded by the {@link Dispatcher}. */
 final class Viewer {
+    /** Enough for any retry, and too few to use a reply to run up the operator's bill. */
+    private static final int MOST_SENDINGS = 8;
+
     final String fingerprint;
     final Share share;
-    final long number;
-    final double arrivedAt;
+    final @Nullable MaskKey mask;
 
     /** When the object's first chunk plays, or played. */
     final double playbackAt;
 
+    /** Whether a connection is kept open for it, whose end is the viewer's; then nothing expires. */
+    final boolean attended;
+
+    /** Its place in the {@link QueryLog}, and when it took that place. */
+    long number = Arrivals.NONE;
+
+    double arrivedAt;
+
     /** Slices that no pass has taken up yet. */
-    final BitSet waiting;
+    final BitSet waiting = new BitSet();
+
+    /** Slices that were asked for after a failure, and cannot wait for their cycle. */
+    final BitSet resumed = new BitSet();
 
     /** Slices whose replies have not been acknowledged. */
-    final BitSet owed;
+    final BitSet owed = new BitSet();
 
-    /** Slices whose pass failed. */
+    /** Slices whose pass failed, until the viewer is told. */
     final BitSet failed = new BitSet();
 
     final NavigableMap<Integer, Held> replies = new TreeMap<>();
@@ -34,16 +50,23 @@ final class Viewer {
     /** The request that waits for each slice. A repeated request takes the place of the earlier one. */
     final Map<Integer, Consumer<Outcome>> polls = new HashMap<>();
 
-    record Held(Reply reply, double expiresAt) {}
+    static final class Held {
+        final Reply reply;
+        final double expiresAt;
+        int sendings;
 
-    Viewer(String fingerprint, Query query, long number, double arrivedAt, double playbackAt) {
+        Held(Reply reply, double expiresAt) {
+            this.reply = reply;
+            this.expiresAt = expiresAt;
+        }
+    }
+
+    Viewer(String fingerprint, Share share, @Nullable MaskKey mask, double playbackAt, boolean attended) {
         this.fingerprint = fingerprint;
-        this.number = number;
-        this.arrivedAt = arrivedAt;
+        this.share = share;
+        this.mask = mask;
         this.playbackAt = playbackAt;
-        share = query.share();
-        waiting = (BitSet) query.slices().clone();
-        owed = (BitSet) query.slices().clone();
+        this.attended = attended;
     }
 
     void tell(int slice, Outcome outcome) {
@@ -53,14 +76,23 @@ final class Viewer {
         }
     }
 
+    /** Answers a waiting request if there is an answer. Returns true if the slice is then to be forgotten. */
+    boolean answer(int slice) {
+        Held held = replies.get(slice);
+        if (!polls.containsKey(slice) || (held == null && !failed.get(slice))) {
+            return false;
+        }
+        tell(slice, held == null ? Outcome.Missing.FAILED : new Outcome.Ready(held.reply.retain(), mask));
+        return held == null || ++held.sendings == MOST_SENDINGS;
+    }
+
     /** Gives up everything to do with one slice. */
     void forget(int slice) {
-        owed.clear(slice);
-        waiting.clear(slice);
+        Stream.of(owed, waiting, resumed, failed).forEach(slices -> slices.clear(slice));
         tell(slice, Outcome.Missing.UNKNOWN);
         Held held = replies.remove(slice);
         if (held != null) {
-            held.reply().release();
+            held.reply.release();
         }
     }
 }

@@ -9,8 +9,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import popcorn.core.io.InputFiles;
 import popcorn.core.library.Layout;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.StripeFormat;
@@ -43,7 +43,7 @@ final class Workers implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("stripe-", 0).daemon().factory());
 
-    final LongAdder bytesRead = new LongAdder();
+    private final Host host;
 
     /** A stripe in its buffer. */
     private static final class Loaded {
@@ -62,7 +62,9 @@ final class Workers implements AutoCloseable {
         void run() throws InterruptedException;
     }
 
-    Workers(Dispatcher dispatcher, LibraryFolder library, StripeFormat format, ReplyStore store, int cores) {
+    Workers(Dispatcher dispatcher, LibraryFolder library, StripeFormat format, ReplyStore store, Host host) {
+        this.host = host;
+        int cores = host.settings.threads();
         this.dispatcher = dispatcher;
         this.library = library;
         this.format = format;
@@ -103,9 +105,12 @@ final class Workers implements AutoCloseable {
         try {
             if (next.work.failure() == null) {
                 next.work.materials(this::open).file().read(next.stripe, landing, next.data);
-                bytesRead.add(format.storedBytes(next.stripe));
+                host.bytesRead.increment(format.storedBytes(next.stripe));
             }
         } catch (IOException | RuntimeException e) {
+            host.unreadable.put(
+                    library.slice(next.work.pass.slice()),
+                    e instanceof IOException io ? InputFiles.describe(io) : e.toString());
             next.work.fail(e);
         }
         loaded.add(next);
@@ -122,6 +127,7 @@ final class Workers implements AutoCloseable {
                         next.data,
                         layout.tilesIn(next.stripe),
                         (query, piece, length) -> materials.replies().get(query).write(offset, piece, length));
+                host.bytesXored.increment((double) next.work.viewers.size() * format.dataBytes(next.stripe));
             }
         } catch (IOException | RuntimeException e) {
             next.work.fail(e);
@@ -161,8 +167,14 @@ final class Workers implements AutoCloseable {
         } catch (IOException e) {
             work.fail(e);
         }
-        if (work.failure() != null && !threads.isShutdown()) {
-            LOG.log(System.Logger.Level.ERROR, "the pass over slice " + slice + " failed: " + work.failure());
+        if (work.failure() == null) {
+            host.unreadable.remove(library.slice(slice));
+            host.passEnded(work.pass, work.viewers.size());
+        } else {
+            host.failedPasses.increment();
+            LOG.log(
+                    threads.isShutdown() ? System.Logger.Level.DEBUG : System.Logger.Level.ERROR,
+                    "the pass over slice " + slice + " failed: " + work.failure());
             replies.stream().skip(delivered).forEach(Reply::release);
             work.viewers.stream().skip(delivered).forEach(viewer -> dispatcher.deliver(viewer, slice, null));
         }

@@ -21,12 +21,29 @@ public final class ReplyStore implements Closeable {
     private final int replyBytes;
     private final long budgetBytes;
     private final Spool spool;
-    private final AtomicLong memoryBytes = new AtomicLong();
-    private final AtomicLong waitingBytes = new AtomicLong();
+    private final AtomicLong memoryBytes;
+    private final AtomicLong waitingBytes;
 
-    public ReplyStore(int replyBytes, long budgetBytes, Path folder) throws IOException {
+    /** A budget, which several stores may share. */
+    public static final class Memory {
+        private final long budgetBytes;
+        private final AtomicLong used = new AtomicLong();
+        private final AtomicLong waiting = new AtomicLong();
+
+        public Memory(long budgetBytes) {
+            this.budgetBytes = budgetBytes;
+        }
+
+        public long usedBytes() {
+            return used.get();
+        }
+    }
+
+    public ReplyStore(int replyBytes, Memory memory, Path folder) throws IOException {
         this.replyBytes = replyBytes;
-        this.budgetBytes = budgetBytes;
+        budgetBytes = memory.budgetBytes;
+        memoryBytes = memory.used;
+        waitingBytes = memory.waiting;
         spool = new Spool(folder, replyBytes);
     }
 

@@ -29,7 +29,7 @@ class ReplyStoreTest {
 
     @Test
     void repliesPastTheBudgetWaitOnDiskAndAllAreFreed() throws IOException {
-        try (var store = new ReplyStore(1000, 4000, folder)) {
+        try (var store = new ReplyStore(1000, new ReplyStore.Memory(4000), folder)) {
             var replies = new ArrayList<ReplyStore.Reply>();
             for (int i = 0; i < 10; i++) {
                 replies.add(filled(store, i));
@@ -51,7 +51,7 @@ class ReplyStoreTest {
 
     @Test
     void aSlotIsNotGivenToAnotherViewerWhileADownloadHoldsIt() throws IOException {
-        try (var store = new ReplyStore(1000, 0, folder)) {
+        try (var store = new ReplyStore(1000, new ReplyStore.Memory(0), folder)) {
             ReplyStore.Reply downloading = filled(store, 1).retain();
             downloading.release();
             filled(store, 2);

@@ -1,19 +1,22 @@
 package popcorn.planner.analysis;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.plan.Cost;
 import popcorn.core.plan.Library;
 import popcorn.core.plan.MachineType;
 import popcorn.core.plan.Plan;
+import popcorn.core.plan.Scheme;
 import popcorn.core.plan.Segment;
 import popcorn.planner.provision.Planner;
 import popcorn.planner.spec.Spec;
 
 /** The systems of the paper's Figure 14, and ours, on one spec. */
-public record Comparison(List<Row> systems) {
+public record Comparison(List<Row> systems, List<Choice> choices) {
     // From the paper: XPIR does 22 Gbps on 8 vCPUs, on a library twice the size, and its replies are five times as
     // long.
     private static final double XPIR_GBPS_PER_VCPU = 22.0 / 8;
@@ -38,7 +41,47 @@ public record Comparison(List<Row> systems) {
             @Nullable Double plannedRatio,
             @Nullable Double plannedUsdPerRequest) {}
 
+    /** One way to share a query among the spec's domains; it has no cost if no plan fits. */
+    public record Choice(
+            String name,
+            double copiesDownloaded,
+            @Nullable Double usdPerMonth,
+            @Nullable Double ratioToNonPrivate,
+            String guarantee) {}
+
+    private static List<Choice> choices(Spec spec) {
+        int domains = spec.scheme().domains();
+        var schemes = new LinkedHashMap<String, Scheme>();
+        schemes.put("2 domains", new Scheme(2, 1, false));
+        if (!spec.blocks()) {
+            schemes.put("2 domains, relay", new Scheme(2, 1, true));
+        }
+        if (domains > 2) {
+            schemes.put(domains + " domains, tolerance 1", new Scheme(domains, 1, false));
+            schemes.put(domains + " domains, tolerance " + (domains - 1), new Scheme(domains, domains - 1, false));
+        }
+        return schemes.entrySet().stream()
+                .map(entry -> {
+                    Scheme scheme = entry.getValue();
+                    Optional<Cost> cost = Planner.draft(
+                                    spec.withDomains(scheme, spec.domains().subList(0, scheme.domains())),
+                                    Planner.Method.OPTIMAL)
+                            .map(Plan::cost);
+                    return new Choice(
+                            entry.getKey(),
+                            scheme.copiesDownloaded(),
+                            cost.map(Cost::usdPerMonth).orElse(null),
+                            cost.map(Cost::ratioToNonPrivate).orElse(null),
+                            scheme.guarantee());
+                })
+                .toList();
+    }
+
+    /** The paper's systems stream films, so a library of blocks has only its choices. */
     public static Comparison of(Spec spec) {
+        if (spec.blocks()) {
+            return new Comparison(List.of(), choices(spec));
+        }
         Plan ours = Planner.plan(spec, Planner.Method.OPTIMAL);
         Library library = ours.library();
         double viewers = spec.workload().concurrentViewers();
@@ -71,7 +114,7 @@ public record Comparison(List<Row> systems) {
         rows.add(row("BaselinePIR++", xorVcpus.applyAsDouble(cohort), 2 * scanGbps / cohort, 2, ours, null));
         Planner.draft(spec, Planner.Method.PAPER).ifPresent(paper -> rows.add(planned("Popcorn (paper)", paper)));
         rows.add(planned("Popcorn (ours)", ours));
-        return new Comparison(rows);
+        return new Comparison(rows, choices(spec));
     }
 
     private static Row planned(String name, Plan plan) {
@@ -90,8 +133,8 @@ public record Comparison(List<Row> systems) {
                 readGbps += segment.slices() * passes * 8 * sliceBytes / 1e9;
             }
         }
-        int domains = plan.domains().size();
-        return row(name, vcpus / viewers, readGbps / viewers, domains / (domains - 1.0), plan, plan.cost());
+
+        return row(name, vcpus / viewers, readGbps / viewers, plan.scheme().copiesSent(), plan, plan.cost());
     }
 
     /** Every private system fetches the same padded objects, at the mean of the domains' prices. */
@@ -99,11 +142,16 @@ public record Comparison(List<Row> systems) {
             String name, double vcpus, double readGbps, double copies, Plan plan, @Nullable Cost planned) {
         Double plain = plan.cost().nonPrivateUsdPerRequest();
         Double network = plan.cost().networkUsdPerRequest();
-        int domains = plan.domains().size();
+
         double seconds = plan.library().objectSeconds() * plan.library().fit().objectsPerRequest();
         Double ratio = plain == null || network == null || plain == 0
                 ? null
-                : UnitPrices.PAPER.usdPerRequest(vcpus, readGbps, seconds, copies, network * (domains - 1) / domains)
+                : UnitPrices.PAPER.usdPerRequest(
+                                vcpus,
+                                readGbps,
+                                seconds,
+                                copies,
+                                network / plan.scheme().copiesSent())
                         / plain;
         return new Row(
                 name,

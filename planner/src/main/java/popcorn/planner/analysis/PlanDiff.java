@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public record PlanDiff(
                 || before.library().titles() != after.library().titles()) {
             reasons.add("the titles differ");
         }
-        if (after.library().folder() == null
+        if (!after.library().kind().byteForByte()
                 && before.library().bitrateBps() != after.library().bitrateBps()) {
             reasons.add("the bitrate differs");
         }
@@ -64,7 +65,7 @@ public record PlanDiff(
 
     /** A file is the same title at any bitrate, so it is measured in bytes. */
     private static List<List<Object>> titles(Plan plan) {
-        double scale = plan.library().folder() == null ? 1 : plan.library().bitrateBps() / 8;
+        double scale = !plan.library().kind().byteForByte() ? 1 : plan.library().bitrateBps() / 8;
         return plan.library().entries().stream()
                 .map(entry -> List.<Object>of(entry.name(), Math.round(entry.seconds() * scale), entry.parts()))
                 .toList();
@@ -73,6 +74,10 @@ public record PlanDiff(
     private static List<Object> places(Plan plan) {
         return List.of(
                 plan.domains().stream().map(Domain::placement).toList(),
+                plan.domains().stream()
+                        .map(domain -> Optional.ofNullable(domain.standby()))
+                        .toList(),
+                plan.scheme(),
                 plan.keyserver().machines());
     }
 

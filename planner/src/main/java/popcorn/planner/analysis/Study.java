@@ -130,6 +130,10 @@ public record Study(
                 sum.applyAsLong(Verdict::lateViewers),
                 sum.applyAsLong(Verdict::refusedViewers),
                 verdicts.stream().mapToDouble(Verdict::stallSeconds).sum(),
+                verdicts.stream()
+                        .mapToDouble(Verdict::longestStallSeconds)
+                        .max()
+                        .orElseThrow(),
                 startups.isEmpty()
                         ? null
                         : new Verdict.Percentiles(

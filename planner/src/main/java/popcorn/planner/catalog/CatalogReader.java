@@ -82,7 +82,7 @@ public final class CatalogReader {
                         entry.getValue().stream().limit(LINES_KEPT).toList()))
                 .sorted(Comparator.comparingInt(Library.Skipped::rows).reversed())
                 .toList();
-        return new Catalog(List.copyOf(films), true, reasons, null, warnings(times));
+        return new Catalog(List.copyOf(films), true, reasons, Library.Kind.CATALOG, null, warnings(times));
     }
 
     private void take(Row row, Columns columns, RunningTimes times) {

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxCompression how much longer than its object, as a share, a title may be and still be squeezed in
  * @param maxSplitShare the share of titles that may take several objects
+ * @param publicContent whether anyone may read the titles
  */
 public record FitRules(
-        @Nullable Duration objectDuration, double maxCompression, double maxSplitShare, int spareObjects) {}
+        @Nullable Duration objectDuration,
+        double maxCompression,
+        double maxSplitShare,
+        int spareObjects,
+        boolean publicContent) {}

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import popcorn.core.library.Blocks;
 import popcorn.core.plan.Library;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
@@ -35,13 +36,13 @@ public final class Fitter {
                 .mapToDouble(Catalog.Film::seconds)
                 .sorted()
                 .toArray();
-        // Files are served byte for byte.
-        stretch = catalog.folder() == null ? 1 + rules.maxCompression() : 1;
+
+        stretch = catalog.kind().byteForByte() ? 1 : 1 + rules.maxCompression();
     }
 
     /** The shortest object that splits no more titles than allowed. */
     public double shortestSeconds() {
-        int splittable = catalog.folder() == null ? (int) (rules.maxSplitShare() * sorted.length + 1e-9) : 0;
+        int splittable = catalog.kind().byteForByte() ? 0 : (int) (rules.maxSplitShare() * sorted.length + 1e-9);
         return sorted[Math.max(0, sorted.length - 1 - splittable)] / stretch;
     }
 
@@ -107,6 +108,17 @@ public final class Fitter {
                 / sorted.length;
     }
 
+    /** The library of a release in blocks of this size. Small files share blocks, and block counts are padded to classes. */
+    public Library blocks(int blockBytes) {
+        long[] sizes = catalog.films().stream()
+                .mapToLong(film -> Math.round(film.seconds() * bitrate.bytesPerSecond()))
+                .toArray();
+        Library apart = fit(blockBytes / bitrate.bytesPerSecond(), blockBytes);
+        return apart.withObjects((int) Math.min(
+                Integer.MAX_VALUE,
+                Blocks.arrange(sizes, blockBytes)[sizes.length] / blockBytes + rules.spareObjects()));
+    }
+
     /** The library whose objects are at least so long, in whole chunks. Counts past an int come out as its maximum. */
     public Library fit(double leastSeconds, int chunkBytes) {
         double chunkSeconds = chunkBytes / bitrate.bytesPerSecond();
@@ -140,6 +152,7 @@ public final class Fitter {
                 compressed,
                 sorted.length - padded - compressed,
                 rules.spareObjects(),
+                catalog.kind().byteForByte() ? 0 : rules.maxCompression(),
                 padding / (perRequest * sorted.length),
                 bitrate.bitsPerSecond() / worstSqueeze,
                 Collections.min(classes.values()),
@@ -156,6 +169,8 @@ public final class Fitter {
                 slices,
                 bitrate.bitsPerSecond(),
                 fit,
+                catalog.kind(),
+                rules.publicContent(),
                 folder == null ? null : folder.toString(),
                 entries);
     }

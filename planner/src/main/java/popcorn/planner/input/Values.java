@@ -2,9 +2,13 @@ package popcorn.planner.input;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Durations;
@@ -64,6 +68,21 @@ public final class Values {
                         most,
                         bytes -> new Bytes((long) bytes).toString())
                 .andThen(bytes -> new Bytes(bytes.longValue()));
+    }
+
+    public static Function<String, Boolean> flag() {
+        return oneOf(List.of("true", "yes", "false", "no")).andThen(Set.of("true", "yes")::contains);
+    }
+
+    /** A rate of events, such as {@code 2/s} or {@code 120/min}, in events a second. */
+    public static double perSecond(String text) {
+        Matcher rate = Pattern.compile("(.*?) ?(?:/|per) ?([a-z]+)").matcher(text);
+        OptionalDouble unit = rate.matches() ? Durations.unitSeconds(rate.group(2)) : OptionalDouble.empty();
+        if (unit.isEmpty() || !Quantity.isNumber(rate.group(1)) || Quantity.number(rate.group(1)) == 0) {
+            throw new IllegalArgumentException(
+                    "'%s' is not a positive rate of arrivals. Write it like 2/s or 120/min.".formatted(text));
+        }
+        return Quantity.number(rate.group(1)) / unit.getAsDouble();
     }
 
     public static Function<String, String> oneOf(List<String> choices) {

@@ -20,7 +20,14 @@ public record Market(
         List<MachineType> types,
         List<Domain.Alternative> excluded,
         @Nullable Tariff egress,
-        @Nullable Money objectStorePerByteMonth) {
+        @Nullable Money objectStorePerByteMonth,
+        Terms terms) {
+    /** Whether the domain can lose a machine, and whether it only stands by for the loss of another domain. */
+    public record Terms(boolean spareMachine, boolean spareDomain) {}
+
+    public Market withTypes(List<MachineType> others) {
+        return new Market(name, site, others, excluded, egress, objectStorePerByteMonth, terms);
+    }
 
     /** What to minimise: the hourly price, or where machines have none, their number. */
     public static double weight(MachineType type) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,11 +23,21 @@ import popcorn.planner.input.Values;
 /** Reads where a domain, or the key server, rents its machines. */
 public final class MarketReader {
     public static final List<String> KEYS = List.of(
-            "name", "provider", "region", "commitment", "discount", "machines", "machine_types", "egress_price");
+            "name",
+            "provider",
+            "region",
+            "commitment",
+            "discount",
+            "machines",
+            "machine_types",
+            "egress_price",
+            "hosts",
+            "spare_machines",
+            "spare");
 
     public static final List<String> MACHINE_KEYS = Offer.KEYS;
 
-    private static final List<String> PROVIDERS = List.of("aws", "gcp", "local", "custom");
+    private static final List<String> PROVIDERS = List.of("aws", "gcp", "local", "hosts", "custom");
 
     private final Path spec;
     private final @Nullable Money flatEgress;
@@ -40,17 +51,19 @@ public final class MarketReader {
 
     /** Reads a section; keys that it lacks are taken from {@code defaults}, unless it names a supplier of its own. */
     public Market read(String name, Section section, Section defaults) {
-        boolean own = section.has("provider") || section.has("machines");
+        boolean own = section.has("provider") || section.has("machines") || section.has("hosts");
         Function<String, Section> holder = key -> own || section.has(key) ? section : defaults;
         Section supplier = own ? section : defaults;
-        String provider = supplier.get("provider", Values.oneOf(PROVIDERS)).orElse("custom");
+        String provider =
+                supplier.get("provider", Values.oneOf(PROVIDERS)).orElse(supplier.has("hosts") ? "hosts" : "custom");
         if (provider.equals("custom") && !supplier.has("machines")) {
             throw supplier.has("provider")
                     ? supplier.missing("machines", "machines.yaml")
                     : supplier.missing("provider", "aws");
         }
-        PriceList list =
-                provider.equals("custom") ? PriceList.EMPTY : lists.computeIfAbsent(provider, PriceList::shipped);
+        PriceList list = provider.equals("custom")
+                ? PriceList.EMPTY
+                : lists.computeIfAbsent(provider.equals("hosts") ? "local" : provider, PriceList::shipped);
         var site = new Site(
                 provider,
                 holder.apply("region").get("region", MarketReader::region).orElse(list.region()),
@@ -59,7 +72,8 @@ public final class MarketReader {
                                 "commitment",
                                 text -> Values.oneOf(Offer.COMMITMENTS).apply(text.replace('_', '-')))
                         .orElse("on-demand"),
-                holder.apply("discount").get("discount", Values.share(0, 0.99)).orElse(0.0));
+                holder.apply("discount").get("discount", Values.share(0, 0.99)).orElse(0.0),
+                hosts(section, provider, own));
         List<Offer> given = ownOffers(supplier);
         Optional<Money> flat = holder.apply("egress_price")
                 .get("egress_price", Money::parsePerByte)
@@ -129,7 +143,31 @@ public final class MarketReader {
                 types,
                 excluded,
                 flat.isPresent() ? Tariff.flat(flat.get()) : listed,
-                store == null ? null : new Money(store.usd() * (1 - site.discount())));
+                store == null ? null : new Money(store.usd() * (1 - site.discount())),
+                new Market.Terms(
+                        section.get("spare_machines", Values.whole(0, 1)).orElse(0) == 1,
+                        section.get("spare", Values.flag()).orElse(false)));
+    }
+
+    /** A key server that follows the first domain has no hosts until it lists its own. */
+    private static List<String> hosts(Section section, String provider, boolean own) {
+        if (section.has("hosts") && !provider.equals("hosts")) {
+            throw section.error("hosts", "this goes with 'provider: hosts'.");
+        }
+        if (own && provider.equals("hosts") && !section.has("hosts")) {
+            throw section.missing("hosts", "[192.0.2.10, 192.0.2.11]");
+        }
+        var hosts = new LinkedHashSet<String>();
+        for (Node item : section.items("hosts")) {
+            Section.parse(item, section.pathOf("hosts"), text -> {
+                if (!Site.HOST.matcher(text).matches() || !hosts.add(text)) {
+                    throw new IllegalArgumentException(
+                            "'%s' is listed twice, or is not a host name or IPv4 address.".formatted(text));
+                }
+                return text;
+            });
+        }
+        return List.copyOf(hosts);
     }
 
     private List<Offer> ownOffers(Section section) {

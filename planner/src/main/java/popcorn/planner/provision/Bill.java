@@ -30,18 +30,20 @@ final class Bill {
                 design.arrivalsPerSecond * design.lanes * spec.workload().averageToPeak() * SECONDS_PER_MONTH;
     }
 
-    /** The paper counts no object store, and its method has no use for a lower bound. */
+    /** The paper counts no object store, and only pooled streams have a lower bound. */
     static Cost of(Spec spec, Deployment deployment, boolean pooled) {
         var bill = new Bill(spec, deployment.design());
         for (int domain = 0; domain < spec.domains().size(); domain++) {
             bill.addDomain(spec.domains().get(domain), deployment.fleets().get(domain), pooled);
         }
-        bill.addMachines(
-                "keyserver",
-                Cost.Item.KEY_SERVERS,
-                deployment.keyServers().type(),
-                deployment.keyServers().machines());
-        return bill.total(pooled);
+        if (deployment.keyServers().machines() > 0) {
+            bill.addMachines(
+                    "keyserver",
+                    Cost.Item.KEY_SERVERS,
+                    deployment.keyServers().type(),
+                    deployment.keyServers().machines());
+        }
+        return bill.total(pooled && !spec.blocks());
     }
 
     private void addDomain(Market market, Deployment.Fleet fleet, boolean objectStore) {
@@ -58,13 +60,44 @@ final class Bill {
             lines.add(new Cost.Line(
                     market.name(), Cost.Item.OBJECT_STORE, stored.toString(), stored.count() * store.usd()));
         }
-        double sent = objectsPerMonth * design.layout.slices() * design.layout.replyBytes();
-        Tariff egress = market.egress();
+        if (market.terms().spareDomain()) {
+            return;
+        }
+        boolean masks = spec.scheme().relay() && market.equals(spec.domains().getLast());
+        Tariff tariff = masks && spec.interconnect() != null ? Tariff.flat(spec.interconnect()) : market.egress();
         lines.add(new Cost.Line(
                 market.name(),
-                Cost.Item.EGRESS,
-                new Bytes((long) sent).toString(),
-                egress == null ? null : egress.usdFor(sent)));
+                masks ? Cost.Item.INTERCONNECT : Cost.Item.EGRESS,
+                new Bytes((long) sentBytes()).toString(),
+                tariff == null ? null : tariff.usdFor(sentBytes())));
+    }
+
+    private double sentBytes() {
+        return objectsPerMonth * design.layout.slices() * design.layout.replyBytes();
+    }
+
+    private @Nullable String relayAdvice() {
+        Market masker = spec.domains().getLast();
+        Money interconnect = spec.interconnect();
+        if (masker.egress() == null
+                || spec.blocks()
+                || spec.domains().size() != 2
+                || (interconnect == null && !spec.scheme().relay())) {
+            return null;
+        }
+        double direct = masker.egress().usdFor(sentBytes());
+        String rule = "A relay halves what a viewer downloads, and pays when traffic from %s to %s costs under %s a GB"
+                .formatted(masker.name(), spec.domains().getFirst().name(), new Money(direct / sentBytes() * Bytes.GB));
+        if (interconnect == null) {
+            return rule + "; with no interconnect_price it is billed as egress.";
+        }
+        double saving = direct - interconnect.usd() * sentBytes();
+        return "%s. At %s it %s %s a month."
+                .formatted(
+                        rule,
+                        new Money(interconnect.usd() * Bytes.GB),
+                        saving >= 0 ? "saves" : "costs a further",
+                        new Money(Math.abs(saving)));
     }
 
     private void addMachines(String payer, Cost.Item item, MachineType type, int count) {
@@ -88,11 +121,11 @@ final class Bill {
                 .map(tariff -> tariff.usdFor(plainBytes))
                 .min(Double::compare)
                 .orElse(null);
-        Double fixed = sum(item -> item == Cost.Item.EGRESS || item == Cost.Item.OBJECT_STORE);
+        Double fixed = sum(item -> item.traffic() || item == Cost.Item.OBJECT_STORE);
         return new Cost(
                 divide(month, requests),
-                divide(sum(item -> item != Cost.Item.EGRESS), requests),
-                divide(sum(item -> item == Cost.Item.EGRESS), requests),
+                divide(sum(item -> !item.traffic()), requests),
+                divide(sum(Cost.Item::traffic), requests),
                 month,
                 divide(month, plain),
                 divide(plain, requests),
@@ -100,7 +133,8 @@ final class Bill {
                         ? null
                         : fixed + Money.HOURS_PER_MONTH * LowerBound.usdPerHour(spec, design),
                 requests,
-                lines);
+                lines,
+                relayAdvice());
     }
 
     private @Nullable Double sum(Predicate<Cost.Item> wanted) {

@@ -177,7 +177,8 @@ final class Capacity {
             if (slices[machine] > slicesByEgress()) {
                 return Limit.EGRESS;
             }
-            if (storedBytes(slices[machine], waiting[machine]) > type.storageBytes() * Headroom.USABLE) {
+            if (storedBytes(slices[machine] + pool.idleCopies(machine), waiting[machine])
+                    > type.storageBytes() * Headroom.USABLE) {
                 return Limit.STORAGE;
             }
             disk[machine] = diskSeconds(slices[machine], waiting[machine]);

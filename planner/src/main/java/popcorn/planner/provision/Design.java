@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.library.Layout;
 import popcorn.core.plan.Library;
+import popcorn.core.plan.Scheme;
 import popcorn.core.plan.Workload;
 import popcorn.core.schedule.Timetable;
 
@@ -26,10 +27,16 @@ final class Design {
     private int @Nullable [] segmentOfSlice;
     private int @Nullable [] byWindow;
 
-    Design(Library library, int domains, Workload workload, List<Timetable.Cycle> segments, int lanes, double usable) {
+    Design(
+            Library library,
+            Scheme scheme,
+            Workload workload,
+            List<Timetable.Cycle> segments,
+            int lanes,
+            double usable) {
         this(
                 library,
-                Layout.of(library.objects(), domains, library.chunkBytes(), library.slices()),
+                scheme.layout(library),
                 new Timetable(
                         library.chunkSeconds(),
                         workload.startupDelaySeconds(),

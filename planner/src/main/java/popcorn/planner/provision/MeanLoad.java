@@ -31,11 +31,11 @@ final class MeanLoad {
                 .boxed()
                 .collect(Collectors.groupingBy(pool::machineOf));
         for (int machine = 0; machine < pool.machines(); machine++) {
-            loads.add(load(capacity, held.getOrDefault(machine, List.of())));
+            loads.add(load(capacity, held.getOrDefault(machine, List.of()), pool.idleCopies(machine)));
         }
     }
 
-    private Machine.Load load(Capacity capacity, List<Integer> slices) {
+    private Machine.Load load(Capacity capacity, List<Integer> slices, int idleCopies) {
         MachineType type = pool.type();
         double rate = design.arrivalsPerSecond;
 
@@ -67,7 +67,7 @@ final class MeanLoad {
                 round(busy),
                 round(cpu),
                 round(disk),
-                round(capacity.storedBytes(slices.size(), waiting) / type.storageBytes()),
+                round(capacity.storedBytes(slices.size() + idleCopies, waiting) / type.storageBytes()),
                 round(Math.min(waiting, type.waitingReplyBytes()) / type.memoryBytes()),
                 cap == null ? null : round(8 * rate * slices.size() * design.layout.replyBytes() / cap),
                 (long) (capacity.spilledBytesPerSecond(rate, slices.size(), waiting) * SECONDS_PER_DAY));

@@ -137,7 +137,7 @@ final class Optimiser {
                 library.chunkSeconds(),
                 workload.startupDelaySeconds() - workload.playbackBufferSeconds(),
                 workload.concurrentViewers() / library.objectSeconds() / lanes);
-        return new Design(library, spec.domains().size(), workload, segments, lanes, usable);
+        return new Design(library, spec.scheme(), workload, segments, lanes, usable);
     }
 
     private List<Candidate> grid(int lanes) {

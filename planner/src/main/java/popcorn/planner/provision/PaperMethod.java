@@ -96,7 +96,7 @@ final class PaperMethod {
                 .mapToObj(domain -> new Deployment.Fleet(
                         pools.get(domain), fileServers(spec.domains().get(domain), seconds)))
                 .toList();
-        var design = new Design(library, spec.domains().size(), spec.workload(), cycles, 1, usable);
+        var design = new Design(library, spec.scheme(), spec.workload(), cycles, 1, usable);
         return Optional.of(new Result(new Deployment(design, fleets, keyServers()), seconds, limits));
     }
 
@@ -152,7 +152,7 @@ final class PaperMethod {
     /** They hold a segment for each query in a batch, and write and read every reply once. */
     private Pool fileServers(Market market, List<Double> seconds) {
         double bytesPerSecond =
-                spec.bitrate().bytesPerSecond() / (spec.domains().size() - 1);
+                spec.bitrate().bytesPerSecond() / spec.scheme().layout(library).parts();
         double bits = 8
                 * bytesPerSecond
                 * seconds.stream()

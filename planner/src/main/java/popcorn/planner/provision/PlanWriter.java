@@ -14,15 +14,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import popcorn.core.plan.Domain;
 import popcorn.core.plan.KeyService;
-import popcorn.core.plan.Library;
 import popcorn.core.plan.Machine;
 import popcorn.core.plan.MachineType;
 import popcorn.core.plan.Plan;
 import popcorn.core.plan.Segment;
 import popcorn.core.schedule.Timetable;
-import popcorn.core.units.Figures;
 import popcorn.core.units.Money;
-import popcorn.planner.catalog.Fitter;
 import popcorn.planner.market.Market;
 import popcorn.planner.spec.Spec;
 
@@ -61,6 +58,24 @@ record PlanWriter(Spec spec, Deployment deployment) {
                         (pool, machine) -> Optional.of(loadOf.apply(pool).of(machine))));
     }
 
+    Plan mirrors() {
+        Design design = deployment.design();
+        List<Segment> segments = segments(segment -> design.library.objectSeconds(), (segment, domain) -> {
+            MachineType type = pools(domain).getFirst().type();
+            boolean disk = 8.0 * design.layout.sliceBytes() / type.readBps()
+                    > type.passCpuSeconds(design.library.fit().objectsPerRequest(), design.layout);
+            return new Segment.Service(
+                    spec.domains().get(domain).name(),
+                    type.name(),
+                    design.lanes,
+                    (disk ? Limit.DISK : Limit.CPU).key());
+        });
+        return plan(
+                Planner.Method.OPTIMAL,
+                segments,
+                domain -> domain(domain, spec.domains().get(domain).excluded(), (pool, machine) -> Optional.empty()));
+    }
+
     Plan paper(PaperMethod.Result result) {
         List<Segment> segments = segments(segment -> result.seconds().get(segment), (segment, domain) -> {
             Pool pool = pools(domain).get(segment);
@@ -87,12 +102,20 @@ record PlanWriter(Spec spec, Deployment deployment) {
         return new Plan(
                 Plan.FORMAT_VERSION,
                 method.key(),
-                spec.workload(),
+                spec.blocks()
+                        ? spec.withViewers(deployment.design().arrivalsPerSecond
+                                        * deployment.design().lanes
+                                        * deployment.design().library.objectSeconds())
+                                .workload()
+                        : spec.workload(),
+                spec.scheme(),
+                spec.scheme().guarantee(),
                 deployment.design().lanes,
                 segments,
                 Bill.of(spec, deployment, method == Planner.Method.OPTIMAL),
-                warnings(),
+                Warnings.of(spec, deployment),
                 null,
+                List.of(),
                 new KeyService(
                         spec.keyserver().site(),
                         keys.fetchSeconds(),
@@ -125,9 +148,8 @@ record PlanWriter(Spec spec, Deployment deployment) {
             int index, List<Domain.Alternative> alternatives, BiFunction<Pool, Integer, Optional<Machine.Load>> load) {
         Market market = spec.domains().get(index);
         var machines = new ArrayList<Machine>();
-        List<List<String>> placement = Stream.<List<String>>generate(ArrayList::new)
-                .limit(deployment.design().layout.slices())
-                .toList();
+        List<List<String>> placement = emptyPlacement();
+        List<List<String>> standby = pools(index).getFirst().hasStandby() ? emptyPlacement() : null;
         for (int lane = 0; lane < deployment.design().lanes; lane++) {
             for (Pool pool : pools(index)) {
                 int first = machines.size();
@@ -142,6 +164,10 @@ record PlanWriter(Spec spec, Deployment deployment) {
                     placement
                             .get(slice)
                             .add(machines.get(first + pool.machineOf(slice)).id());
+                    if (standby != null) {
+                        standby.get(slice)
+                                .add(machines.get(first + pool.standbyOf(slice)).id());
+                    }
                 }
             }
         }
@@ -156,7 +182,14 @@ record PlanWriter(Spec spec, Deployment deployment) {
                         .toList(),
                 machines,
                 files == null ? List.of() : numbered(market.name() + "-file", files.type(), files.machines()),
-                placement);
+                placement,
+                standby);
+    }
+
+    private List<List<String>> emptyPlacement() {
+        return Stream.<List<String>>generate(ArrayList::new)
+                .limit(deployment.design().layout.slices())
+                .toList();
     }
 
     private static List<Machine> numbered(String prefix, MachineType type, int count) {
@@ -167,23 +200,29 @@ record PlanWriter(Spec spec, Deployment deployment) {
 
     /** For each other type, the best fleet that has it in the place of the chosen one, under the same design. */
     private List<Domain.Alternative> alternatives(int domain, Function<Pool, MeanLoad> loadOf) {
-        Market market = spec.domains().get(domain);
+        Market market = Spares.halved(spec.domains().get(domain));
+        int spares = market.terms().spareMachine() ? 1 : 0;
         int lanes = deployment.design().lanes;
         var search = new FleetSearch(
                 Headroom.limit(deployment.design(), spec.workload()), market.types(), Double.POSITIVE_INFINITY);
         var alternatives = new ArrayList<>(market.excluded());
         for (MachineType type : market.types()) {
-            if (!type.equals(pools(domain).getLast().type())) {
+            if (!type.name().equals(pools(domain).getLast().type().name())) {
                 alternatives.add(search.best(Double.POSITIVE_INFINITY, type::equals)
                         .map(pools -> new Domain.Alternative(
                                 type.name(),
                                 pools.reversed().stream()
-                                        .map(pool -> pool.machines() * lanes + " x "
+                                        .map(pool -> (pool.machines() + spares) * lanes + " x "
                                                 + pool.type().name())
                                         .collect(Collectors.joining(" + ")),
                                 type.usdPerHour() == null
                                         ? null
-                                        : FleetSearch.weight(pools) * lanes * Money.HOURS_PER_MONTH,
+                                        : pools.stream()
+                                                        .mapToDouble(pool ->
+                                                                (pool.machines() + spares) * Market.weight(pool.type()))
+                                                        .sum()
+                                                * lanes
+                                                * Money.HOURS_PER_MONTH,
                                 loadOf.apply(pools.getLast()).tightest().key()))
                         .orElseGet(() -> new Domain.Alternative(type.name(), null, null, search.obstacle(type))));
             }
@@ -191,39 +230,5 @@ record PlanWriter(Spec spec, Deployment deployment) {
         alternatives.sort(
                 Comparator.comparing(Domain.Alternative::usdPerMonth, Comparator.nullsLast(Comparator.naturalOrder())));
         return alternatives;
-    }
-
-    private List<String> warnings() {
-        var warnings = new ArrayList<>(spec.catalog().warnings());
-        for (String cloud : List.of("aws", "gcp")) {
-            List<String> tenants = spec.domains().stream()
-                    .filter(market -> market.site().provider().equals(cloud))
-                    .map(Market::name)
-                    .toList();
-            if (tenants.size() > 1) {
-                warnings.add("Domains %s are all on %s, which could then learn what viewers watch."
-                        .formatted(String.join(" and ", tenants), cloud));
-            }
-        }
-        for (int domain = 0; domain < spec.domains().size(); domain++) {
-            Market market = spec.domains().get(domain);
-            if (market.site().provider().equals("local")
-                    && deployment.design().lanes
-                                    * pools(domain).stream()
-                                            .mapToInt(Pool::machines)
-                                            .sum()
-                            > 1) {
-                warnings.add(
-                        "Domain %s needs several local machines, but they would share this one computer's processor and disk."
-                                .formatted(market.name()));
-            }
-        }
-        Library.Fit fit = deployment.design().library.fit();
-        if (fit.split() > 0 && fit.smallestAnonymitySet() < Fitter.LEAST_CLASS) {
-            warnings.add(
-                    "A viewer of a split title can be told apart as watching one of %s. Set library.max_split_share to 0 to split none."
-                            .formatted(Figures.count(fit.smallestAnonymitySet(), "title")));
-        }
-        return warnings;
     }
 }

@@ -41,9 +41,13 @@ public final class Planner {
         UnaryOperator<Plan> simulated =
                 plan -> plan.withSimulation(Simulation.run(plan, SEED).verdict());
         if (method == Method.PAPER) {
+            if (spec.blocks()) {
+                throw spec.libraryPlace().error("the paper's method plans streams. Leave out --method paper.");
+            }
             return simulated.apply(draft(spec, method).orElseThrow(() -> Infeasibility.explain(spec, method)));
         }
-        return repaired(spec, simulated);
+        Plan plan = repaired(spec, simulated);
+        return plan.with(plan.segments(), plan.simulation(), Spares.recovery(plan, SEED));
     }
 
     static Plan repaired(Spec spec, UnaryOperator<Plan> simulated) {
@@ -61,7 +65,7 @@ public final class Planner {
             }
         }
         if (verdict == null) {
-            throw Infeasibility.explain(spec, Method.OPTIMAL);
+            throw spec.blocks() ? Mirrors.infeasible(spec) : Infeasibility.explain(halved(spec), Method.OPTIMAL);
         }
         throw new AnswerIsNoException(
                 "%s: no plan simulates smoothly: %s Allow a longer startup_delay or faster machines."
@@ -80,6 +84,17 @@ public final class Planner {
     }
 
     private static Optional<Plan> optimal(Spec spec, double usable) {
-        return new Optimiser(spec, usable).solve().map(deployment -> new PlanWriter(spec, deployment).pooled());
+        if (spec.blocks()) {
+            return new Mirrors(spec, usable).solve().map(deployment -> new PlanWriter(spec, deployment).mirrors());
+        }
+        return new Optimiser(halved(spec), usable)
+                .solve()
+                .flatMap(deployment -> Spares.protect(spec, deployment))
+                .map(deployment -> new PlanWriter(spec, deployment).pooled());
+    }
+
+    private static Spec halved(Spec spec) {
+        return spec.withDomains(
+                spec.scheme(), spec.domains().stream().map(Spares::halved).toList());
     }
 }

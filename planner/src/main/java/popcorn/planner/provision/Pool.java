@@ -12,7 +12,22 @@ final class Pool {
     private final int firstSlice;
     private final int[] machineOf;
 
+    /** Empty without a spare. */
+    private final int[] standbyOf;
+
+    /** How many slices each machine stores and does not serve. */
+    private final int[] idleCopies;
+
     private Pool(MachineType type, int machines, int firstSlice, int[] machineOf) {
+        this(type, machines, firstSlice, machineOf, new int[0]);
+    }
+
+    private Pool(MachineType type, int machines, int firstSlice, int[] machineOf, int[] standbyOf) {
+        this.standbyOf = standbyOf;
+        idleCopies = new int[machines];
+        for (int machine : standbyOf) {
+            idleCopies[machine]++;
+        }
         this.type = type;
         this.machines = machines;
         this.firstSlice = firstSlice;
@@ -54,6 +69,36 @@ final class Pool {
             }
         }
         return new Pool(capacity.type, machines, first, machineOf);
+    }
+
+    Pool withStandby(int[] standby) {
+        return new Pool(type, machines, firstSlice, machineOf, standby);
+    }
+
+    /** The pool once a machine's slices are served by their standbys. */
+    Pool without(int lost) {
+        return new Pool(
+                type,
+                machines,
+                firstSlice,
+                IntStream.range(0, machineOf.length)
+                        .map(i -> machineOf[i] == lost ? standbyOf[i] : machineOf[i])
+                        .toArray(),
+                IntStream.range(0, machineOf.length)
+                        .map(i -> machineOf[i] == lost ? lost : standbyOf[i])
+                        .toArray());
+    }
+
+    boolean hasStandby() {
+        return standbyOf.length > 0;
+    }
+
+    int standbyOf(int slice) {
+        return standbyOf[slice - firstSlice];
+    }
+
+    int idleCopies(int machine) {
+        return idleCopies[machine];
     }
 
     MachineType type() {

@@ -26,11 +26,28 @@ public final class AnalysisReports {
                         Words.ratio(row.consumedRatio()),
                         Words.ratio(row.plannedRatio()),
                         Words.money(row.plannedUsdPerRequest())));
-        return single(new Part("One request, against the non-private cost")
-                .show(table)
-                .say(
-                        "Consumed: only the resources used, at the paper's unit prices. Planned: whole machines, at the spec's prices.")
-                .say("Resources are estimates from a model; docs/planner.md gives it."));
+        Table choices = Table.of("choice", "copies downloaded", "a month", "to non-private", "guarantee");
+        comparison
+                .choices()
+                .forEach(choice -> choices.add(
+                        choice.name(),
+                        Figures.rounded(choice.copiesDownloaded()),
+                        Words.money(choice.usdPerMonth()),
+                        Words.ratio(choice.ratioToNonPrivate()),
+                        choice.guarantee()));
+        Part schemes = new Part("Ways to share a query").show(choices);
+        if (comparison.systems().isEmpty()) {
+            return single(schemes);
+        }
+        return new Document(
+                "Popcorn",
+                List.of(
+                        new Part("One request, against the non-private cost")
+                                .show(table)
+                                .say(
+                                        "Consumed: only the resources used, at the paper's unit prices. Planned: whole machines, at the spec's prices.")
+                                .say("Resources are estimates from a model; docs/planner.md gives it."),
+                        schemes));
     }
 
     public static Document sweep(Sweep sweep) {

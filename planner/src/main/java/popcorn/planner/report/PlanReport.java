@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -54,7 +55,8 @@ public final class PlanReport {
     }
 
     private Document document(List<Plan> atOtherLoads) {
-        var parts = new ArrayList<>(List.of(library(), segments(), machines()));
+        var parts =
+                new ArrayList<>(blocks() ? List.of(release(), machines()) : List.of(library(), segments(), machines()));
         runnersUp().ifPresent(parts::add);
         Part cost = cost();
         PlanCharts.costAgainstViewers(atOtherLoads).ifPresent(cost::add);
@@ -70,11 +72,52 @@ public final class PlanReport {
             parts.addFirst(warnings);
         }
         return new Document(
-                "Popcorn plan: %s, %s at once"
-                        .formatted(
-                                Figures.count(plan.library().titles(), "title"),
-                                Figures.count(Math.round(plan.workload().concurrentViewers()), "viewer")),
+                blocks()
+                        ? "Popcorn plan: " + Figures.count(plan.library().titles(), "file")
+                        : "Popcorn plan: %s, %s at once"
+                                .formatted(
+                                        Figures.count(plan.library().titles(), "title"),
+                                        Figures.count(Math.round(plan.workload().concurrentViewers()), "viewer")),
                 parts);
+    }
+
+    private boolean blocks() {
+        return plan.library().kind() == Library.Kind.BLOCKS;
+    }
+
+    private String privacy() {
+        return "%s The choice is hidden among at least %s, and the download is %s times the object."
+                .formatted(
+                        plan.guarantee(),
+                        Figures.count(plan.library().fit().smallestAnonymitySet(), "title"),
+                        Figures.rounded(plan.scheme().copiesDownloaded()));
+    }
+
+    private Part release() {
+        Library library = plan.library();
+        Table classes = Table.of("blocks fetched", "files up to", "files");
+        library.entries().stream()
+                .collect(Collectors.groupingBy(Library.Entry::parts, TreeMap::new, Collectors.counting()))
+                .forEach((parts, files) -> classes.add(
+                        Figures.count(parts),
+                        Words.bytes((double) parts * library.chunkBytes()),
+                        Figures.count(files)));
+        return new Part("Release")
+                .say("%s, %s in all, in %s of %s."
+                        .formatted(
+                                Figures.count(library.titles(), "file"),
+                                Words.bytes(library.titleSecondsTotal() * library.bitrateBps() / 8),
+                                Figures.count(library.objects(), "block"),
+                                new Bytes(library.chunkBytes())))
+                .say(
+                        "Mirrors see the size class, and no more. On a link of %s, %s of what is downloaded is the file itself."
+                                .formatted(
+                                        new BitRate(library.bitrateBps()),
+                                        Words.share((1 - library.fit().paddingShare())
+                                                / plan.scheme().copiesDownloaded())))
+                .show(classes)
+                .say(privacy())
+                .say("The simulation counts each block as a viewer.");
     }
 
     private Part library() {
@@ -117,8 +160,7 @@ public final class PlanReport {
                         new BitRate(fit.worstBitrateBps()),
                         Figures.count(fit.split()),
                         Words.share(fit.paddingShare())));
-        part.say("A viewer's choice is hidden among at least %s, so long as no two domains collude."
-                .formatted(Figures.count(fit.smallestAnonymitySet(), "title")));
+        part.say(privacy());
         if (full && !library.entries().isEmpty()) {
             part.add(PlanCharts.runningTimes(library));
             Table longest = Table.of("longest titles", "running time", "treatment", "objects fetched");
@@ -189,6 +231,17 @@ public final class PlanReport {
                 "keys",
                 plan.keyserver().machines());
         var part = new Part("Machines").show(table);
+        plan.recovery()
+                .forEach(loss -> part.say("Domain %s can lose any one machine. In simulation, losing %s %s."
+                        .formatted(
+                                loss.domain(),
+                                loss.machine(),
+                                loss.stalledViewers() == 0
+                                        ? "stalls nobody"
+                                        : "stalls %s for up to %s"
+                                                .formatted(
+                                                        Figures.count(loss.stalledViewers(), "viewer"),
+                                                        Durations.format(loss.longestStallSeconds())))));
         PlanCharts.utilisation(plan).forEach(part::add);
         List<String> estimated = plan.domains().stream()
                 .flatMap(domain -> domain.machineTypes().stream())
@@ -269,6 +322,7 @@ public final class PlanReport {
                         table.add(line.payer(), line.item().label(), line.detail(), Words.money(line.usdPerMonth())));
         table.add("total", "", "", Words.money(cost.usdPerMonth()));
         part.add(PlanCharts.bill(cost)).show(table);
+        Optional.ofNullable(cost.relayAdvice()).ifPresent(part::say);
         Double month = cost.usdPerMonth();
         Double bound = cost.lowerBoundUsdPerMonth();
         if (month == null) {

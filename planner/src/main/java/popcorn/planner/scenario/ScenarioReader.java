@@ -4,17 +4,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import popcorn.core.plan.Library;
 import popcorn.core.plan.Machine;
 import popcorn.core.plan.Plan;
 import popcorn.core.units.BitRate;
-import popcorn.core.units.Durations;
-import popcorn.core.units.Quantity;
 import popcorn.planner.input.Section;
 import popcorn.planner.input.Values;
 import popcorn.planner.input.YamlFile;
@@ -44,22 +39,16 @@ public final class ScenarioReader {
             throw arrivals.error("rate", "this says the same as 'viewers'. Keep one of the two.");
         }
         Optional<Double> viewers = arrivals.get("viewers", Values.number(0.01, SpecReader.MOST_VIEWERS))
-                .or(() -> arrivals.get("rate", ScenarioReader::perSecond)
-                        .map(rate -> rate * plan.library().objectSeconds()));
+                .or(() -> arrivals.get("rate", Values::perSecond)
+                        .map(rate -> rate
+                                * plan.library().objectSeconds()
+                                * (plan.library().kind() == Library.Kind.BLOCKS
+                                        ? plan.library().fit().objectsPerRequest()
+                                        : 1)));
         boolean cohorts = top.get("scheme", Values.oneOf(List.of("popcorn", "cohort")))
                 .filter("cohort"::equals)
                 .isPresent();
         return new Loaded(new Scenario(traffic(file, arrivals), faults(top, plan), links(top), cohorts), viewers);
-    }
-
-    private static double perSecond(String text) {
-        Matcher rate = Pattern.compile("(.*?) ?(?:/|per) ?([a-z]+)").matcher(text);
-        OptionalDouble unit = rate.matches() ? Durations.unitSeconds(rate.group(2)) : OptionalDouble.empty();
-        if (unit.isEmpty() || !Quantity.isNumber(rate.group(1)) || Quantity.number(rate.group(1)) == 0) {
-            throw new IllegalArgumentException(
-                    "'%s' is not a positive rate of arrivals. Write it like 2/s or 120/min.".formatted(text));
-        }
-        return Quantity.number(rate.group(1)) / unit.getAsDouble();
     }
 
     private static Traffic traffic(Path file, Section arrivals) {
@@ -110,9 +99,7 @@ public final class ScenarioReader {
         return top.sections("faults", List.of("machine", "at", "dies", "speed", "cpu_speed", "disk_speed")).stream()
                 .map(fault -> {
                     String machine = fault.require("machine", Values.oneOf(machines), "east-1");
-                    boolean dies = fault.get("dies", Values.oneOf(List.of("true", "yes", "false", "no")))
-                            .filter(Set.of("true", "yes")::contains)
-                            .isPresent();
+                    boolean dies = fault.get("dies", Values.flag()).orElse(false);
                     if (!dies && Stream.of("speed", "cpu_speed", "disk_speed").noneMatch(fault::has)) {
                         throw fault.error(
                                 "machine",

@@ -4,10 +4,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.library.Layout;
 import popcorn.core.plan.Library;
+import popcorn.core.plan.Scheme;
 import popcorn.core.plan.Workload;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Figures;
+import popcorn.core.units.Money;
 import popcorn.planner.catalog.Catalog;
 import popcorn.planner.catalog.FitRules;
 import popcorn.planner.catalog.Fitter;
@@ -18,6 +20,8 @@ import popcorn.planner.market.Market;
  * A spec, checked and with its files read.
  *
  * @param chunk null to let the planner choose
+ * @param requestsPerSecond the load on a library of blocks; for streams, the workload has it
+ * @param interconnect the price of a byte from the second domain to the first, if the spec gives one
  * @param libraryPlace where to point when the library is too large
  * @param delayPlace where to point when the startup delay cannot be met
  */
@@ -27,6 +31,9 @@ public record Spec(
         @Nullable Bytes chunk,
         FitRules rules,
         Workload workload,
+        double requestsPerSecond,
+        Scheme scheme,
+        @Nullable Money interconnect,
         List<Market> domains,
         Market keyserver,
         Place libraryPlace,
@@ -59,7 +66,39 @@ public record Spec(
     }
 
     private Spec with(@Nullable Bytes newChunk, Workload newWorkload) {
-        return new Spec(catalog, bitrate, newChunk, rules, newWorkload, domains, keyserver, libraryPlace, delayPlace);
+        return new Spec(
+                catalog,
+                bitrate,
+                newChunk,
+                rules,
+                newWorkload,
+                requestsPerSecond * newWorkload.concurrentViewers() / workload.concurrentViewers(),
+                scheme,
+                interconnect,
+                domains,
+                keyserver,
+                libraryPlace,
+                delayPlace);
+    }
+
+    public Spec withDomains(Scheme newScheme, List<Market> markets) {
+        return new Spec(
+                catalog,
+                bitrate,
+                chunk,
+                rules,
+                workload,
+                requestsPerSecond,
+                newScheme,
+                interconnect,
+                markets,
+                keyserver,
+                libraryPlace,
+                delayPlace);
+    }
+
+    public boolean blocks() {
+        return catalog.kind() == Library.Kind.BLOCKS;
     }
 
     /** Returns the library, unless it is too large to be packed. */

@@ -4,12 +4,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import popcorn.core.library.Layout;
+import popcorn.core.plan.Library;
 import popcorn.core.plan.Workload;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
@@ -32,13 +34,24 @@ import popcorn.planner.market.MarketReader;
 public final class SpecReader {
     public static final double MOST_VIEWERS = 2_000_000;
 
-    public static final List<String> TOP_KEYS =
-            List.of("format_version", "library", "workload", "domains", "keyserver", "egress_price");
+    public static final List<String> TOP_KEYS = List.of(
+            "format_version",
+            "library",
+            "workload",
+            "domains",
+            "keyserver",
+            "egress_price",
+            "collusion_tolerance",
+            "delivery",
+            "interconnect_price");
     public static final List<String> LIBRARY_KEYS = List.of(
             "titles",
             "duration",
             "catalog",
             "files",
+            "media",
+            "layout",
+            "public",
             "bitrate",
             "chunk",
             "object_duration",
@@ -50,10 +63,18 @@ public final class SpecReader {
             "duration_unit",
             "clock_format",
             "decimal_mark");
-    public static final List<String> WORKLOAD_KEYS =
-            List.of("concurrent_viewers", "startup_delay", "playback_buffer", "stall_probability", "average_to_peak");
+    public static final List<String> WORKLOAD_KEYS = List.of(
+            "concurrent_viewers",
+            "request_rate",
+            "startup_delay",
+            "playback_buffer",
+            "stall_probability",
+            "average_to_peak");
 
     private static final Function<String, Duration> RUNNING_TIME = Values.duration(0.001, 1000 * 3600);
+
+    /** The link that block sizes are chosen for, unless the spec gives one. */
+    private static final BitRate DOWNLOAD_LINK = new BitRate(20e6);
 
     private SpecReader() {}
 
@@ -73,13 +94,21 @@ public final class SpecReader {
         List<Section> domainSections = top.sections("domains", MarketReader.KEYS);
         Section keyserver = top.section("keyserver", MarketReader.KEYS);
 
-        BitRate bitrate = library.require("bitrate", Values.rate(8e3, 1e10), "4 Mbps");
-        Workload load = workload(workload);
+        boolean blocks = blocks(library, workload);
+        BitRate bitrate = blocks && !library.has("bitrate")
+                ? DOWNLOAD_LINK
+                : library.require("bitrate", Values.rate(8e3, 1e10), "4 Mbps");
+        Workload load = workload(workload, blocks);
+        for (String key : List.of("spare_machines", "spare")) {
+            if (keyserver.has(key)) {
+                throw keyserver.error(key, "only a domain has spares. Remove it.");
+            }
+        }
         var markets = new MarketReader(
                 file, top.get("egress_price", Money::parsePerByte).orElse(null));
         List<Market> domains = domains(top, domainSections, markets);
         var spec = new Spec(
-                catalog(file, library, bitrate),
+                catalog(file, library, bitrate, blocks),
                 bitrate,
                 library.get("chunk", Values.size(1000, Layout.MAX_CHUNK_BYTES)).orElse(null),
                 new FitRules(
@@ -87,15 +116,19 @@ public final class SpecReader {
                         library.get("max_compression", Values.share(0, 3)).orElse(0.3),
                         library.get("max_split_share", Values.share(0, 1)).orElse(0.02),
                         library.get("spare_objects", Values.whole(0, Layout.MAX_OBJECTS))
-                                .orElse(0)),
+                                .orElse(0),
+                        library.get("public", Values.flag()).orElse(false)),
                 load,
+                blocks ? workload.require("request_rate", Values::perSecond, "10/s") : 0,
+                SchemeReader.read(top, domains, blocks),
+                top.get("interconnect_price", Money::parsePerByte).orElse(null),
                 domains,
                 markets.read("keyserver", keyserver, domainSections.getFirst()),
                 top.place("library"),
                 workload.place("startup_delay"));
         Fitter fitter = spec.fitter();
         if (spec.rules().objectDuration() != null && fitter.objectSeconds() < fitter.shortestSeconds() * (1 - 1e-9)) {
-            String cause = spec.catalog().folder() != null
+            String cause = spec.catalog().kind().byteForByte()
                     ? "the largest file would not fit. Make it at least %s s."
                     : "more titles would be split than max_split_share allows. Make it at least %s s, or raise max_split_share or max_compression.";
             throw library.error(
@@ -104,7 +137,27 @@ public final class SpecReader {
         return spec;
     }
 
-    private static Workload workload(Section section) {
+    private static boolean blocks(Section library, Section workload) {
+        boolean blocks = library.get("layout", Values.oneOf(List.of("stream", "blocks")))
+                .filter("blocks"::equals)
+                .isPresent();
+        if (blocks && (!library.has("files") || library.has("object_duration"))) {
+            throw library.error("layout", "blocks go with 'files', and without 'object_duration'.");
+        }
+        if (!blocks && library.get("public", Values.flag()).orElse(false)) {
+            throw library.error("public", "only 'layout: blocks' can do without the key server.");
+        }
+        String wrong = blocks ? "concurrent_viewers" : "request_rate";
+        if (workload.has(wrong)) {
+            throw workload.error(
+                    wrong,
+                    "streams are sized by concurrent_viewers, and 'layout: blocks' by a request_rate such as 10/s.");
+        }
+        return blocks;
+    }
+
+    /** For blocks, the number of viewers is a unit that the request rate scales with, until the block size is known. */
+    private static Workload workload(Section section, boolean blocks) {
         double delay = section.get("startup_delay", Values.seconds(0, 3600)).orElse(15.0);
         double buffer = section.get("playback_buffer", Values.seconds(0, 3600)).orElse(Math.min(2, delay / 5));
         if (buffer > 0 && buffer >= delay) {
@@ -114,7 +167,7 @@ public final class SpecReader {
                             .formatted(Durations.format(delay)));
         }
         return new Workload(
-                section.require("concurrent_viewers", Values.number(0.01, MOST_VIEWERS), "10000"),
+                blocks ? 1 : section.require("concurrent_viewers", Values.number(0.01, MOST_VIEWERS), "10000"),
                 delay,
                 buffer,
                 section.get("stall_probability", Values.share(1e-6, 0.5)).orElse(0.001),
@@ -143,15 +196,17 @@ public final class SpecReader {
             }
             domains.add(markets.read(name, section, section));
         }
+        domains.sort(Comparator.comparing(market -> market.terms().spareDomain()));
         return domains;
     }
 
-    private static Catalog catalog(Path file, Section library, BitRate bitrate) {
-        List<String> given =
-                Stream.of("titles", "catalog", "files").filter(library::has).toList();
+    private static Catalog catalog(Path file, Section library, BitRate bitrate, boolean blocks) {
+        List<String> given = Stream.of("titles", "catalog", "files", "media")
+                .filter(library::has)
+                .toList();
         if (given.size() != 1) {
             throw library.place(given.isEmpty() ? "titles" : given.getLast())
-                    .error("library needs exactly one of 'titles' (with 'duration'), 'catalog' and 'files'.");
+                    .error("library needs exactly one of 'titles' (with 'duration'), 'catalog', 'files' and 'media'.");
         }
         String key = given.getFirst();
         boolean listed = library.node(key).orElseThrow() instanceof Node.Sequence;
@@ -164,7 +219,7 @@ public final class SpecReader {
             throw library.error(
                     "duration", "this goes with a count of titles. To fix the length of objects, use object_duration.");
         }
-        if (!key.equals("files")) {
+        if (key.equals("titles") || key.equals("catalog")) {
             return listed
                     ? CatalogReader.inline(
                             library.items(key), library.place(key).source(), hints(library))
@@ -174,9 +229,14 @@ public final class SpecReader {
         if (!Files.isDirectory(folder)) {
             throw library.error(key, "%s is not a folder. Name the folder that holds the files.".formatted(folder));
         }
-        Catalog catalog = Catalog.ofFiles(folder, bitrate);
+        Catalog catalog = key.equals("media")
+                ? Catalog.ofVideos(folder)
+                : Catalog.ofFiles(folder, bitrate, blocks ? Library.Kind.BLOCKS : Library.Kind.FILES);
         if (catalog.films().isEmpty()) {
-            throw library.error(key, "%s holds no files. Put the titles there.".formatted(folder));
+            throw library.error(
+                    key,
+                    "%s holds no %s. Put the titles there."
+                            .formatted(folder, key.equals("media") ? "videos" : "files"));
         }
         return catalog;
     }

@@ -2,10 +2,11 @@
 # Paths are relative to this file. A line that is commented out shows a default or an alternative.
 
 library:
-  # Say what is served in one of three ways.
+  # Say what is served in one of four ways.
   titles: 2000                 # so many titles,
   duration: 95 min             #   each this long;
   # catalog: films.csv         # a CSV, TSV or JSON table of titles and running times;
+  # media: films/              # a folder of videos, fitted for the player;
   # files: films/              # or a folder, served byte for byte.
   bitrate: 4 Mbps
 
@@ -28,6 +29,7 @@ domains:
     region: us-east-1
     # commitment: on-demand    # or 1y, 3y
     # discount: 0%
+    # spare_machines: 1        # hold every slice twice, so that any one machine may fail
   - name: central
     provider: gcp
     region: us-central1

@@ -24,6 +24,7 @@ class FitterTest {
                 seconds.mapToObj(length -> new Catalog.Film("film", length)).toList(),
                 true,
                 List.of(),
+                Library.Kind.CATALOG,
                 null,
                 List.of());
     }
@@ -39,7 +40,7 @@ class FitterTest {
         Catalog catalog =
                 catalog(DoubleStream.generate(() -> 60 * Math.ceil(90 * Math.exp(spread * random.nextGaussian())))
                         .limit(titles));
-        var fitter = new Fitter(catalog, new FitRules(null, compression, splitShare, 7), RATE);
+        var fitter = new Fitter(catalog, new FitRules(null, compression, splitShare, 7, false), RATE);
         Library library = fitter.fit(fitter.objectSeconds(), 1_000_000);
         Library.Fit fit = library.fit();
 
@@ -70,10 +71,10 @@ class FitterTest {
     @Test
     void aWorkedExample() {
         Library library = new Fitter(
-                        catalog(DoubleStream.of(50, 100, 125, 300)), new FitRules(null, 0.3, 0.25, 0), RATE)
+                        catalog(DoubleStream.of(50, 100, 125, 300)), new FitRules(null, 0.3, 0.25, 0, false), RATE)
                 .fit(100, 1_000_000);
         assertThat(library.entries()).extracting(Library.Entry::parts).containsExactly(1, 1, 1, 4);
         assertThat(library.objects()).isEqualTo(6);
-        assertThat(library.fit()).isEqualTo(new Library.Fit(2, 1, 1, 0, 1.5 / 7, 3.2e6, 1, 1.75));
+        assertThat(library.fit()).isEqualTo(new Library.Fit(2, 1, 1, 0, 0.3, 1.5 / 7, 3.2e6, 1, 1.75));
     }
 }

@@ -84,10 +84,11 @@ class MarketTest {
 
     @Test
     void theKeyServerFollowsTheFirstDomainUnlessToldOtherwise() {
-        assertThat(spec().keyserver().site()).isEqualTo(new Site("aws", "us-east-1", "3y", 0));
-        assertThat(spec("keyserver.commitment=1y").keyserver().site()).isEqualTo(new Site("aws", "us-east-1", "1y", 0));
+        assertThat(spec().keyserver().site()).isEqualTo(new Site("aws", "us-east-1", "3y", 0, List.of()));
+        assertThat(spec("keyserver.commitment=1y").keyserver().site())
+                .isEqualTo(new Site("aws", "us-east-1", "1y", 0, List.of()));
         assertThat(spec("keyserver.provider=gcp").keyserver().site())
-                .isEqualTo(new Site("gcp", "us-central1", "on-demand", 0));
+                .isEqualTo(new Site("gcp", "us-central1", "on-demand", 0, List.of()));
     }
 
     @Test

@@ -1,0 +1,70 @@
+package popcorn.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import popcorn.core.AnswerIsNoException;
+import popcorn.core.BadInputException;
+import popcorn.core.library.LibraryFolder;
+import popcorn.core.library.Manifest;
+import popcorn.core.library.PublicHalf;
+import popcorn.core.units.Figures;
+import popcorn.store.Verifier;
+import popcorn.terminal.Commands;
+import popcorn.terminal.ProgressLine;
+import popcorn.terminal.Subcommand;
+
+@Command(
+        name = "verify",
+        description = "Check a library's signature, slices and, if they are there, keys; exit with 1 at a fault.")
+final class VerifyCommand extends Subcommand {
+    @Parameters(paramLabel = "LIBRARY", description = "A packed library.")
+    private Path folder;
+
+    @Option(names = "--machine", paramLabel = "ID", description = "Check only this machine's slices.")
+    private @Nullable String machine;
+
+    @Option(
+            names = "--manifest-key",
+            paramLabel = "KEY",
+            converter = Arguments.Key.class,
+            description = "The key that must have signed it (default: the one that it carries).")
+    private @Nullable PublicHalf manifestKey;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        var library = new LibraryFolder(folder);
+        Manifest manifest = library.readManifest().manifest();
+        if (manifestKey != null && !manifestKey.equals(library.readManifestKey())) {
+            throw new AnswerIsNoException("%s is signed by another key.".formatted(folder));
+        }
+        BitSet slices = machine == null ? new BitSet() : manifest.slicesOf(machine);
+        if (machine == null) {
+            slices.set(0, manifest.layout().slices());
+        } else if (slices.isEmpty()) {
+            throw new BadInputException("the library has no machine '%s'.".formatted(machine));
+        }
+        var faults = new ArrayList<>(
+                Verifier.faults(library, manifest, slices, new ProgressLine(err(), "Verifying")::update));
+        boolean keys = Files.exists(library.contentKeys());
+        if (keys) {
+            Verifier.faultOfKeys(library, manifest).ifPresent(faults::add);
+        }
+        if (!faults.isEmpty()) {
+            throw new AnswerIsNoException(Figures.some(faults) + ".");
+        }
+        out().printf(
+                        "Generation %s is sound: %s%s, signed by %s%n",
+                        manifest.generation().id(),
+                        Figures.count(slices.cardinality(), "slice"),
+                        keys ? " and its keys" : "",
+                        library.readManifestKey().base64());
+        return Commands.DONE;
+    }
+}

@@ -1,0 +1,180 @@
+package popcorn.client;
+
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import popcorn.client.PopcornException.Reason;
+import popcorn.core.library.ContentKey;
+import popcorn.core.library.Layout;
+import popcorn.core.library.Manifest;
+import popcorn.core.library.PublicHalf;
+import popcorn.core.library.Sha256;
+import popcorn.core.units.Durations;
+import popcorn.core.wire.Receipt;
+import popcorn.core.wire.Routes;
+import popcorn.core.wire.Share;
+import popcorn.jobs.Jobs;
+
+/**
+ * Fetches all of a title's blocks with one request to each mirror. Answers go to disk whole before any is looked at, so
+ * the pace of reading says nothing of which blocks were wanted.
+ */
+final class BlockRound {
+    /** A mirror is given a minute, and so many times what the plan's rate would take. */
+    private static final int SLOWEST = 20;
+
+    private static final int KEYS_AT_ONCE = 2;
+
+    private final Service service;
+    private final Directory directory;
+    private final Assembly assembly;
+    private final Layout layout;
+    private final int parts;
+    private final SecureRandom random = new SecureRandom();
+
+    /** One mirror's part in one attempt. */
+    private final class Leg {
+        final String domain;
+        final String machine;
+        final ByteBuffer shares = ByteBuffer.allocate(Math.multiplyExact(parts, layout.shareBytes()));
+        final List<String> digests = new ArrayList<>();
+        final Spool answer;
+
+        Leg(Manifest.Holdings holdings, Spool answer) {
+            domain = holdings.name();
+            machine = holdings.placement().getFirst().get(random.nextInt(directory.manifest.lanes()));
+            this.answer = answer;
+        }
+    }
+
+    BlockRound(Service service, Directory directory, Assembly assembly) {
+        this.service = service;
+        this.directory = directory;
+        this.assembly = assembly;
+        layout = directory.manifest.layout();
+        parts = assembly.title.parts();
+    }
+
+    /** If a mirror is down, a spare domain takes its place, and all get fresh shares. */
+    void run(long startNanos, Path spoolFolder, Consumer<Receipt> receipts) throws IOException, InterruptedException {
+        var domains = new ArrayList<>(directory.manifest.domains());
+        while (true) {
+            var legs = new ArrayList<Leg>();
+            var down = new ConcurrentHashMap<String, PopcornException>();
+            try {
+                for (Manifest.Holdings domain : domains.subList(0, layout.domains())) {
+                    legs.add(new Leg(domain, new Spool(spoolFolder)));
+                }
+                for (int part = 0; part < parts; part++) {
+                    Iterator<Leg> each = legs.iterator();
+                    Share.split(layout, assembly.objectOf(part), random)
+                            .forEach(share -> each.next().shares.put(share.bits()));
+                }
+                if (onAll(legs, down, this::confirm) && onAll(legs, down, this::ask)) {
+                    assemble(legs, startNanos, receipts);
+                    return;
+                }
+            } finally {
+                for (Leg leg : legs) {
+                    leg.answer.close();
+                }
+            }
+            domains.removeIf(domain -> down.containsKey(domain.name()));
+            if (domains.size() < layout.domains()) {
+                throw down.values().iterator().next();
+            }
+        }
+    }
+
+    private static boolean onAll(List<Leg> legs, Map<String, PopcornException> down, Jobs.Job<Leg> step)
+            throws IOException, InterruptedException {
+        Tasks.forEach(legs, leg -> {
+            try {
+                step.run(leg);
+            } catch (PopcornException e) {
+                if (e.reason() != Reason.UNAVAILABLE) {
+                    throw e;
+                }
+                down.put(leg.domain, e);
+            }
+        });
+        return down.isEmpty();
+    }
+
+    private void confirm(Leg leg) throws PopcornException, InterruptedException {
+        PublicHalf unused = directory.receiptKey(leg.domain);
+        Remote mirror = directory.machine(leg.machine);
+        directory.confirm(
+                mirror,
+                mirror.send(mirror.request(directory.path(Routes.DIGEST)).timeout(Routes.POLL), 0));
+    }
+
+    private void ask(Leg leg) throws IOException, InterruptedException {
+        Remote mirror = directory.machine(leg.machine);
+        long length = (long) parts * layout.replyBytes() + PublicHalf.SIGNATURE_BYTES;
+        var written = new AtomicLong();
+        HttpResponse<Void> response = mirror.send(
+                service.authorised(mirror.request(directory.path(Routes.BATCH)), leg.domain)
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(leg.shares.array())),
+                () -> HttpResponse.BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(
+                        bytes -> leg.answer.write(written.getAndAdd(bytes.length), bytes, 0, bytes.length))),
+                length,
+                Durations.ofSeconds(60 + SLOWEST * parts * directory.manifest.objectSeconds()));
+        if (response.statusCode() != 200) {
+            throw mirror.unexpected(response);
+        }
+        leg.answer.requireWritten();
+        if (written.get() != length) {
+            throw new PopcornException(
+                    Reason.VERIFICATION, "%s of domain %s cut its answer short.".formatted(mirror.name(), leg.domain));
+        }
+    }
+
+    private void assemble(List<Leg> legs, long startNanos, Consumer<Receipt> receipts)
+            throws IOException, InterruptedException {
+        var keys = new ContentKey[parts];
+        Jobs.run(
+                IntStream.range(0, parts).boxed().toList(),
+                KEYS_AT_ONCE,
+                done -> {},
+                part -> keys[part] = KeyRequest.fetch(service, directory, assembly.objectOf(part)));
+        assembly.tally.arrived(
+                true, (System.nanoTime() - startNanos) / 1e9, (long) legs.size() * parts * layout.replyBytes());
+        for (int part = 0; part < parts; part++) {
+            var replies = new ArrayList<byte[]>();
+            for (Leg leg : legs) {
+                replies.add(leg.answer.read((long) part * layout.replyBytes(), layout.replyBytes()));
+                leg.digests.add(Sha256.hex(replies.getLast()));
+            }
+            assembly.accept(part, 0, Share.combine(layout, replies), keys[part]);
+        }
+        for (Leg leg : legs) {
+            Base64.Encoder base64 = Base64.getEncoder();
+            var receipt = new Receipt(
+                    leg.domain,
+                    leg.machine,
+                    base64.encodeToString(leg.shares.array()),
+                    leg.digests,
+                    base64.encodeToString(
+                            leg.answer.read((long) parts * layout.replyBytes(), PublicHalf.SIGNATURE_BYTES)));
+            if (!receipt.signedBy(directory.receiptKey(leg.domain), directory.manifest.generation())) {
+                throw new PopcornException(
+                        Reason.VERIFICATION,
+                        "machine %s of domain %s did not sign what it sent.".formatted(leg.machine, leg.domain));
+            }
+            receipts.accept(receipt);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package popcorn.client;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import popcorn.client.PopcornException.Reason;
+import popcorn.core.BadInputException;
+import popcorn.core.library.Manifest;
+import popcorn.core.units.Durations;
+import popcorn.core.wire.Receipt;
+import popcorn.cpir.KeyScheme;
+import popcorn.jobs.Jobs;
+
+/** One title on its way to disk, on a thread of its own that nothing but {@link #cancel} disturbs. */
+final class Download {
+    final Directory directory;
+    final Assembly assembly;
+    final long startNanos;
+    private final Service service;
+    private final Path spoolFolder;
+    private final boolean withdrawn;
+    private final List<Receipt> receipts = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Delivery> outcome = new CompletableFuture<>();
+    private final Thread thread =
+            Thread.ofPlatform().name("popcorn-download").daemon(false).unstarted(this::run);
+    private boolean admitted;
+
+    Download(Service service, Title title, Path spoolFolder) throws IOException, InterruptedException {
+        this.service = service;
+        this.spoolFolder = spoolFolder;
+        if (service.directory().manifest.evaluationKey() != null) {
+            KeyScheme unused = service.scheme(service.directory().manifest);
+        }
+        startNanos = System.nanoTime();
+        directory = service.allowed();
+        Optional<Title> current = directory.counterpart(title);
+        // Were nothing fetched for a title that has gone, a distributor could withdraw one and see who stays away.
+        withdrawn = current.isEmpty();
+        Manifest.Listing listing = current.map(found -> found.listing)
+                .orElseGet(() -> new Manifest.Listing("", 0, 0, 0, title.parts(), null, null));
+        assembly = new Assembly(directory.manifest, listing, new Spool(spoolFolder), this::changed);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    private void run() {
+        try {
+            if (directory.manifest.mode() == Manifest.Mode.BLOCKS) {
+                admit();
+                new BlockRound(service, directory, assembly).run(startNanos, spoolFolder, receipts::add);
+            } else {
+                stream();
+            }
+            if (withdrawn) {
+                throw new PopcornException(Reason.VERIFICATION, "the title is no longer in the library.");
+            }
+            assembly.verify();
+            outcome.complete(assembly.tally.delivery());
+        } catch (InterruptedException e) {
+            outcome.completeExceptionally(new PopcornException(Reason.CANCELLED, "the download was cancelled."));
+        } catch (BadInputException e) {
+            outcome.completeExceptionally(new PopcornException(Reason.SETUP, e.getMessage(), e));
+        } catch (IOException | RuntimeException | Error e) {
+            outcome.completeExceptionally(e);
+        }
+        changed();
+    }
+
+    /** Parts follow each other by the clock, each as a viewing of its own. */
+    private void stream() throws IOException, InterruptedException {
+        long objectNanos =
+                Durations.ofSeconds(directory.manifest.objectSeconds()).toNanos();
+        Jobs.run(IntStream.range(0, assembly.title.parts()).boxed().toList(), 2, done -> {}, part -> {
+            long start = startNanos + part * objectNanos;
+            Thread.sleep(Duration.ofNanos(start - System.nanoTime()));
+            new Viewing(service, directory, assembly, part, start).run(this::admit);
+        });
+    }
+
+    private synchronized void admit() {
+        admitted = true;
+        notifyAll();
+    }
+
+    private synchronized void changed() {
+        notifyAll();
+    }
+
+    /** Waits until the condition holds or the download has ended, and says whether it holds. */
+    synchronized boolean await(BooleanSupplier condition) throws InterruptedException {
+        while (!condition.getAsBoolean() && !outcome.isDone()) {
+            wait();
+        }
+        return condition.getAsBoolean();
+    }
+
+    void awaitAdmission() throws IOException, InterruptedException {
+        if (!await(() -> admitted)) {
+            result();
+        }
+    }
+
+    /** Waits for the last request to end. */
+    Delivery result() throws IOException, InterruptedException {
+        return Jobs.result(outcome);
+    }
+
+    CompletableFuture<Delivery> outcome() {
+        return outcome;
+    }
+
+    Receipt.Report report() {
+        return new Receipt.Report(Receipt.Report.FORMAT_VERSION, directory.manifest.generation(), receipts);
+    }
+
+    void cancel() {
+        thread.interrupt();
+    }
+
+    /** Deletes the spool, once the download no longer writes to it. */
+    void discard() {
+        CompletableFuture<?> unused = outcome.whenComplete((delivery, failure) -> {
+            try {
+                assembly.spool.close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    /** The title's bytes as they are verified. A failure is held back until the last request has been made. */
+    InputStream bytes() {
+        return new Pieces() {
+            private long position;
+
+            @Override
+            Optional<byte[]> next() throws IOException {
+                try {
+                    // An empty title has nothing to read, and only the outcome to go by.
+                    if (position == assembly.title.bytes() && position > 0) {
+                        return Optional.empty();
+                    }
+                    if (!await(() -> assembly.readable() > position)) {
+                        result();
+                        return Optional.empty();
+                    }
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                    throw new InterruptedIOException("interrupted; the download goes on");
+                }
+                byte[] piece = assembly.spool.read(position, (int) Math.min(64 << 10, assembly.readable() - position));
+                position += piece.length;
+                return Optional.of(piece);
+            }
+        };
+    }
+}

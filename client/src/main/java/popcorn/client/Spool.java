@@ -1,0 +1,65 @@
+package popcorn.client;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A file that only its owner can open, and that where the system allows has no name. Safe for concurrent use. */
+final class Spool implements Closeable {
+    private final Path path;
+
+    /** Not a channel, which an interrupted reader would close. */
+    private final RandomAccessFile file;
+
+    private final boolean named;
+    private @Nullable IOException writeFailure;
+
+    Spool(Path folder) throws IOException {
+        path = Files.createTempFile(folder, ".popcorn-", ".spool");
+        file = new RandomAccessFile(path.toFile(), "rw");
+        named = !path.toFile().delete();
+    }
+
+    /** /var/tmp is on disk, where /tmp is often memory. */
+    static Path usualFolder() {
+        Path disk = Path.of("/var/tmp");
+        return Path.of(System.getProperty(
+                "popcorn.spool", Files.isWritable(disk) ? disk.toString() : System.getProperty("java.io.tmpdir")));
+    }
+
+    /** A full disk stops a long title and spares a short one, so a failure is only noted, for {@link #requireWritten}. */
+    synchronized boolean write(long position, byte[] bytes, int from, int length) {
+        try {
+            file.seek(position);
+            file.write(bytes, from, length);
+            return true;
+        } catch (IOException e) {
+            writeFailure = e;
+            return false;
+        }
+    }
+
+    synchronized void requireWritten() throws IOException {
+        if (writeFailure != null) {
+            throw writeFailure;
+        }
+    }
+
+    synchronized byte[] read(long position, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        file.seek(position);
+        file.readFully(bytes);
+        return bytes;
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        file.close();
+        if (named) {
+            Files.deleteIfExists(path);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package popcorn.client;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import popcorn.core.io.Json;
+
+/**
+ * A title's bytes, verified and decrypted, as they arrive. A fitted video comes as a plain fragmented MP4.
+ *
+ * <p>The download runs at the plan's rate and is spooled to disk, so reading slowly, or not at all, changes nothing on
+ * the wire. If a chunk fails its check, reading waits there until the whole schedule has run, and then throws. The end
+ * of the stream comes before the end of the download, which goes on through the padding.
+ */
+public final class TitleStream extends InputStream {
+    private final Download download;
+    private final InputStream content;
+    private volatile boolean closed;
+
+    TitleStream(Download download) {
+        this.download = download;
+        content = download.assembly.title.video() == null ? download.bytes() : new ClearVideo(download);
+    }
+
+    /** The share of the download, padding included, that has arrived: from 0 to 1. */
+    public double progress() {
+        return (double) download.assembly.arrived() / download.assembly.chunks();
+    }
+
+    /** Waits for the download to end, and throws if any of it failed. It may be called after {@link #close}. */
+    public Delivery await() throws IOException, InterruptedException {
+        return download.result();
+    }
+
+    /** As {@link #await()}, and tells how it goes meanwhile, on the calling thread. */
+    public Delivery await(PopcornClient.Progress progress) throws IOException, InterruptedException {
+        for (var told = new AtomicInteger(); download.await(() -> download.assembly.arrived() > told.get()); ) {
+            progress.update(told.incrementAndGet(), Math.toIntExact(download.assembly.chunks()));
+        }
+        return await();
+    }
+
+    /** Stops the download. Servers see when you stop, which can hint at what you were watching. */
+    public void cancel() {
+        download.cancel();
+    }
+
+    /**
+     * What the mirrors of a library of blocks have signed, as JSON for {@code popcorn audit}. It shows which file was
+     * fetched, so send it only to someone whom you will let know that.
+     */
+    public Optional<String> receipts() {
+        return Optional.of(download.report())
+                .filter(report -> !report.receipts().isEmpty())
+                .map(Json::write);
+    }
+
+    @Override
+    public int read() throws IOException {
+        return open().read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        return open().read(into, offset, length);
+    }
+
+    @Override
+    public int available() throws IOException {
+        return open().available();
+    }
+
+    private InputStream open() throws IOException {
+        if (closed) {
+            throw new IOException("the stream is closed");
+        }
+        return content;
+    }
+
+    /** Ends the reading. The download goes on to its end, unless it is {@linkplain #cancel cancelled}. */
+    @Override
+    public void close() {
+        closed = true;
+        download.discard();
+    }
+}

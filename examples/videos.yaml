@@ -1,0 +1,10 @@
+# Fits the videos in a folder named films, beside this file, and serves them from this computer for `popcorn play`.
+library:
+  media: films
+  bitrate: 4 Mbps
+workload:
+  concurrent_viewers: 5
+  startup_delay: 5 s
+domains:
+  - {name: a, provider: local}
+  - {name: b, provider: local}

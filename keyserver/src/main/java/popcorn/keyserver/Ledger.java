@@ -1,0 +1,129 @@
+package popcorn.keyserver;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.core.BadInputException;
+import popcorn.core.library.Generation;
+import popcorn.service.Subscriber;
+
+/**
+ * How many objects each subscriber has opened, in SQLite. An evaluation is on disk before it is answered, so a crash
+ * loses no count. Safe for concurrent use.
+ */
+public final class Ledger implements AutoCloseable {
+    private static final int FORMAT_VERSION = 1;
+
+    private final Connection database;
+
+    /** A copy of the counts, so that the event loop never waits on the disk. */
+    private final Map<String, Long> counts = new ConcurrentHashMap<>();
+
+    private volatile @Nullable String problem;
+
+    public Ledger(Path file) {
+        try {
+            database = new org.sqlite.SQLiteConfig()
+                    .createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri());
+            try (Statement statement = database.createStatement()) {
+                try (ResultSet version = statement.executeQuery("PRAGMA user_version")) {
+                    if (version.getInt(1) > FORMAT_VERSION) {
+                        throw new SQLException("it is from a later release");
+                    }
+                }
+                statement.execute("PRAGMA journal_mode = WAL");
+                statement.execute("PRAGMA synchronous = FULL");
+                statement.execute(
+                        "CREATE TABLE IF NOT EXISTS openings (subscriber TEXT, generation TEXT, blinded BLOB, at INTEGER NOT NULL, PRIMARY KEY (subscriber, generation, blinded)) WITHOUT ROWID");
+                statement.execute("PRAGMA user_version = " + FORMAT_VERSION);
+                try (ResultSet rows =
+                        statement.executeQuery("SELECT subscriber, count(*) FROM openings GROUP BY subscriber")) {
+                    while (rows.next()) {
+                        counts.put(rows.getString(1), rows.getLong(2));
+                    }
+                }
+            }
+        } catch (SQLException e) {
+            throw new BadInputException(
+                    "cannot keep counts in %s: %s. Choose another file with --ledger.".formatted(file, e.getMessage()),
+                    e);
+        }
+    }
+
+    boolean hasRoom(Subscriber subscriber) {
+        return counts.getOrDefault(subscriber.name(), 0L) < subscriber.quota();
+    }
+
+    /** Whether this very evaluation has been counted, and so may be had again. */
+    synchronized boolean has(Subscriber subscriber, Generation generation, byte[] blinded) {
+        try (PreparedStatement query = prepare(
+                        "SELECT 1 FROM openings WHERE subscriber = ? AND generation = ? AND blinded = ?",
+                        subscriber,
+                        generation,
+                        blinded);
+                ResultSet found = query.executeQuery()) {
+            return found.next();
+        } catch (SQLException e) {
+            throw failed(e);
+        }
+    }
+
+    /** Counts an evaluation unless it is a retry. Returns false if it would pass the quota. */
+    synchronized boolean charge(Subscriber subscriber, Generation generation, byte[] blinded) {
+        if (has(subscriber, generation, blinded)) {
+            return true;
+        }
+        if (!hasRoom(subscriber)) {
+            return false;
+        }
+        try (PreparedStatement insert =
+                prepare("INSERT INTO openings VALUES (?, ?, ?, unixepoch())", subscriber, generation, blinded)) {
+            insert.executeUpdate();
+        } catch (SQLException e) {
+            throw failed(e);
+        }
+        problem = null;
+        counts.merge(subscriber.name(), 1L, Long::sum);
+        return true;
+    }
+
+    private PreparedStatement prepare(String sql, Subscriber subscriber, Generation generation, byte[] blinded)
+            throws SQLException {
+        PreparedStatement statement = database.prepareStatement(sql);
+        statement.setString(1, subscriber.name());
+        statement.setString(2, generation.id());
+        statement.setBytes(3, blinded);
+        return statement;
+    }
+
+    private IllegalStateException failed(SQLException cause) {
+        problem = "the ledger cannot be written: " + cause.getMessage();
+        return new IllegalStateException(problem, cause);
+    }
+
+    Stream<String> problems() {
+        return Stream.ofNullable(problem);
+    }
+
+    public SortedMap<String, Long> counts() {
+        return new TreeMap<>(counts);
+    }
+
+    @Override
+    public synchronized void close() {
+        try {
+            database.close();
+        } catch (SQLException e) {
+            throw failed(e);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package popcorn.planner.spec;
+
+import java.util.List;
+import popcorn.core.plan.Scheme;
+import popcorn.core.units.Figures;
+import popcorn.planner.input.Section;
+import popcorn.planner.input.Values;
+import popcorn.planner.market.Market;
+
+/** Reads how a query is shared among a spec's domains, and refuses what does not go together. */
+final class SchemeReader {
+    private SchemeReader() {}
+
+    static Scheme read(Section top, List<Market> domains, boolean blocks) {
+        int active = (int)
+                domains.stream().filter(market -> !market.terms().spareDomain()).count();
+        if (active < domains.size() && (!blocks || active < 2)) {
+            throw top.error(
+                    "domains",
+                    "a spare domain stands by for two or more mirrors of 'layout: blocks'. For streams, give a domain 'spare_machines: 1'.");
+        }
+        if (blocks && domains.stream().anyMatch(market -> market.terms().spareMachine())) {
+            throw top.error(
+                    "domains",
+                    "a mirror of blocks is one machine, so spare_machines does not apply. Add a domain with 'spare: true'.");
+        }
+        int tolerance = top.get("collusion_tolerance", Values.whole(0, 1000)).orElse(1);
+        if (tolerance != 1 && tolerance != active - 1) {
+            throw top.error(
+                    "collusion_tolerance",
+                    active == 2
+                            ? "with two domains it can only be 1. Add a domain to tolerate more."
+                            : "with %d domains use 1 (%s copies on the wire; any two can unmask a viewer) or %d (%d copies; only all together can)."
+                                    .formatted(active, Figures.rounded(active / (active - 1.0)), active - 1, active));
+        }
+        boolean relay = top.get("delivery", Values.oneOf(List.of("direct", "relay")))
+                .filter("relay"::equals)
+                .isPresent();
+        if (relay && (domains.size() != 2 || blocks)) {
+            throw top.error(
+                    "delivery", "a relay joins exactly two domains, and carries streams but not blocks. Use 'direct'.");
+        }
+        return new Scheme(active, tolerance, relay);
+    }
+}
