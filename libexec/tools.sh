@@ -21,15 +21,15 @@ locked() {
   fi
 }
 
-# conda_install NAME PACKAGE: installs PACKAGE under the cache. Fails when no conda client is at hand.
+# conda_install NAME PACKAGE...: installs packages under the cache. Fails when no conda client is at hand.
 conda_install() {
   local prefix=$POPCORN_CACHE/tools/$1 client
   [ ! -e "$prefix/.complete" ] || return 0
   for client in micromamba mamba conda; do
     command -v "$client" >/dev/null || continue
-    say "Installing $2 from conda-forge into $prefix"
+    say "Installing ${*:2} from conda-forge into $prefix"
     rm -rf "$prefix"
-    "$client" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$2" >&2 &&
+    "$client" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2 &&
       touch "$prefix/.complete"
     return
   done

@@ -1,9 +1,13 @@
 package popcorn.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.URI;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import popcorn.core.BadInputException;
+import popcorn.core.io.InputFiles;
 import popcorn.store.Bucket;
 
 /** How to reach an operator's store. Credentials come from the environment or an AWS profile, never the command line. */
@@ -24,6 +28,12 @@ final class StoreOptions {
     @Option(names = "--instance-role", description = "Take credentials from this EC2 instance's role.")
     private boolean instanceRole;
 
+    @Option(
+            names = "--store-ca",
+            paramLabel = "FILE",
+            description = "The authority of a private store's certificate, in PEM.")
+    private @Nullable Path ca;
+
     boolean given() {
         return store != null;
     }
@@ -32,6 +42,15 @@ final class StoreOptions {
         if (store == null || region.isBlank()) {
             throw new BadInputException("say where with --store s3://BUCKET, and in which --region.");
         }
-        return new Bucket(store, endpoint, region, instanceRole);
+        try {
+            return new Bucket(
+                    store,
+                    endpoint,
+                    region,
+                    instanceRole,
+                    ca == null ? null : new String(InputFiles.read(ca, 1 << 20), UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("cannot use %s: %s.".formatted(store, e.getMessage()), e);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package popcorn.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -53,7 +55,11 @@ final class Browser implements AutoCloseable {
     }
 
     void until(String condition) throws InterruptedException {
-        Workbench.until(() -> Boolean.TRUE.equals(value(condition)));
+        Workbench.until(() -> {
+            assertThat(value("document.getElementById('problem')?.textContent ?? ''"))
+                    .isEqualTo("");
+            return Boolean.TRUE.equals(value(condition));
+        });
     }
 
     String text() {

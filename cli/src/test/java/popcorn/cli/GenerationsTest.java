@@ -174,7 +174,7 @@ class GenerationsTest {
                                 disk.resolve(".pulling-" + manifest.generation().id()))
                         .slice(held) + ".part");
         Files.createDirectories(part.getParent());
-        try (var bucket = new Bucket("s3://films/own", store.endpoint, "us-east-1", false)) {
+        try (var bucket = new Bucket("s3://films/own", store.endpoint, "us-east-1", false, null)) {
             var puller = new Puller(bucket, new Generations(disk), library.readManifestKey(), "a-1");
             assertThatThrownBy(new Puller(
                             bucket, new Generations(disk), SigningKey.fresh().publicHalf(), "a-1")::sync)

@@ -39,7 +39,16 @@ class VideoPackingTest {
     void ordinaryVideosComeBackPlayableAndWhatFitsIsNotEncodedAgain() throws Exception {
         Path plain = clips.make("-i %d 'it's' é:.mp4", 2, Clips.H264);
         Path rotated = folder.resolve("films/rotated.mov");
-        clips.ffmpeg("-display_rotation 90 -i", "file:" + plain, "-c", "copy", rotated);
+        boolean old = !clips.ffmpeg("-h full").contains("-display_rotation");
+        clips.ffmpeg(
+                old ? "-i" : "-display_rotation 90 -i",
+                "file:" + plain,
+                "-metadata:s:v",
+                old ? "rotate=90" : "title=x",
+                "-c",
+                "copy",
+                rotated);
+        assertThat(clips.pictures(rotated)).isNotEqualTo(clips.pictures(plain));
         List<Path> kept = List.of(
                 plain,
                 rotated,

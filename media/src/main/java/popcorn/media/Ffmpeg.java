@@ -106,7 +106,7 @@ final class Ffmpeg {
         } catch (IOException e) {
             throw new BadInputException("cannot look for %s: %s.".formatted(program, e.getMessage()), e);
         }
-        throw new BadInputException(
-                "videos need %s. Install ffmpeg 9 or later, or name its folder in POPCORN_FFMPEG.".formatted(program));
+        throw new BadInputException("videos need %s. Install ffmpeg 5.1 or later, or name its folder in POPCORN_FFMPEG."
+                .formatted(program));
     }
 }

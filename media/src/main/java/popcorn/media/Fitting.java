@@ -1,21 +1,29 @@
 package popcorn.media;
 
+import java.io.BufferedInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.DoubleConsumer;
 import popcorn.core.BadInputException;
+import popcorn.core.mp4.Box;
+import popcorn.core.mp4.Encryptor;
 import popcorn.core.mp4.Movie;
 import popcorn.core.units.BitRate;
 
-/** Turns one video into an encrypted, fragmented MP4 that a pipe carries, encoding again only what will not fit. */
+/** Turns one video into a key and an encrypted, fragmented MP4 that a pipe carries, encoding again only what will not fit. */
 public final class Fitting {
     private static final double FRAGMENT_SECONDS = 0.2;
 
-    // The container's cost, from the boxes that ffmpeg writes; the trial has the last word.
+    // The container's cost, from the boxes that a fragment has; the trial has the last word.
     private static final double BYTES_PER_PACKET = 36;
     private static final double BYTES_PER_FRAGMENT = 300;
 
@@ -30,7 +38,7 @@ public final class Fitting {
 
     private final VideoFile video;
     private final Pipe pipe;
-    private final String keyHex;
+
     private final Path output;
     private final DoubleConsumer progress;
 
@@ -38,12 +46,11 @@ public final class Fitting {
     public record Result(Pipe.Trial trial, boolean encoded) {}
 
     /** {@code progress} hears the share of the video that the current attempt has done. */
-    public Fitting(VideoFile video, Pipe pipe, byte[] key, Path output, DoubleConsumer progress) {
+    public Fitting(VideoFile video, Pipe pipe, Path output, DoubleConsumer progress) {
         this.video = video;
         this.pipe = pipe;
         this.output = output;
         this.progress = progress;
-        keyHex = HexFormat.of().formatHex(key);
     }
 
     public Result run() throws IOException, InterruptedException {
@@ -135,6 +142,8 @@ public final class Fitting {
 
     private Pipe.Trial convert(List<String> picture, List<String> sound, boolean decodeToo)
             throws IOException, InterruptedException {
+        // A name of its own, since the encoder of a killed attempt may still be writing.
+        Path clear = output.resolveSibling(UUID.randomUUID() + ".mp4");
         List<String> pictureTrack = List.of("-map", "0:" + video.picture().index());
         var options = new ArrayList<>(pictureTrack);
         options.addAll(picture);
@@ -158,27 +167,51 @@ public final class Fitting {
                 "frag_keyframe+delay_moov+default_base_moof+skip_trailer",
                 "-frag_duration",
                 whole(1e6 * FRAGMENT_SECONDS),
-                "-encryption_scheme",
-                "cenc-aes-ctr",
-                "-encryption_key",
-                keyHex,
-                "-encryption_kid",
-                HexFormat.of().formatHex(Movie.keyId()),
-                Ffmpeg.url(output)));
+                Ffmpeg.url(clear)));
         if (decodeToo) {
             // Copying alone would pass a damaged picture on to viewers.
             options.addAll(pictureTrack);
             options.addAll(List.of("-fps_mode", "vfr", "-f", "null", "-"));
         }
-        // Its progress goes to a pipe, so it stops when this process dies.
-        Ffmpeg.run(
-                "ffmpeg", List.of("-nostdin", "-y", "-xerror", "-progress", "pipe:1"), video.file(), options, line -> {
-                    if (line.matches("out_time_us=\\d+")) {
-                        progress.accept(Math.min(
-                                1, Double.parseDouble(line.substring(line.indexOf('=') + 1)) / 1e6 / video.seconds()));
-                    }
-                });
-        return pipe.trial(output);
+        try {
+            // Its progress goes to a pipe, so it stops when this process dies.
+            Ffmpeg.run(
+                    "ffmpeg",
+                    List.of("-nostdin", "-y", "-xerror", "-progress", "pipe:1"),
+                    video.file(),
+                    options,
+                    line -> {
+                        if (line.matches("out_time_us=\\d+")) {
+                            progress.accept(Math.min(
+                                    1,
+                                    Double.parseDouble(line.substring(line.indexOf('=') + 1)) / 1e6 / video.seconds()));
+                        }
+                    });
+            encrypt(clear);
+            return pipe.trial(output);
+        } catch (IllegalArgumentException e) {
+            throw new Ffmpeg.Failed(String.valueOf(e.getMessage()));
+        } finally {
+            Files.deleteIfExists(clear);
+        }
+    }
+
+    private void encrypt(Path clear) throws IOException {
+        byte[] key = new byte[Movie.KEY_BYTES];
+        new SecureRandom().nextBytes(key);
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(clear));
+                var out = new FileOutputStream(output.toFile())) {
+            var encryptor = new Encryptor(
+                    Box.readThrough(in, "moov").orElseThrow(() -> new Ffmpeg.Failed("it has no frames")), key);
+            out.write(key);
+            out.write(encryptor.head());
+            for (Optional<byte[]> next = Box.readThrough(in, "mdat");
+                    next.isPresent();
+                    next = Box.readThrough(in, "mdat")) {
+                out.write(encryptor.fragment(next.get()));
+            }
+            out.getFD().sync();
+        }
     }
 
     private static String whole(double value) {

@@ -25,10 +25,11 @@ public record Pipe(int chunkBytes, double chunkSeconds, long roomBytes, double l
     /** What a fitted video turned out to be; {@code lateSeconds} is the worst that the decoder would wait. */
     public record Trial(String type, double seconds, long bytes, double lateSeconds) {}
 
-    /** Plays a fragmented MP4, behind its key, against the schedule. */
+    /** Plays a fitted video against the schedule. */
     public Trial trial(Path mp4) throws IOException {
         try (InputStream in = new BufferedInputStream(Files.newInputStream(mp4))) {
-            byte[] head = Box.readThrough(in, "moov").orElseThrow(() -> new IOException("ffmpeg wrote nothing"));
+            in.skipNBytes(Movie.KEY_BYTES);
+            byte[] head = Box.readThrough(in, "moov").orElseThrow();
             var movie = new Movie(head);
             long end = Movie.KEY_BYTES + (long) head.length;
             double late = 0;
@@ -43,8 +44,6 @@ public record Pipe(int chunkBytes, double chunkSeconds, long roomBytes, double l
                 seconds = Math.max(seconds, fragment.endSeconds());
             }
             return new Trial(movie.type(), seconds, end, late);
-        } catch (IllegalArgumentException e) {
-            throw new IOException("ffmpeg's output cannot be used: " + e.getMessage(), e);
         }
     }
 

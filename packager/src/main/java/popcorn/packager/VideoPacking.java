@@ -3,16 +3,13 @@ package popcorn.packager;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
@@ -20,7 +17,6 @@ import popcorn.core.io.Json;
 import popcorn.core.io.Staged;
 import popcorn.core.library.Manifest;
 import popcorn.core.library.Sha256;
-import popcorn.core.mp4.Movie;
 import popcorn.core.plan.Plan;
 import popcorn.core.units.Figures;
 import popcorn.jobs.Jobs;
@@ -34,7 +30,6 @@ final class VideoPacking {
 
     private final Plan plan;
     private final Path folder;
-    private final SecureRandom random = new SecureRandom();
 
     /** The record of a fitted video. */
     public record Fitted(int formatVersion, Manifest.Video video, boolean encoded) {}
@@ -99,27 +94,14 @@ final class VideoPacking {
     }
 
     private void fit(Casting.Role role, Path file, DoubleConsumer progress) throws IOException, InterruptedException {
-        byte[] key = new byte[Movie.KEY_BYTES];
-        random.nextBytes(key);
-        // A name of its own, since the encoder of a killed attempt may still be writing.
-        Path mp4 = folder.resolve(UUID.randomUUID() + ".mp4");
-        try {
-            Fitting.Result result = new Fitting(role.video(), pipe(role), key, mp4, progress).run();
-            try (var out = new FileOutputStream(file.toFile())) {
-                out.write(key);
-                Files.copy(mp4, out);
-                out.getFD().sync();
-            }
-            Staged.write(
-                    record(file),
-                    Json.write(new Fitted(
-                            1,
-                            new Manifest.Video(
-                                    result.trial().seconds(), result.trial().type()),
-                            result.encoded())));
-        } finally {
-            Files.deleteIfExists(mp4);
-        }
+        Fitting.Result result = new Fitting(role.video(), pipe(role), file, progress).run();
+        Staged.write(
+                record(file),
+                Json.write(new Fitted(
+                        1,
+                        new Manifest.Video(
+                                result.trial().seconds(), result.trial().type()),
+                        result.encoded())));
     }
 
     private static Path record(Path fitted) {

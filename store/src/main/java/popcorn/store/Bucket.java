@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
 import popcorn.core.io.Json;
 import popcorn.core.wire.ClientConfig;
+import popcorn.core.wire.PinnedCa;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
 import software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.InstanceProfileCredentialsProvider;
@@ -53,8 +54,9 @@ public final class Bucket implements AutoCloseable {
      *
      * @param endpoint null for Amazon's
      * @param instanceRole whether to ask EC2's metadata service instead, which is never done unbidden
+     * @param ca the one authority to trust for the store, in PEM; null for the public ones
      */
-    public Bucket(String location, @Nullable URI endpoint, String region, boolean instanceRole) {
+    public Bucket(String location, @Nullable URI endpoint, String region, boolean instanceRole, @Nullable String ca) {
         Matcher parts = Pattern.compile("s3://([a-z0-9][a-z0-9._-]{1,221})(?:/(.*?))?/*")
                 .matcher(location);
         if (!parts.matches()) {
@@ -67,7 +69,8 @@ public final class Bucket implements AutoCloseable {
         // The newer checksums and chunked signatures are Amazon's alone; slices have SHA-256 digests anyway.
         S3ClientBuilder builder = S3Client.builder()
                 .region(Region.of(region))
-                .httpClientBuilder(UrlConnectionHttpClient.builder())
+                .httpClientBuilder(UrlConnectionHttpClient.builder()
+                        .tlsTrustManagersProvider(ca == null ? null : () -> PinnedCa.trust(ca)))
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .serviceConfiguration(configuration -> configuration.chunkedEncodingEnabled(false))

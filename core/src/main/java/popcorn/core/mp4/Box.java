@@ -1,6 +1,6 @@
 package popcorn.core.mp4;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An MP4 box, as a view of the bytes that hold it. Whatever is malformed throws {@link IllegalArgumentException}. */
 public final class Box {
@@ -75,12 +76,37 @@ public final class Box {
         return new IllegalArgumentException("the video is not a sound fragmented MP4");
     }
 
+    static byte[] of(String type, byte[]... parts) {
+        ByteBuffer box = ByteBuffer.allocate(
+                HEADER_BYTES + Stream.of(parts).mapToInt(part -> part.length).sum());
+        box.putInt(box.capacity()).putInt(code(type));
+        Stream.of(parts).forEach(box::put);
+        return box.array();
+    }
+
+    static byte[] ints(int... values) {
+        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * values.length);
+        bytes.asIntBuffer().put(values);
+        return bytes.array();
+    }
+
+    String type() {
+        return new String(ints(whole.getInt(4)), ISO_8859_1);
+    }
+
+    /** A copy of the content. */
+    byte[] content() {
+        byte[] bytes = new byte[whole.limit() - HEADER_BYTES];
+        whole.get(HEADER_BYTES, bytes);
+        return bytes;
+    }
+
     boolean is(String type) {
         return whole.getInt(4) == code(type);
     }
 
     private static int code(String type) {
-        return ByteBuffer.wrap(type.getBytes(UTF_8)).getInt();
+        return ByteBuffer.wrap(type.getBytes(ISO_8859_1)).getInt();
     }
 
     /** Where it begins in the array behind it. */

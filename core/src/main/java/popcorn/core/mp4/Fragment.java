@@ -24,21 +24,21 @@ public final class Fragment {
     private static final int EACH_SIZE = 0x200;
     private static final int EACH_FLAGS = 0x400;
     private static final int EACH_COMPOSITION = 0x800;
-    private static final int SUBSAMPLES = 0x2;
+    static final int SUBSAMPLES = 0x2;
     private static final int NOT_SYNC = 0x10000;
 
     private static final int MOST_SAMPLES = 1 << 16;
 
     private final byte[] bytes;
-    private final Box moof;
-    private final List<TrackRun> runs = new ArrayList<>();
+    final Box moof;
+    final List<TrackRun> runs = new ArrayList<>();
     private double startSeconds = Double.POSITIVE_INFINITY;
     private double endSeconds;
     private boolean keyframe;
 
-    private record Sample(int offset, int length) {}
+    record Sample(int offset, int length) {}
 
-    private record TrackRun(Box traf, Movie.Track track, List<Sample> samples) {}
+    record TrackRun(Box traf, Movie.Track track, List<Sample> samples) {}
 
     /** Takes the array over. Throws {@link IllegalArgumentException} if it is malformed. */
     public Fragment(Movie movie, byte[] bytes) {

@@ -15,7 +15,7 @@ public final class Movie {
     public static final int KEY_BYTES = 16;
 
     /** The bytes of a sample entry before its boxes. */
-    private static final int VISUAL_ENTRY_BYTES = 78;
+    static final int VISUAL_ENTRY_BYTES = 78;
 
     private static final int AUDIO_ENTRY_BYTES = 28;
 
@@ -54,7 +54,7 @@ public final class Movie {
     }
 
     /** Every title names its one key alike, so that the name says nothing to a browser's decryptor. */
-    public static byte[] keyId() {
+    static byte[] keyId() {
         return "popcorn-cenc-key".getBytes(UTF_8);
     }
 

@@ -10,6 +10,7 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
 /** TLS that trusts one operator's authority and no other, so that no public authority can stand in for a domain. */
@@ -17,7 +18,7 @@ public final class PinnedCa {
     private PinnedCa() {}
 
     /** Throws {@link IllegalArgumentException} unless the text holds certificates in PEM. */
-    public static SSLContext context(String pem) {
+    public static TrustManager[] trust(String pem) {
         try {
             KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
             anchors.load(null, null);
@@ -30,11 +31,19 @@ public final class PinnedCa {
             }
             TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
             trust.init(anchors);
-            SSLContext context = SSLContext.getInstance("TLSv1.3");
-            context.init(null, trust.getTrustManagers(), null);
-            return context;
+            return trust.getTrustManagers();
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalArgumentException("an authority's certificate is not in PEM", e);
+        }
+    }
+
+    public static SSLContext context(String pem) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLSv1.3");
+            context.init(null, trust(pem), null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
         }
     }
 }

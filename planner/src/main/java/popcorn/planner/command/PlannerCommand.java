@@ -15,6 +15,7 @@ import popcorn.terminal.Commands;
             InitCommand.class,
             PlanCommand.class,
             SimulateCommand.class,
+            ExportCommand.class,
             CompareCommand.class,
             SweepCommand.class,
             DiffCommand.class,

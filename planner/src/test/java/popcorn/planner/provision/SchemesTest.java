@@ -134,7 +134,7 @@ class SchemesTest {
     void blocksFollowTheFilesAndMirrorsFollowTheRate(@TempDir Path folder) throws IOException {
         Plan small = release(folder.resolve("small"), 20_000, "1/s");
         Plan large = release(folder.resolve("large"), 5_000_000, "1/s");
-        Plan busy = release(folder.resolve("busy"), 5_000_000, "20/s");
+        Plan busy = release(folder.resolve("busy"), 5_000_000, "200/s");
 
         assertThat(small.library().chunkBytes()).isLessThan(large.library().chunkBytes());
         assertThat(busy.lanes()).isGreaterThan(large.lanes());

@@ -1,0 +1,21 @@
+# Installs or changes everything, and starts what is not running. It never restarts a server: upgrade.yml does that.
+- name: Deploy
+  hosts: popcorn
+  vars_files: [../settings.yml]
+  roles:
+    - release
+    - role: disks
+      when: not popcorn_keys
+    - tls
+    - server
+    - role: prometheus
+      when: popcorn_prometheus | default(false) and inventory_hostname == groups.popcorn | min
+  tasks:
+    - name: Write the public endpoint file
+      ansible.builtin.template:
+        src: endpoint.json.j2
+        dest: "{{ popcorn_bundle }}/endpoint.json"
+        mode: "0644"
+      delegate_to: localhost
+      become: false
+      when: inventory_hostname == ansible_play_hosts | first

@@ -1,0 +1,17 @@
+popcorn_bundle: "{{ playbook_dir | dirname }}"
+popcorn_plan: "{{ (lookup('file', popcorn_bundle ~ '/terraform.tfvars.json') | from_json).plan }}"
+popcorn_machine: "{{ popcorn_plan.machines[inventory_hostname] }}"
+popcorn_keys: "{{ popcorn_plan.role == 'keys' }}"
+
+# Slices can be pulled again, and live on local NVMe. Keys and counts cannot, and live on the root disk.
+popcorn_data: "{{ '/var/lib/popcorn' if popcorn_keys else '/srv/popcorn' }}"
+
+popcorn_admin_address: "{{ popcorn_private_address | default(ansible_host if popcorn_prometheus | default(false) else '127.0.0.1') }}"
+popcorn_admin: "http://{{ popcorn_admin_address }}:{{ popcorn_plan.admin_port }}"
+
+# The command on the operator's own computer.
+popcorn_command: popcorn
+
+popcorn_store_options: >-
+  {{ ['--store=' ~ popcorn_store | default(''), '--region=' ~ popcorn_store_region | default('us-east-1')]
+     + (['--endpoint=' ~ popcorn_store_endpoint] if popcorn_store_endpoint is defined else []) }}

@@ -1,0 +1,4 @@
+- name: Restart Prometheus
+  ansible.builtin.systemd_service:
+    name: prometheus
+    state: restarted

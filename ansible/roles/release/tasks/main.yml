@@ -1,0 +1,69 @@
+- name: Check the settings
+  ansible.builtin.assert:
+    that:
+      - release_archive is file
+      - popcorn_manifest_key is match('[A-Za-z0-9+/]{59}=$')
+      - popcorn_keys or popcorn_store | default('') is match('s3://')
+      - popcorn_peers is defined or not popcorn_plan.relays
+      - groups.popcorn | sort == popcorn_plan.machines | sort
+    fail_msg: Fill in settings.yml, and see that inventory.json is from the same export as terraform.tfvars.json.
+    quiet: true
+
+- name: Install Java 21 and the tools that the roles use
+  ansible.builtin.import_tasks: packages.yml
+
+- name: Add the user that servers run as
+  ansible.builtin.user:
+    name: popcorn
+    system: true
+    home: /var/lib/popcorn
+    create_home: false
+    shell: /usr/sbin/nologin
+
+- name: Name the release by its content
+  ansible.builtin.stat:
+    path: "{{ release_archive }}"
+    checksum_algorithm: sha256
+  register: release_stat
+  delegate_to: localhost
+  become: false
+
+- name: Install the release
+  vars:
+    release_folder: /opt/popcorn/releases/{{ release_stat.stat.checksum[:16] }}
+  block:
+    - name: Look for it
+      ansible.builtin.stat:
+        path: "{{ release_folder }}/.whole"
+      register: release_whole
+
+    - name: Unpack it
+      when: not release_whole.stat.exists
+      block:
+        - name: Make its folder
+          ansible.builtin.file:
+            path: "{{ release_folder }}"
+            state: directory
+            mode: "0755"
+
+        - name: Unpack the archive
+          ansible.builtin.unarchive:
+            src: "{{ release_archive }}"
+            dest: "{{ release_folder }}"
+            extra_opts: [--strip-components=1, --no-same-owner]
+
+        - name: Mark it whole
+          ansible.builtin.copy:
+            content: ""
+            dest: "{{ release_folder }}/.whole"
+            mode: "0644"
+
+    - name: Make it the one that starts next
+      ansible.builtin.file:
+        src: "{{ release_folder }}"
+        dest: /opt/popcorn/current
+        state: link
+
+- name: Install SEAL
+  ansible.builtin.import_tasks: seal.yml
+  when: popcorn_keys

@@ -1,0 +1,60 @@
+- name: Make the key server's folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    owner: popcorn
+    group: popcorn
+    mode: "0700"
+  loop: ["{{ popcorn_data }}", "{{ popcorn_data }}/generations"]
+  when: popcorn_keys
+
+- name: Make the key that this mirror signs replies with
+  ansible.builtin.command:
+    argv: ["{{ popcorn_command }}", keygen, -o, secrets/receipt-key.json]
+    chdir: "{{ popcorn_bundle }}"
+    creates: secrets/receipt-key.json
+  delegate_to: localhost
+  become: false
+  when: popcorn_plan.mirror and inventory_hostname == ansible_play_batch | first
+
+- name: Copy the files that the server is told about
+  ansible.builtin.copy:
+    src: "{{ [popcorn_bundle, item.value] | path_join }}"
+    dest: /etc/popcorn/{{ item.key }}
+    group: popcorn
+    mode: "0640"
+  diff: false
+  loop: "{{ server_files | dict2items | selectattr('value') }}"
+  vars:
+    server_files:
+      store-ca.pem: "{{ popcorn_store_ca | default('') }}"
+      peers.json: "{{ popcorn_peers if popcorn_plan.relays else '' }}"
+      receipt-key.json: "{{ 'secrets/receipt-key.json' if popcorn_plan.mirror else '' }}"
+
+- name: Write its environment
+  ansible.builtin.template:
+    src: environment.j2
+    dest: /etc/popcorn/environment
+    mode: "0600"
+  diff: false
+
+- name: Install its unit
+  ansible.builtin.template:
+    src: popcorn.service.j2
+    dest: /etc/systemd/system/popcorn.service
+    mode: "0644"
+  register: server_unit
+
+- name: Start it
+  ansible.builtin.systemd_service:
+    name: popcorn
+    enabled: true
+    state: started
+    daemon_reload: "{{ server_unit.changed }}"
+
+- name: Wait until it answers
+  ansible.builtin.wait_for:
+    host: "{{ popcorn_admin_address }}"
+    port: "{{ popcorn_plan.admin_port }}"
+    timeout: 180
+    msg: The server did not start, or listens where it did before; see journalctl --unit popcorn.

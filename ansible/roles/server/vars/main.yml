@@ -1,0 +1,12 @@
+server_arguments: >-
+  {{ ['keyserver' if popcorn_keys else 'serve', popcorn_data ~ '/generations', '--machine=' ~ inventory_hostname,
+      '--listen=0.0.0.0', '--port=' ~ popcorn_plan.service_port, '--tls-cert=/etc/popcorn/tls.pem', '--tls-key=/etc/popcorn/tls.key',
+      '--admin-listen=' ~ popcorn_admin_address, '--admin-port=' ~ popcorn_plan.admin_port,
+      '--manifest-key=' ~ popcorn_manifest_key, '--drain=' ~ popcorn_plan.drain_seconds ~ 's']
+     + (['--ledger=' ~ popcorn_data ~ '/ledger.db'] if popcorn_keys else server_object_arguments) }}
+server_object_arguments: >-
+  {{ ['--reply-memory=' ~ popcorn_machine.reply_memory_bytes] + popcorn_store_options
+     + (['--instance-role'] if popcorn_instance_role | default(false) else [])
+     + (['--store-ca=/etc/popcorn/store-ca.pem'] if popcorn_store_ca is defined else [])
+     + (['--peers=/etc/popcorn/peers.json'] if popcorn_plan.relays else [])
+     + (['--receipt-key=/etc/popcorn/receipt-key.json'] if popcorn_plan.mirror else []) }}

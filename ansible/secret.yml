@@ -1,0 +1,37 @@
+# Gives the key server a generation's manifest and wrapped keys: -e library=FOLDER
+# Viewers move to it at once, so every domain must have published it first. The signing key stays here.
+- name: Install the secret part
+  hosts: popcorn
+  any_errors_fatal: true
+  vars_files: [../settings.yml]
+  vars:
+    popcorn_source: "{{ [popcorn_bundle, library] | path_join }}"
+    popcorn_target: "{{ popcorn_data }}/generations/{{ (lookup('file', popcorn_source ~ '/public/manifest.json') | from_json).generation }}"
+  tasks:
+    - name: Check that this is the key server, and that a library is named
+      ansible.builtin.assert:
+        that: [popcorn_keys, library is defined]
+        fail_msg: Run this in the key server's bundle, with -e library=FOLDER. A domain must never hold keys.
+        quiet: true
+
+    - name: Make its folders
+      ansible.builtin.file:
+        path: "{{ popcorn_target }}/{{ item }}"
+        state: directory
+        owner: popcorn
+        group: popcorn
+        mode: "0700"
+      loop: [public, secret]
+
+    - name: Copy it, the manifest last since the server watches for that
+      ansible.builtin.copy:
+        src: "{{ popcorn_source }}/{{ item }}"
+        dest: "{{ popcorn_target }}/{{ item }}"
+        owner: popcorn
+        group: popcorn
+        mode: "0600"
+      diff: false
+      loop: [secret/content-keys.json, public/manifest.pub, public/manifest.sig, public/manifest.json]
+
+    - name: Wait until it is in service
+      ansible.builtin.import_tasks: tasks/await_generation.yml

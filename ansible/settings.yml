@@ -1,0 +1,28 @@
+# The operator's own settings. Exporting again leaves this file alone. Paths are relative to this folder.
+
+# Required: the archive that `make dist` writes, and the distributor's public key (the line in public/manifest.pub).
+popcorn_archive: ""
+popcorn_manifest_key: ""
+
+# ansible_user: admin
+# ansible_ssh_private_key_file: secrets/id_ed25519
+
+# A domain's store. Terraform supplies the first three, and on AWS no keys are needed. Give servers read-only keys.
+# popcorn_store: s3://films
+# popcorn_store_endpoint: https://store.example.org
+# popcorn_store_region: us-east-1
+# popcorn_store_ca: store-ca.pem
+# popcorn_store_access_key: ...
+# popcorn_store_secret_key: ...
+
+# On your own hosts: blank disks to stripe for the slices. With none, /srv/popcorn is an ordinary folder.
+# popcorn_disks: [/dev/nvme1n1, /dev/nvme2n1]
+
+# For a domain that relays: the other domain's endpoint.json.
+# popcorn_peers: other-endpoint.json
+
+# For the key server: a libsealc.so for its architecture. With none, SEAL 4.1.2 is built there.
+# popcorn_seal_library: libsealc.so
+
+# Runs Prometheus, with the alert rules, on the first machine. On your own hosts, firewall the admin port first.
+# popcorn_prometheus: true

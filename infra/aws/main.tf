@@ -1,0 +1,29 @@
+terraform {
+  required_version = ">= 1.9"
+  required_providers {
+    aws = {
+      source  = "hashicorp/aws"
+      version = "~> 6.0"
+    }
+  }
+}
+
+provider "aws" {
+  region = var.plan.region
+}
+
+module "site" {
+  source = "./modules/site"
+
+  plan           = var.plan
+  ssh_public_key = var.ssh_public_key
+  ssh_ranges     = var.ssh_ranges
+  metrics_ranges = var.metrics_ranges
+  zone           = var.zone
+  images         = var.images
+}
+
+output "inventory" {
+  description = "For Ansible: terraform output -json inventory > inventory.json"
+  value       = module.site.inventory
+}

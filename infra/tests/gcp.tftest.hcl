@@ -1,0 +1,44 @@
+# Run in an exported bundle, against the plan.json that it came from. expected.json is that plan's entry for the site.
+mock_provider "google" {}
+
+run "the_plan_is_what_is_built" {
+  module {
+    source = "./modules/site"
+  }
+
+  assert {
+    condition = {
+      for id, machine in google_compute_instance.machine :
+      id => "${machine.machine_type}${length(machine.scratch_disk) == 0 ? "" : "+${length(machine.scratch_disk)}lssd"}"
+    } == { for machine in jsondecode(file("expected.json")).machines : machine.id => machine.type }
+    error_message = "The machines or their local SSDs differ from the plan's."
+  }
+
+  assert {
+    condition = alltrue([
+      for machine in jsondecode(file("expected.json")).machines :
+      endswith(google_compute_instance.machine[machine.id].boot_disk[0].initialize_params[0].image, one([for type in jsondecode(file("expected.json")).machine_types : type.arch if type.name == machine.type]))
+    ])
+    error_message = "An image is not for its machine's architecture."
+  }
+
+  assert {
+    condition     = alltrue([for machine in google_compute_instance.machine : machine.shielded_instance_config[0].enable_secure_boot && length(machine.service_account) == 0 && machine.labels.popcorn-plan == var.plan.id])
+    error_message = "A machine is not shielded, has an identity, or lacks the plan's id."
+  }
+
+  assert {
+    condition     = { for rule in google_compute_firewall.allow : join(",", one(rule.allow).ports) => join(",", rule.source_ranges) } == { "22" = "203.0.113.7/32", "8443" = "0.0.0.0/0", "9464" = "10.80.0.0/16" }
+    error_message = "The firewall is open on other ports or ranges."
+  }
+
+  assert {
+    condition     = join(",", google_storage_bucket.library[*].public_access_prevention) == (var.plan.name == "keyserver" ? "" : "enforced")
+    error_message = "A domain has one private bucket, and the key server has none."
+  }
+
+  assert {
+    condition     = keys(output.inventory.popcorn.hosts) == keys(google_compute_address.machine)
+    error_message = "The inventory differs from the machines."
+  }
+}

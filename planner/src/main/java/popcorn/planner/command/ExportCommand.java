@@ -1,0 +1,34 @@
+package popcorn.planner.command;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import popcorn.core.plan.Plan;
+import popcorn.planner.export.Exporter;
+import popcorn.terminal.Commands;
+import popcorn.terminal.Subcommand;
+
+@Command(
+        name = "export",
+        description = "Write a Terraform and Ansible bundle for each domain, and one for the key server.")
+final class ExportCommand extends Subcommand {
+    @Parameters(paramLabel = "PLAN", description = "A plan.json.")
+    private Path file;
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "DIR",
+            description = "Where the bundles go. Operators' state, keys and settings there are kept.")
+    private Path output;
+
+    @Override
+    public Integer call() throws IOException {
+        out().print(new Exporter(Plan.read(file), Path.of(System.getProperty("popcorn.root", ".")))
+                .export(output, this::warn)
+                .text());
+        return Commands.DONE;
+    }
+}

@@ -1,0 +1,197 @@
+package popcorn.planner.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import popcorn.core.BadInputException;
+import popcorn.core.io.InputFiles;
+import popcorn.core.io.Json;
+import popcorn.core.io.Staged;
+import popcorn.core.library.LibraryFolder;
+import popcorn.core.library.Sha256;
+import popcorn.core.plan.Plan;
+import popcorn.core.units.Figures;
+import popcorn.terminal.Table;
+
+/** Writes a bundle for each operator. Whatever else is in a bundle is the operator's, and is left alone. */
+public final class Exporter {
+    private static final String VALUES = "terraform.tfvars.json";
+
+    /** Written once, and never again. */
+    private static final Set<String> SETTINGS = Set.of("settings.yml", "settings.auto.tfvars", ".gitignore");
+
+    private final Path templates;
+    private final List<Operator> operators;
+    private final String planId;
+
+    /** {@code templates} holds the folders infra and ansible. */
+    public Exporter(Plan plan, Path templates) {
+        this.templates = templates;
+        operators = Operator.allIn(plan);
+        planId = Sha256.hex(Json.write(plan).getBytes(UTF_8)).substring(0, 12);
+        var owners = new HashMap<String, String>();
+        for (Operator domain :
+                operators.stream().filter(operator -> !operator.keys()).toList()) {
+            for (String host : domain.hosts()) {
+                String other = owners.put(host.toLowerCase(Locale.ROOT), domain.name());
+                if (other != null) {
+                    throw new BadInputException(
+                            "host %s is in both %s and %s, and would learn what viewers watch. Plan again."
+                                    .formatted(host, other, domain.name()));
+                }
+            }
+        }
+        operators.stream()
+                .filter(Operator::keys)
+                .flatMap(keys -> keys.hosts().stream())
+                .filter(host -> owners.containsKey(host.toLowerCase(Locale.ROOT)))
+                .findFirst()
+                .ifPresent(host -> {
+                    throw new BadInputException(
+                            "host %s is both a key server and an object server. Give each its own, and plan again."
+                                    .formatted(host));
+                });
+    }
+
+    /** Nothing is changed until every bundle is ready. Returns a summary. */
+    public Table export(Path output, Consumer<String> warn) throws IOException {
+        if (Files.exists(output) && !Files.isDirectory(output)) {
+            throw new BadInputException("%s is a file. Name a folder.".formatted(output));
+        }
+        for (Operator operator : operators) {
+            requireReplaceable(output.resolve(operator.name()), operator);
+        }
+        Table table = Table.of("bundle", "where", "machines", "on demand, an hour");
+        try (Staged staged = Staged.folder(Files.exists(output) ? output.resolve("bundles") : output)) {
+            for (Operator operator : operators) {
+                write(operator, staged.path().resolve(operator.name()));
+            }
+            for (Operator operator : operators) {
+                Path bundle = Files.createDirectories(output).resolve(operator.name());
+                merge(staged.path().resolve(operator.name()), bundle);
+                table.add(
+                        bundle.toString(),
+                        operator.site().provider()
+                                + (operator.cloud() ? " " + operator.site().region() : ""),
+                        Figures.count(operator.machines().size()),
+                        Handbook.hourly(operator));
+            }
+        }
+        warnings(output).forEach(warn);
+        return table;
+    }
+
+    private List<String> warnings(Path output) throws IOException {
+        var warnings = new ArrayList<String>();
+        operators.stream()
+                .filter(operator -> operator.cloud() && !operator.keys())
+                .collect(Collectors.groupingBy(
+                        operator -> operator.site().provider(),
+                        TreeMap::new,
+                        Collectors.mapping(Operator::name, Collectors.toList())))
+                .forEach((provider, names) -> {
+                    if (names.size() > 1) {
+                        warnings.add("domains %s share the provider %s, which could then learn what viewers watch."
+                                .formatted(String.join(" and ", names), provider));
+                    }
+                });
+        try (Stream<Path> entries = Files.list(output)) {
+            entries.filter(entry -> Files.exists(entry.resolve(VALUES))
+                            && operators.stream().noneMatch(operator -> entry.endsWith(operator.name())))
+                    .sorted()
+                    .forEach(entry ->
+                            warnings.add("%s is not in this plan. It is kept, so that its machines can be destroyed."
+                                    .formatted(entry)));
+        }
+        return warnings;
+    }
+
+    /** State that was made in one cloud or region would be orphaned in another, and its machines billed for ever. */
+    private static void requireReplaceable(Path bundle, Operator operator) throws IOException {
+        if (!Files.exists(bundle.resolve(VALUES))) {
+            if (Files.exists(bundle)
+                    && !(Files.isDirectory(bundle)
+                            && requireNonNull(bundle.toFile().list()).length == 0)) {
+                throw new BadInputException(
+                        "%s exists and is not a bundle. Export to another folder.".formatted(bundle));
+            }
+            return;
+        }
+        JsonNode before = new ObjectMapper()
+                .readTree(InputFiles.read(bundle.resolve(VALUES), Json.MAX_BYTES))
+                .path("plan");
+        if (!before.path("provider").asText().equals(operator.site().provider())
+                || !Objects.equals(
+                        before.path("region").textValue(), operator.site().region())) {
+            throw new BadInputException(
+                    "%s was exported for another provider or region. Destroy its machines and remove it, or export to another folder."
+                            .formatted(bundle));
+        }
+    }
+
+    private void write(Operator operator, Path bundle) throws IOException {
+        Files.createDirectory(bundle, LibraryFolder.ownerOnly(bundle, "rwx------"));
+        copyTree(templates.resolve("ansible"), bundle.resolve("ansible"));
+        for (String name : List.of("ansible.cfg", "settings.yml")) {
+            Files.move(bundle.resolve("ansible").resolve(name), bundle.resolve(name));
+        }
+        if (operator.cloud()) {
+            copyTree(templates.resolve("infra").resolve(operator.site().provider()), bundle);
+            // The root and its module take the same variables.
+            Files.copy(templates.resolve("infra/variables.tf"), bundle.resolve("variables.tf"));
+            for (String name : List.of("variables.tf", "project.tf")) {
+                if (Files.exists(bundle.resolve(name))) {
+                    Files.copy(
+                            bundle.resolve(name), bundle.resolve("modules/site").resolve(name));
+                }
+            }
+        } else {
+            Files.writeString(bundle.resolve("inventory.json"), Json.write(operator.inventory()));
+        }
+        Operator.Values values = operator.values(planId);
+        Files.writeString(bundle.resolve(VALUES), Json.write(Map.of("plan", values)));
+        Files.writeString(bundle.resolve("README.md"), Handbook.of(operator, values));
+        Files.writeString(bundle.resolve(".gitignore"), "secrets/\nsettings.yml\n.terraform/\n*.tfstate*\n");
+    }
+
+    private static void copyTree(Path from, Path to) throws IOException {
+        for (Map.Entry<String, Path> file : InputFiles.titlesIn(from).entrySet()) {
+            Path target = to.resolve(file.getKey());
+            Files.createDirectories(target.getParent());
+            Files.copy(file.getValue(), target);
+        }
+    }
+
+    private static void merge(Path fresh, Path bundle) throws IOException {
+        if (!Files.exists(bundle.resolve(VALUES))) {
+            Files.move(fresh, bundle, StandardCopyOption.REPLACE_EXISTING);
+            return;
+        }
+        for (String name : requireNonNull(fresh.toFile().list())) {
+            Path target = bundle.resolve(name);
+            if (Files.isDirectory(target)) {
+                Staged.deleteTree(target);
+            }
+            if (!SETTINGS.contains(name) || !Files.exists(target)) {
+                Files.move(fresh.resolve(name), target, StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Turns a plan into a Terraform and Ansible bundle for each operator. */
+package popcorn.planner.export;

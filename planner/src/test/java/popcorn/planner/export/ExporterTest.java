@@ -1,0 +1,131 @@
+package popcorn.planner.export;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import popcorn.core.io.InputFiles;
+import popcorn.core.plan.Domain;
+import popcorn.core.plan.Machine;
+import popcorn.core.plan.Plan;
+import popcorn.core.units.Money;
+import popcorn.planner.Fixtures;
+import popcorn.planner.provision.Planner;
+import popcorn.planner.spec.SpecReader;
+
+class ExporterTest {
+    private static Plan plan;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void plan() {
+        plan = Planner.draft(
+                        SpecReader.read(
+                                Fixtures.example("clouds.yaml"),
+                                List.of("workload.concurrent_viewers=500", "library.titles=500")),
+                        Planner.Method.OPTIMAL)
+                .orElseThrow();
+    }
+
+    private Fixtures.Outcome export(Consumer<ObjectNode> edit) throws IOException {
+        return Fixtures.planner(
+                "export", Fixtures.edited(plan, folder.resolve("plan.json"), edit), "-o", folder.resolve("deploy"));
+    }
+
+    private String everythingIn(String bundle) throws IOException {
+        var all = new StringBuilder();
+        for (Path file :
+                InputFiles.titlesIn(folder.resolve("deploy").resolve(bundle)).values()) {
+            all.append(Files.readString(file));
+        }
+        return all.toString();
+    }
+
+    @Test
+    void eachBundleHoldsItsOwnMachinesAndBillAndNothingOfAnother() throws IOException {
+        assertThat(export(tree -> {}).status()).isZero();
+        Domain east = plan.domains().getFirst();
+        double hourly = east.machines().stream()
+                .mapToDouble(machine -> east.typeOf(machine).onDemandUsdPerHour())
+                .sum();
+
+        assertThat(folder.resolve("deploy").toFile().list()).containsExactlyInAnyOrder("east", "central", "keyserver");
+        assertThat(new ObjectMapper()
+                        .readTree(folder.resolve("deploy/east/terraform.tfvars.json")
+                                .toFile())
+                        .at("/plan/machines")
+                        .fieldNames())
+                .toIterable()
+                .containsExactlyElementsOf(
+                        east.machines().stream().map(Machine::id).toList());
+        assertThat(Files.readString(folder.resolve("deploy/east/README.md")))
+                .contains("**" + new Money(hourly) + " an hour**", "3y reserved instances", "vCPUs of");
+        assertThat(everythingIn("east")).doesNotContain("central-1", "keyserver-1", "PRIVATE KEY", "google_");
+    }
+
+    @Test
+    void exportingAgainKeepsWhatIsTheOperatorsAndSpreadsNoneOfIt() throws IOException {
+        export(tree -> {});
+        Path east = folder.resolve("deploy/east");
+        Files.createDirectory(east.resolve("secrets"));
+        List<String> theirs = List.of(
+                "secrets/ca.key",
+                "settings.yml",
+                "settings.auto.tfvars",
+                "terraform.tfstate",
+                "backend.tf",
+                "inventory.json");
+        for (String name : theirs) {
+            Files.writeString(east.resolve(name), "east's own");
+        }
+        String before = Files.readString(east.resolve("terraform.tfvars.json"));
+
+        assertThat(export(tree -> tree.withObject("workload").put("concurrent_viewers", 501))
+                        .status())
+                .isZero();
+
+        assertThat(theirs).allSatisfy(name -> assertThat(east.resolve(name)).hasContent("east's own"));
+        assertThat(Files.readString(east.resolve("terraform.tfvars.json"))).isNotEqualTo(before);
+        assertThat(everythingIn("central") + everythingIn("keyserver")).doesNotContain("east's own");
+        assertThat(export(tree -> tree.withObject("/domains/1/site").put("provider", "aws"))
+                        .err())
+                .contains("another provider or region");
+    }
+
+    @Test
+    void aSharedProviderIsWarnedOf() throws IOException {
+        assertThat(export(tree -> tree.withObject("/domains/1/site").put("provider", "aws"))
+                        .err())
+                .contains("east and central share the provider aws");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "region|${file(\"x\")}|not as the planner writes",
+                "commitment|{{ 7 * 7 }}|not as the planner writes",
+                "provider|local|popcorn up",
+                "provider|hosts|lists 0"
+            })
+    void whatCannotBeDeployedWritesNothing(String key, String value, String message) throws IOException {
+        Fixtures.Outcome outcome =
+                export(tree -> tree.withObject("/domains/1/site").put(key, value));
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err()).contains(message);
+        assertThat(folder.toFile().list()).containsExactly("plan.json");
+    }
+}
