@@ -1,8 +1,20 @@
 # Each target finds or installs what it needs; see libexec/tools.sh.
-.PHONY: test demo dist format bench validate clean
+.PHONY: test test-infra rehearse fuzz demo dist format bench validate soak clean
+
+FUZZ_SECONDS ?= 1800
 
 test:
 	@libexec/dev/test
+
+test-infra:
+	@libexec/dev/test-infra
+
+rehearse:
+	@libexec/dev/rehearse
+
+fuzz:
+	@POPCORN_SEAL_LIB=$$(libexec/seal) libexec/maven --jdk21 --projects cli --also-make test \
+	  -Dtest=FuzzTest -Dsurefire.failIfNoSpecifiedTests=false -Dpopcorn.fuzz.seconds=$(FUZZ_SECONDS)
 
 demo:
 	@libexec/dev/demo
@@ -14,10 +26,13 @@ format:
 	@libexec/maven --jdk21 --quiet spotless:apply
 
 bench:
-	@libexec/dev/bench kernel server keys planner
+	@libexec/dev/bench kernel server keys planner viewer updates
 
 validate:
 	@libexec/dev/bench validate
+
+soak:
+	@libexec/dev/bench soak
 
 clean:
 	rm -rf target */target

@@ -21,6 +21,7 @@
     <module>packager</module>
     <module>store</module>
     <module>client</module>
+    <module>natives</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -3,26 +3,36 @@ package popcorn.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import popcorn.client.PopcornClient;
 import popcorn.core.io.Json;
 import popcorn.core.io.Staged;
+import popcorn.core.library.LastingKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.Manifest;
 import popcorn.core.wire.ClientConfig;
 
 /** A library's servers, each a process started by the launcher. */
 final class Servers implements AutoCloseable {
+    /** Fixed and touched, so that any growth in resident memory is native. */
+    private static final String KEY_SERVER_HEAP = "-Xms256m -Xmx256m -XX:+AlwaysPreTouch";
+
     final List<Process> objectServers = new ArrayList<>();
     final List<URI> objectAddresses = new ArrayList<>();
-    private final List<Process> all = new ArrayList<>();
-    private final Path config;
+    final List<Process> all = new ArrayList<>();
+
+    /** One for each of {@link #all}. */
+    final List<URI> adminAddresses = new ArrayList<>();
+
+    final Path config;
 
     /** {@code objectServer} turns the arguments of {@code popcorn serve} into the command that runs it. */
     Servers(LibraryFolder library, Function<List<Object>, ProcessBuilder> objectServer) throws IOException {
@@ -30,15 +40,27 @@ final class Servers implements AutoCloseable {
         var keyServers = new HashMap<String, URI>();
         for (String id : manifest.keyservers()) {
             keyServers.put(
-                    id, start(Programs.builder("", "bin/popcorn", "keyserver", library.root(), "--stop-with-stdin")));
+                    id,
+                    start(Programs.builder(
+                            KEY_SERVER_HEAP,
+                            "bin/popcorn",
+                            "keyserver",
+                            library.root(),
+                            "--admin-port=0",
+                            "--stop-with-stdin")));
         }
         var domains = new ArrayList<ClientConfig.Endpoints>();
         for (Manifest.Holdings domain : manifest.domains()) {
             var machines = new HashMap<String, URI>();
+            Path key = library.root().resolveSibling(UUID.randomUUID() + ".key");
+            LastingKeys keys = LastingKeys.fresh();
+            keys.write(key);
             for (String id : domain.machines().keySet()) {
                 objectAddresses.add(start(objectServer.apply(List.of(
                         "bin/popcorn",
                         "serve",
+                        "--admin-port=0",
+                        "--receipt-key=" + key,
                         library.root(),
                         "--machine",
                         id,
@@ -49,7 +71,8 @@ final class Servers implements AutoCloseable {
                 objectServers.add(all.getLast());
                 machines.put(id, objectAddresses.getLast());
             }
-            domains.add(new ClientConfig.Endpoints(domain.name(), machines, null, null));
+            domains.add(new ClientConfig.Endpoints(
+                    domain.name(), machines, null, keys.main().publicHalf().base64()));
         }
         config = library.root().resolve("client.json");
         Staged.write(
@@ -60,7 +83,10 @@ final class Servers implements AutoCloseable {
 
     private URI start(ProcessBuilder builder) throws IOException {
         all.add(builder.start());
-        return URI.create(requireNonNull(all.getLast().inputReader(UTF_8).readLine(), "a server did not start"));
+        BufferedReader out = all.getLast().inputReader(UTF_8);
+        URI address = URI.create(requireNonNull(out.readLine(), "a server did not start"));
+        adminAddresses.add(URI.create(out.readLine().substring("admin ".length())));
+        return address;
     }
 
     PopcornClient connect() throws IOException, InterruptedException {

@@ -17,6 +17,9 @@ public final class Suites {
                 case "server" -> ServerSuite.run(scratch.path());
                 case "keys" -> KeySuite.run();
                 case "planner" -> PlannerSuite.run(scratch.path());
+                case "viewer" -> ViewerSuite.run(scratch.path());
+                case "updates" -> UpdatesSuite.run(scratch.path(), Path.of("bench", "target", "packages"));
+                case "soak" -> Soak.run(scratch.path());
                 case "validate" -> new Validation(scratch.path()).run();
                 default -> throw new IllegalArgumentException("no such suite: " + arguments[0]);
             }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpResponse;
@@ -74,6 +75,34 @@ class ServiceTest {
                         .isEqualTo(PopcornException.Reason.CANCELLED);
                 assertThat(tap.server("a-1").stats().viewers()).isZero();
             }
+        }
+    }
+
+    @Test
+    void aMachineThatHoldsOnlyLateSlicesIsMissedLongBeforeTheyAreDue() throws Exception {
+        var bench = new Workbench(folder, 1_500_000);
+        var plan = (ObjectNode) new ObjectMapper()
+                .readTree(bench.plan("workload.startup_delay=1 s", "workload.concurrent_viewers=2")
+                        .toFile());
+        plan.withArray("/domains/0/machines").addObject().put("id", "a-9").put("type", "local");
+        int last = plan.at("/library/slices").asInt() - 1;
+        plan.withArray("/domains/0/placement/" + last).removeAll().add("a-9");
+        Workbench.popcorn(
+                        "pack",
+                        Files.writeString(folder.resolve("plan.json"), plan.toString()),
+                        "-o",
+                        folder.resolve("library"))
+                .succeeded();
+        try (var tap = new Wiretap(new LibraryFolder(folder.resolve("library")));
+                PopcornClient client = PopcornClient.connect(tap.config);
+                TitleStream stream = client.open(client.titles().getFirst())) {
+            tap.restart("a-9");
+            stream.await();
+
+            assertThat(tap.drain().stream()
+                            .filter(exchange -> exchange.server().equals("a-9") && exchange.status() == 410))
+                    .isNotEmpty()
+                    .allMatch(exchange -> exchange.is("GET", "/lease"));
         }
     }
 

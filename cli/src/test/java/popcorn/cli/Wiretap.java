@@ -127,10 +127,10 @@ final class Wiretap implements AutoCloseable {
         return receiptKeys.computeIfAbsent(domain, name -> SigningKey.fresh());
     }
 
-    /** In a fixed order, and without the polls that ran out, whose number depends on how busy the computer is. */
+    /** In a fixed order, and without heartbeats and polls that ran out, whose number depends on how busy the computer is. */
     static List<String> shapes(List<Exchange> exchanges) {
         return exchanges.stream()
-                .filter(exchange -> exchange.status() != 202)
+                .filter(exchange -> exchange.status() != 202 && !exchange.is("GET", "/lease"))
                 .map(Exchange::shape)
                 .sorted()
                 .toList();

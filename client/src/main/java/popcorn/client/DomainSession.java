@@ -34,6 +34,7 @@ final class DomainSession {
     private final Share share;
     private final IntSupplier positionMillis;
     private final Placement placement;
+    private final Set<String> heardFrom = ConcurrentHashMap.newKeySet();
     private final Set<String> reserved = ConcurrentHashMap.newKeySet();
 
     DomainSession(
@@ -180,6 +181,44 @@ final class DomainSession {
                 .send(request, directory.manifest.layout().replyBytes());
     }
 
+    /**
+     * Until interrupted, asks after each machine that has had nothing to send lately. One that holds only late slices could
+     * otherwise be lost for an hour unnoticed, and its work would then be due at once.
+     */
+    int watch() throws IOException, InterruptedException {
+        while (true) {
+            Thread.sleep(Routes.heartbeat(directory.manifest.timetable()).dividedBy(2));
+            Tasks.forEach(
+                    placement.machines().stream()
+                            .filter(machine -> !heardFrom.remove(machine)
+                                    && !placement.neededFrom(machine).isEmpty())
+                            .toList(),
+                    machine -> {
+                        if (!answers(machine)) {
+                            Thread.sleep(Routes.FAILOVER);
+                            if (!answers(machine)) {
+                                failOver(machine);
+                            }
+                        }
+                    });
+        }
+    }
+
+    private boolean answers(String machine) throws InterruptedException {
+        try {
+            int status = directory
+                    .machine(machine)
+                    .send(request(machine, Routes.LEASE), 0)
+                    .statusCode();
+            if (status == 410) {
+                commit(machine);
+            }
+            return status == 204 || status == 410;
+        } catch (PopcornException e) {
+            return false;
+        }
+    }
+
     private void failOver(String machine) throws IOException, InterruptedException {
         try {
             offer(placement.moveFrom(machine));
@@ -190,6 +229,7 @@ final class DomainSession {
 
     private void acknowledge(String machine, int slice) throws InterruptedException {
         placement.received(slice);
+        heardFrom.add(machine);
         delete(machine, Routes.REPLIES + slice);
     }
 

@@ -76,6 +76,9 @@ final class Viewing {
             Future<ContentKey> key = tasks.start(() -> KeyRequest.fetch(service, directory, assembly.objectOf(part)));
             var chunks = new LinkedBlockingQueue<Future<Integer>>();
             Future<?> unused = tasks.start(() -> pace(tasks, key, chunks));
+            domains.forEach(domain -> {
+                Future<?> unusedUntilTheEnd = tasks.start(domain::watch);
+            });
             Jobs.result(key);
             for (int slice = 0; slice < layout.slices(); slice++) {
                 Jobs.result(chunks.take());

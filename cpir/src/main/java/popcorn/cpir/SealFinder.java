@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import popcorn.core.BadInputException;
 
-/** Finds SEAL's C library: the one that the user names, else one that is installed, else the one the launchers built. */
+/** Finds SEAL's C library: the one that the user names, else one that is installed or on the class path, else the one the launchers built. */
 final class SealFinder {
     private SealFinder() {}
 
@@ -20,7 +20,7 @@ final class SealFinder {
             Path built = cache().resolve("seal").resolve(System.mapLibraryName("sealc"));
             if (!Files.exists(built)) {
                 throw new BadInputException(
-                        "Microsoft SEAL's C library (libsealc) was not found. Run libexec/seal once to build it,"
+                        "Microsoft SEAL's C library (libsealc) was not found. Add the popcorn-natives jar,"
                                 + " or name one in POPCORN_SEAL_LIB.",
                         notInstalled);
             }

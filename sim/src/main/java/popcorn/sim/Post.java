@@ -93,7 +93,7 @@ record Post(
     }
 
     /**
-     * When its viewers have turned to the heirs. Each notices at its next request to this machine, and all are taken to do
+     * When its viewers have turned to the heirs. Each notices at its next request or heartbeat, and all are taken to do
      * so as late as any can, so the stall comes out on the long side.
      */
     double noticedAt(Timetable timetable) {
@@ -103,6 +103,8 @@ record Post(
                 before = slice, slice = slices.nextSetBit(slice + 1)) {
             gap = Math.max(gap, slice - before);
         }
-        return death + timetable.playsAt(gap) + Durations.seconds(Routes.FAILOVER);
+        return death
+                + Math.min(timetable.playsAt(gap), Durations.seconds(Routes.heartbeat(timetable)))
+                + Durations.seconds(Routes.FAILOVER);
     }
 }

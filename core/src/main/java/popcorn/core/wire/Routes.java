@@ -1,9 +1,13 @@
 package popcorn.core.wire;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.library.Generation;
+import popcorn.core.schedule.Timetable;
+import popcorn.core.units.Durations;
 
 /** The paths, headers and time limits of protocol version 1. */
 public final class Routes {
@@ -39,7 +43,15 @@ public final class Routes {
     /** How long a machine may fail before a viewer turns to those that stand by for it. */
     public static final Duration FAILOVER = Duration.ofMillis(500);
 
+    /** The longest that a viewer goes without a word to a machine from which it still needs slices. */
+    public static final Duration HEARTBEAT = Duration.ofSeconds(30);
+
     private Routes() {}
+
+    /** Shorter where viewers expect a quick start. */
+    public static Duration heartbeat(Timetable timetable) {
+        return Collections.min(List.of(HEARTBEAT, Durations.ofSeconds(2 * timetable.startupDelaySeconds())));
+    }
 
     public static String under(Generation generation, String leaf) {
         return "/v1/generations/" + generation.id() + "/" + leaf;

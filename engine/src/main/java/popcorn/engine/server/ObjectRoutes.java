@@ -32,6 +32,10 @@ record ObjectRoutes(
             shelf.of(context).dispatcher.cancel(viewer(context));
             done(context);
         });
+        router.get(Routes.pattern(Routes.LEASE))
+                .handler(context -> context.response()
+                        .setStatusCode(shelf.of(context).dispatcher.knows(viewer(context)) ? 204 : 410)
+                        .end());
         router.put(Routes.pattern(Routes.QUERY)).handler(this::commit);
         router.get(Routes.pattern(Routes.REPLIES + ":slice")).handler(this::download);
         router.get(Routes.pattern(Routes.MASKED + ":slice")).handler(this::masked);
