@@ -87,9 +87,11 @@ final class KernelSuite {
                 / 1e9;
     }
 
-    /** The best of the figures that the C program prints. */
+    /** The best of the figures that the C program prints. It gets huge pages, as the kernel does. */
     private static double peer(Object... arguments) throws IOException, InterruptedException {
-        String output = Programs.output(Stream.concat(Stream.of("bench/target/peer"), Stream.of(arguments))
+        String output = Programs.output(Stream.concat(
+                        Stream.of("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", "bench/target/peer"),
+                        Stream.of(arguments))
                 .toArray());
         return Pattern.compile("\\s+")
                 .splitAsStream(output)

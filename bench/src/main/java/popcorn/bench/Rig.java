@@ -22,8 +22,7 @@ final class Rig {
     private static final int BYTES_PER_SECOND = 62_500;
 
     /** The heap is fixed and touched, so that any growth in resident memory is native. */
-    private static final String OPTIONS =
-            "-Dpopcorn.vector.bits=0 -Xms1g -Xmx1g -XX:+AlwaysPreTouch -XX:+UseTransparentHugePages";
+    private static final String OPTIONS = "-Dpopcorn.vector.bits=0 -Xms1g -Xmx1g -XX:+AlwaysPreTouch ";
 
     private Rig() {}
 

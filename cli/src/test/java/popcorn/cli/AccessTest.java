@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -294,7 +295,7 @@ class AccessTest {
                 String server = i % 10 == 0 || i % 2 == 1 ? KEYS : "a-1";
                 Socket socket = i % 5 == 0
                         ? fleet.socket(server)
-                        : new Socket("127.0.0.1", fleet.address(server).getPort());
+                        : new Socket(InetAddress.getLoopbackAddress(), fleet.address(server).getPort());
                 slow.add(socket);
                 String head = "POST %s HTTP/1.1\r\nHost: x\r\nAuthorization: %s\r\n%s: %s\r\nContent-Length: %d\r\n"
                         .formatted(

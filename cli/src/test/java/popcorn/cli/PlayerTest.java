@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -208,7 +209,7 @@ class PlayerTest {
     }
 
     private String head(String path, String... headers) throws IOException {
-        try (var socket = new Socket("127.0.0.1", player.address().getPort())) {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), player.address().getPort())) {
             socket.getOutputStream()
                     .write("GET %s HTTP/1.1\r\nConnection: close\r\n%s\r\n\r\n"
                             .formatted(path, String.join("\r\n", headers))

@@ -88,7 +88,7 @@ public final class Fitting {
         if (video.picture().playable()
                 && !extent.endsEarly(extent.pictureSeconds())
                 && extent.pictureBytes()
-                        < Math.min(pipe.roomBytes(), pipe.bytesPerSecond() * seconds + pipe.chunkBytes())) {
+                        < Math.min((double) pipe.roomBytes(), pipe.bytesPerSecond() * seconds + pipe.chunkBytes())) {
             for (List<String> soundOptions : !soundPlays
                     ? List.of(newSound)
                     : ownSoundBps > newSoundBps ? List.of(keptSound, newSound) : List.of(keptSound)) {

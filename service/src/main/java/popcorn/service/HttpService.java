@@ -37,6 +37,11 @@ public final class HttpService implements AutoCloseable {
     /** After an early answer, how long a sender has to stop before the connection is closed on it. */
     private static final int LINGER_MILLIS = 2000;
 
+    static {
+        // The system's resolver. Netty's own falls back on a public DNS service.
+        System.getProperties().putIfAbsent("vertx.disableDnsResolver", "true");
+    }
+
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setFileSystemOptions(new io.vertx.core.file.FileSystemOptions()
                     .setClassPathResolvingEnabled(false)

@@ -39,6 +39,10 @@ final class VectorRowOps implements RowOps {
 
     @Override
     public void addPicked(long[] in, int inAt, int[] picks, int from, int to, long[] out, int outAt) {
+        if (4 * LANES <= ROW) {
+            addPickedByFours(in, inAt, picks, from, to, out, outAt);
+            return;
+        }
         for (int c = 0; c < ROW; c += 2 * LANES) {
             LongVector low = load(out, outAt + c);
             LongVector high = load(out, outAt + c + LANES);
@@ -49,6 +53,27 @@ final class VectorRowOps implements RowOps {
             }
             low.intoArray(out, outAt + c);
             high.intoArray(out, outAt + c + LANES);
+        }
+    }
+
+    /** With narrower vectors, so that both cache lines of a row are asked for together. */
+    private static void addPickedByFours(long[] in, int inAt, int[] picks, int from, int to, long[] out, int outAt) {
+        for (int c = 0; c < ROW; c += 4 * LANES) {
+            LongVector first = load(out, outAt + c);
+            LongVector second = load(out, outAt + c + LANES);
+            LongVector third = load(out, outAt + c + 2 * LANES);
+            LongVector fourth = load(out, outAt + c + 3 * LANES);
+            for (int i = from; i < to; i++) {
+                int at = inAt + c + picks[i];
+                first = xor(first, load(in, at));
+                second = xor(second, load(in, at + LANES));
+                third = xor(third, load(in, at + 2 * LANES));
+                fourth = xor(fourth, load(in, at + 3 * LANES));
+            }
+            first.intoArray(out, outAt + c);
+            second.intoArray(out, outAt + c + LANES);
+            third.intoArray(out, outAt + c + 2 * LANES);
+            fourth.intoArray(out, outAt + c + 3 * LANES);
         }
     }
 

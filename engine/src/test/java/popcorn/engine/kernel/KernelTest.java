@@ -104,7 +104,7 @@ class KernelTest {
                 .isInstanceOf(IndexOutOfBoundsException.class);
     }
 
-    /** On the scalar loops, since vectors are objects until the JIT has compiled them; the benchmark covers those. */
+    /** On the scalar loops, since vectors are objects until the JIT has compiled them. */
     @ParameterizedTest
     @ValueSource(ints = {1, 40, 2048})
     void nothingIsAllocatedAfterTheFirstStripe(int queries) throws IOException {
