@@ -18,6 +18,9 @@ rebuild() {
   rm -rf "$root/cli/target/launcher.stamp" "$root/cli/target/lib"
   "$root/libexec/maven" --quiet --projects cli --also-make -Dmaven.test.skip package >&2 </dev/null ||
     die "the build failed; Maven's messages are above."
+  # An archive of the classes that a small simulation loads shortens the planner's start.
+  "$(find_java java)/bin/java" -XX:+UseSerialGC "-XX:ArchiveClassesAtExit=$root/cli/target/planner.jsa" -cp "$root/cli/target/lib/*" \
+    popcorn.planner.command.PlannerCommand simulate "$root/cli/src/test/resources/format-1/plan.json" --seeds 1 >/dev/null 2>&1 </dev/null || true
   mv "$root/cli/target/launcher.next" "$root/cli/target/launcher.stamp"
 }
 

@@ -295,7 +295,9 @@ class AccessTest {
                 String server = i % 10 == 0 || i % 2 == 1 ? KEYS : "a-1";
                 Socket socket = i % 5 == 0
                         ? fleet.socket(server)
-                        : new Socket(InetAddress.getLoopbackAddress(), fleet.address(server).getPort());
+                        : new Socket(
+                                InetAddress.getLoopbackAddress(),
+                                fleet.address(server).getPort());
                 slow.add(socket);
                 String head = "POST %s HTTP/1.1\r\nHost: x\r\nAuthorization: %s\r\n%s: %s\r\nContent-Length: %d\r\n"
                         .formatted(

@@ -50,7 +50,8 @@ final class Fleet implements AutoCloseable {
         this.bench = bench;
         this.library = library;
         manifest = library.readManifest().manifest();
-        config = bench.folder.resolve("client.json"); var files = new ArrayList<Object>(List.of("join", "-o", config));
+        config = bench.folder.resolve("client.json");
+        var files = new ArrayList<Object>(List.of("join", "-o", config));
         if (!manifest.keyservers().isEmpty()) {
             files.add(operator(Routes.KEY_AUDIENCE, manifest.keyservers(), source));
         }

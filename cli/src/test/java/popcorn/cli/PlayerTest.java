@@ -209,7 +209,8 @@ class PlayerTest {
     }
 
     private String head(String path, String... headers) throws IOException {
-        try (var socket = new Socket(InetAddress.getLoopbackAddress(), player.address().getPort())) {
+        try (var socket =
+                new Socket(InetAddress.getLoopbackAddress(), player.address().getPort())) {
             socket.getOutputStream()
                     .write("GET %s HTTP/1.1\r\nConnection: close\r\n%s\r\n\r\n"
                             .formatted(path, String.join("\r\n", headers))

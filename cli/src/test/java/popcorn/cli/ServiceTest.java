@@ -15,13 +15,19 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import popcorn.client.Delivery;
 import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
 import popcorn.client.TitleStream;
@@ -103,6 +109,19 @@ class ServiceTest {
                             .filter(exchange -> exchange.server().equals("a-9") && exchange.status() == 410))
                     .isNotEmpty()
                     .allMatch(exchange -> exchange.is("GET", "/lease"));
+        }
+    }
+
+    @Test
+    void moreWaitingVirtualThreadsThanCarriersStarveNothing() throws Exception {
+        try (var tap = new Wiretap(new Workbench(folder, 500_000).pack());
+                PopcornClient client = PopcornClient.connect(tap.config);
+                TitleStream stream = client.open(client.titles().getFirst());
+                ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            Callable<Delivery> waiter = () -> stream.await((chunks, of) -> {});
+
+            assertThat(threads.invokeAll(Collections.nCopies(300, waiter)))
+                    .allMatch(ended -> ended.state() == Future.State.SUCCESS);
         }
     }
 

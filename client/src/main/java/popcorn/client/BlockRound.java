@@ -121,22 +121,34 @@ final class BlockRound {
                 mirror.send(mirror.request(directory.path(Routes.DIGEST)).timeout(Routes.POLL), 0));
     }
 
+    /** Returns how many bytes came. */
+    private long exchange(Remote mirror, Leg leg, long length) throws PopcornException, InterruptedException {
+        for (long giveUpAt = System.nanoTime() + Remote.PATIENCE.toNanos(); ; ) {
+            var written = new AtomicLong();
+            HttpResponse<Void> response = mirror.send(
+                    service.authorised(mirror.request(directory.path(Routes.BATCH)), leg.domain)
+                            .POST(HttpRequest.BodyPublishers.ofByteArray(leg.shares.array())),
+                    () -> HttpResponse.BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(
+                            bytes -> leg.answer.write(written.getAndAdd(bytes.length), bytes, 0, bytes.length))),
+                    Math.max(length, Remote.TEXT_BYTES),
+                    Durations.ofSeconds(60 + SLOWEST * parts * directory.manifest.objectSeconds()));
+            if (response.statusCode() == 200) {
+                return written.get();
+            }
+            // Fetching many small files in a row runs into the mirror's rate, which is no failure.
+            if (response.statusCode() != 429 || System.nanoTime() - giveUpAt >= 0) {
+                throw mirror.unexpected(response);
+            }
+            Thread.sleep(Remote.PAUSE);
+        }
+    }
+
     private void ask(Leg leg) throws IOException, InterruptedException {
         Remote mirror = directory.machine(leg.machine);
         long length = (long) parts * layout.replyBytes() + PublicHalf.SIGNATURE_BYTES;
-        var written = new AtomicLong();
-        HttpResponse<Void> response = mirror.send(
-                service.authorised(mirror.request(directory.path(Routes.BATCH)), leg.domain)
-                        .POST(HttpRequest.BodyPublishers.ofByteArray(leg.shares.array())),
-                () -> HttpResponse.BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(
-                        bytes -> leg.answer.write(written.getAndAdd(bytes.length), bytes, 0, bytes.length))),
-                length,
-                Durations.ofSeconds(60 + SLOWEST * parts * directory.manifest.objectSeconds()));
-        if (response.statusCode() != 200) {
-            throw mirror.unexpected(response);
-        }
+        long received = exchange(mirror, leg, length);
         leg.answer.requireWritten();
-        if (written.get() != length) {
+        if (received != length) {
             throw new PopcornException(
                     Reason.VERIFICATION, "%s of domain %s cut its answer short.".formatted(mirror.name(), leg.domain));
         }

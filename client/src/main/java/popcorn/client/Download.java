@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import popcorn.client.PopcornException.Reason;
@@ -32,7 +34,12 @@ final class Download {
     private final CompletableFuture<Delivery> outcome = new CompletableFuture<>();
     private final Thread thread =
             Thread.ofPlatform().name("popcorn-download").daemon(false).unstarted(this::run);
-    private boolean admitted;
+
+    /** Not a monitor, in which a waiting virtual thread would hold on to its carrier and starve ours. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private final Condition change = lock.newCondition();
+    private volatile boolean admitted;
 
     Download(Service service, Title title, Path spoolFolder) throws IOException, InterruptedException {
         this.service = service;
@@ -88,21 +95,31 @@ final class Download {
         });
     }
 
-    private synchronized void admit() {
+    private void admit() {
         admitted = true;
-        notifyAll();
+        changed();
     }
 
-    private synchronized void changed() {
-        notifyAll();
+    private void changed() {
+        lock.lock();
+        try {
+            change.signalAll();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Waits until the condition holds or the download has ended, and says whether it holds. */
-    synchronized boolean await(BooleanSupplier condition) throws InterruptedException {
-        while (!condition.getAsBoolean() && !outcome.isDone()) {
-            wait();
+    boolean await(BooleanSupplier condition) throws InterruptedException {
+        lock.lock();
+        try {
+            while (!condition.getAsBoolean() && !outcome.isDone()) {
+                change.await();
+            }
+            return condition.getAsBoolean();
+        } finally {
+            lock.unlock();
         }
-        return condition.getAsBoolean();
     }
 
     void awaitAdmission() throws IOException, InterruptedException {

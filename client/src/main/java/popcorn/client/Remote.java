@@ -26,7 +26,7 @@ record Remote(String name, URI address, HttpClient http) {
     static final Duration PAUSE = Duration.ofMillis(250);
 
     private static final Duration EXCHANGE_LIMIT = Duration.ofSeconds(60);
-    private static final int TEXT_BYTES = 1024;
+    static final int TEXT_BYTES = 1024;
 
     /** A redirect could lead a share to another domain, and a proxy would see every share. */
     static HttpClient clientFor(ClientConfig.Endpoints operator) {

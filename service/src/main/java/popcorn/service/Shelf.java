@@ -5,15 +5,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -39,10 +37,12 @@ public final class Shelf<T extends Shelf.Served> implements AutoCloseable {
     private final BiFunction<LibraryFolder, SignedManifest, T> loader;
     private final List<T> loaded = new CopyOnWriteArrayList<>();
 
-    /** Each folder is looked at once for each version of its manifest. */
-    private final Set<List<Object>> seen = new HashSet<>();
+    /** When each folder's manifest had last changed, if it has been dealt with. */
+    private final Map<LibraryFolder, FileTime> settled = new HashMap<>();
 
-    private final Map<Path, String> failures = new ConcurrentHashMap<>();
+    /** What the last scan found wrong. */
+    private volatile List<String> failures = List.of();
+
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("shelf").daemon().factory());
     private @Nullable PublicHalf trusted;
@@ -80,6 +80,11 @@ public final class Shelf<T extends Shelf.Served> implements AutoCloseable {
             loaded.add(loader.apply(single, verified(single)));
         } else {
             scan();
+            if (loaded.isEmpty()) {
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "%s holds no library yet; waiting for one".formatted(source.root()));
+            }
             java.util.concurrent.Future<?> unused = watcher.scheduleWithFixedDelay(this::scan, 1, 1, TimeUnit.SECONDS);
         }
     }
@@ -96,20 +101,10 @@ public final class Shelf<T extends Shelf.Served> implements AutoCloseable {
     }
 
     private void scan() {
-        failures.keySet().removeIf(path -> path.equals(source.root()) || !Files.exists(path));
+        var found = new ArrayList<String>();
         try {
             var generations = new Generations(source.root());
-            var fresh = new HashMap<SignedManifest, LibraryFolder>();
-            for (LibraryFolder library : generations.libraries()) {
-                if (seen.add(List.of(library, library.manifestModified()))) {
-                    attempt(library, () -> fresh.put(verified(library), library));
-                }
-            }
-            long retired = generations.retiredThrough();
-            fresh.entrySet().stream()
-                    .filter(entry -> packedAt(entry.getKey()) > retired)
-                    .sorted(Comparator.comparingLong(entry -> packedAt(entry.getKey())))
-                    .forEachOrdered(entry -> attempt(entry.getValue(), () -> add(entry.getValue(), entry.getKey())));
+            loadNew(generations, found);
             while (loaded.size() > 1
                     && loaded.getFirst().idle().compareTo(source.linger()) > 0
                     && loaded.stream().skip(1).anyMatch(Served::used)) {
@@ -119,7 +114,32 @@ public final class Shelf<T extends Shelf.Served> implements AutoCloseable {
                 }
             }
         } catch (IOException | RuntimeException e) {
-            fail(source.root(), e);
+            found.add(String.valueOf(e.getMessage()));
+        }
+        found.stream()
+                .filter(failure -> !failures.contains(failure))
+                .forEach(failure -> LOG.log(System.Logger.Level.ERROR, failure));
+        failures = found;
+    }
+
+    /** A library may still be being copied, so one that fails is tried again at the next scan. */
+    private void loadNew(Generations generations, List<String> found) throws IOException {
+        record Fresh(LibraryFolder library, FileTime modified, SignedManifest signed) {}
+        var fresh = new ArrayList<Fresh>();
+        for (LibraryFolder library : generations.libraries()) {
+            FileTime modified = library.manifestModified();
+            if (!modified.equals(settled.get(library))) {
+                attempt(found, () -> fresh.add(new Fresh(library, modified, verified(library))));
+            }
+        }
+        fresh.sort(Comparator.comparingLong(each -> packedAt(each.signed())));
+        for (Fresh each : fresh) {
+            attempt(found, () -> {
+                if (packedAt(each.signed()) > generations.retiredThrough()) {
+                    add(each.library(), each.signed());
+                }
+                settled.put(each.library(), each.modified());
+            });
         }
     }
 
@@ -139,23 +159,11 @@ public final class Shelf<T extends Shelf.Served> implements AutoCloseable {
                 "serving generation " + signed.manifest().generation().id());
     }
 
-    /** A library may still be being copied, so one that fails is tried again. */
-    private void attempt(LibraryFolder library, Runnable step) {
-        String before = failures.get(library.root());
+    private static void attempt(List<String> found, Runnable step) {
         try {
             step.run();
-            failures.remove(library.root(), Objects.requireNonNullElse(before, ""));
         } catch (RuntimeException e) {
-            seen.removeIf(entry -> entry.getFirst().equals(library));
-            fail(library.root(), e);
-        }
-    }
-
-    private void fail(Path where, Exception cause) {
-        String message = String.valueOf(cause.getMessage());
-        failures.put(where, message);
-        if (seen.add(List.of(message))) {
-            LOG.log(System.Logger.Level.ERROR, message);
+            found.add(String.valueOf(e.getMessage()));
         }
     }
 
@@ -195,8 +203,7 @@ public final class Shelf<T extends Shelf.Served> implements AutoCloseable {
     }
 
     public Stream<String> problems() {
-        return Stream.concat(
-                Stream.ofNullable(loaded.isEmpty() ? "no generation is loaded" : null), failures.values().stream());
+        return Stream.concat(Stream.ofNullable(loaded.isEmpty() ? "no generation is loaded" : null), failures.stream());
     }
 
     @Override

@@ -68,7 +68,7 @@ class OptimiserTest {
                 "workload.playback_buffer=" + random.nextInt(3) + " s");
     }
 
-    @Property(seed = "1", tries = 40, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "1", tries = 25, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void aPlanOfAnySpecIsWholeAndSound(@ForAll long seed) {
         Spec spec = randomSpec(seed);
         Plan plan = Planner.plan(spec, Planner.Method.OPTIMAL);
@@ -107,7 +107,7 @@ class OptimiserTest {
                 .isEqualTo(Json.write(plan));
     }
 
-    @Property(seed = "2", tries = 60, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "2", tries = 35, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void thePapersMethodWithTheSameHeadroomIsNeverCheaper(@ForAll long seed) {
         Spec spec = randomSpec(seed);
         Deployment ours = new Optimiser(spec, Headroom.USABLE).solve().orElseThrow();

@@ -109,7 +109,8 @@ class SchemesTest {
             assertThat(after.refusedViewers()).isLessThan(after.viewers() / 200);
             assertThat(after.longestStallSeconds())
                     .isPositive()
-                    .isLessThan(Math.min(1.5 * stated.longestStallSeconds(), 600));
+                    .isLessThan(Math.min(
+                            1.5 * stated.longestStallSeconds(), plan.library().objectSeconds() / 4));
         }
         Verdict bare = deathOf("central-1", plan);
         assertThat(bare.refusedViewers()).isGreaterThan(bare.viewers() / 3);
