@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -25,6 +26,12 @@ public final class Calibration {
     /** For each thread, so that the slice stays well beyond the caches however many there are. */
     private static final int ROW_BYTES = 8192;
 
+    /**
+     * A shared machine's speed drifts, and a plan must hold in its slow minutes. So the batches take turns, and each gets its
+     * second-lowest rate; the lowest may be from before its code was compiled.
+     */
+    private static final int ROUNDS = 5;
+
     private Calibration() {}
 
     /** The machine file's text. The scratch file is written in {@code folder}, which should be on the library's disk. */
@@ -38,8 +45,16 @@ public final class Calibration {
         try (var timer = new KernelTimer(
                 ROWS, Math.clamp(Runtime.getRuntime().maxMemory() / 4 / ROWS, 1024, ROW_BYTES * threads), threads)) {
             double load = timer.loadGbps(Duration.ofSeconds(1)) * threads;
-            for (int batch : BATCHES) {
-                xor.add(batch + ": " + gbps(batch / (batch / timer.gbps(batch, Duration.ofMillis(1500)) + 1 / load)));
+            double[][] rates = new double[BATCHES.size()][ROUNDS];
+            for (int round = 0; round < ROUNDS; round++) {
+                for (int i = 0; i < BATCHES.size(); i++) {
+                    rates[i][round] = timer.gbps(BATCHES.get(i), Duration.ofMillis(500));
+                }
+            }
+            for (int i = 0; i < BATCHES.size(); i++) {
+                int batch = BATCHES.get(i);
+                Arrays.sort(rates[i]);
+                xor.add(batch + ": " + gbps(batch / (batch / rates[i][1] + 1 / load)));
             }
         }
         long memory =
