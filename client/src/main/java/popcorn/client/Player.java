@@ -54,6 +54,8 @@ public final class Player implements AutoCloseable {
 
     Player(PopcornClient client) throws IOException {
         this.client = client;
+        // Otherwise each fragment waits 40 ms for the acknowledgement of its headers.
+        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         server.setExecutor(threads);
         server.createContext("/", this::handle);

@@ -7,6 +7,9 @@ const KEY_ID = new TextEncoder().encode('popcorn-cenc-key');
 const AHEAD_SECONDS = 20;
 const BEHIND_SECONDS = 30;
 
+// A backlog is handed over in turns, so that it does not hold up the start of playback.
+const TURN_MILLIS = 200;
+
 const base64url = (bytes) => btoa(String.fromCharCode(...bytes)).replace(/=/g, '').replace(/\+/g, '-').replace(/\//g, '_');
 const once = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, {once: true}));
 
@@ -87,7 +90,8 @@ export class Feed {
         await this.#change(() => this.#buffer.remove(0, video.currentTime - BEHIND_SECONDS));
       }
     }
-    while (this.#next < state.pieces && this.ahead < AHEAD_SECONDS && !this.#sought) {
+    const until = performance.now() + TURN_MILLIS;
+    while (this.#next < state.pieces && this.ahead < AHEAD_SECONDS && !this.#sought && performance.now() < until) {
       if (this.#next === 0) {
         await this.#giveKey();
       }
