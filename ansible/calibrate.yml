@@ -4,7 +4,9 @@
   any_errors_fatal: true
   vars_files: [../settings.yml]
   vars:
-    popcorn_measured: "{{ inventory_hostname == popcorn_plan.machines | dict2items | selectattr('value.type', 'eq', popcorn_machine.type) | map(attribute='key') | min }}"
+    popcorn_measured: >-
+      {{ inventory_hostname == popcorn_plan.machines | dict2items
+         | selectattr('value.type', 'eq', popcorn_machine.type) | map(attribute='key') | min }}
   tasks:
     - name: Check that nobody is watching
       ansible.builtin.uri:

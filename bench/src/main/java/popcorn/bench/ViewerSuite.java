@@ -16,8 +16,8 @@ final class ViewerSuite {
     private static final int FILM_SECONDS = 240;
     private static final int STRETCHES = 4;
 
-    /** A sixth of the film. */
-    private static final String HEAP = "-Xmx20m";
+    /** A third of the film. */
+    private static final String HEAP = "-Xmx40m";
 
     private ViewerSuite() {}
 
