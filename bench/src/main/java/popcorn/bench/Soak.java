@@ -68,7 +68,7 @@ final class Soak {
                         time -> time < SECONDS,
                         time -> time + random.nextExponential() * Rig.OBJECT_SECONDS / viewers)
                 .toArray();
-        // Little memory for replies, so that the spool is used too.
+        // Little memory for replies, so that any that are never freed soon show on disk.
         try (var servers = new Servers(
                         library,
                         command -> Rig.onFirstCore(Stream.concat(command.stream(), Stream.of("--reply-memory=128MB"))
