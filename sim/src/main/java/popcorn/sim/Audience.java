@@ -28,6 +28,9 @@ final class Audience {
     private static final double MAX_SAMPLED_VIEWERS = 1e6;
     private static final double MAX_SAMPLED_PASSES = 1e6;
 
+    /** It goes on for this many, if it takes them to reach a conclusive number of viewers. */
+    private static final double MAX_PASSES = 2e7;
+
     final List<double[]> arrivals = new ArrayList<>();
     final double measuredSeconds;
 
@@ -161,11 +164,14 @@ final class Audience {
         double meanObject = stages.stream()
                 .mapToDouble(stage -> rates[stage.collection()] / rate * stage.objectSeconds())
                 .sum();
-        double viewers = Math.min(
-                MAX_SAMPLED_VIEWERS / demand.queriesPerRequest(),
-                RESOLUTION / plan.workload().stallProbability());
+        double most = MAX_SAMPLED_VIEWERS / demand.queriesPerRequest();
+        double sampled = Math.min(most, RESOLUTION / plan.workload().stallProbability());
+        // Four standard deviations more, since their number is random.
+        double needed =
+                Math.min(most, Math.pow(Math.sqrt((double) plan.workload().viewersToShowSmooth()) + 2, 2));
         return Math.max(
-                Math.max(2 * meanObject, 30 / rate), Math.min(viewers / rate, MAX_SAMPLED_PASSES / passesPerSecond));
+                Math.max(Math.max(2 * meanObject, 30 / rate), Math.min(needed / rate, MAX_PASSES / passesPerSecond)),
+                Math.min(sampled / rate, MAX_SAMPLED_PASSES / passesPerSecond));
     }
 
     private DoubleStream poisson(double rate, double from, double to) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import popcorn.core.schedule.CycleScheduler;
+import popcorn.plan.ServingCost;
 
 /** The slices of one collection on one machine, and how far each has come. */
 final class HeldSlices {
@@ -50,6 +51,12 @@ final class HeldSlices {
 
     double storedBytes() {
         return (double) slices.length * stage.layout().sliceBytes();
+    }
+
+    /** One core's time, since the start, for the viewers who have come by a tick and the replies that they have asked for. */
+    double servingSeconds(ServingCost cost, int tick, double requestedBytes) {
+        return lane.arrivedByTick(tick) * cost.viewerSeconds()
+                + cost.secondsFor(requestedBytes / stage.layout().replyBytes(), requestedBytes);
     }
 
     Replies repliesAt(int tick) {

@@ -1,9 +1,11 @@
 package popcorn.sim;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.schedule.Arrivals;
+import popcorn.core.schedule.Timetable;
 
 /**
  * The viewers of one collection who were admitted to one lane, and what its machines did to them.
@@ -20,6 +22,9 @@ final class Lane implements Arrivals {
     final double[] firstChunk;
     final @Nullable DelayCause[] firstChunkBlame;
 
+    /** Likewise against the first viewer of a batch: when the last of its passes so far ended. */
+    final double[] computed;
+
     /** For each tick, the longest that a download waits on any machine. */
     final double[] congestion;
 
@@ -29,6 +34,9 @@ final class Lane implements Arrivals {
     private final Ticks ticks;
     private final int[] arrivedByTick;
 
+    /** For each slice that is asked for within the startup delay, the slice by which every machine has been asked again. */
+    private final int[] allAskedBy;
+
     /** A viewer waits for slice s from s times {@code lagSeconds} after arriving: at once, unless it moves with a cohort. */
     Lane(Stage stage, double[] arrivals, double lagSeconds, Ticks ticks) {
         this.lagSeconds = lagSeconds;
@@ -37,6 +45,11 @@ final class Lane implements Arrivals {
         this.ticks = ticks;
         earliestStart = arrivals.clone();
         firstChunk = arrivals.clone();
+        computed = arrivals.clone();
+        Timetable timetable = stage.timetable();
+        allAskedBy = new int
+                [(int) Math.min(
+                        stage.layout().slices(), 1 + timetable.startupDelaySeconds() / timetable.requestedAt(1))];
         startBlame = new DelayCause[arrivals.length];
         firstChunkBlame = new DelayCause[arrivals.length];
         congestion = new double[ticks.count()];
@@ -51,6 +64,19 @@ final class Lane implements Arrivals {
             earliestStart[viewer] = start;
             startBlame[viewer] = cause.get();
         }
+    }
+
+    /** Takes note of one machine's slices. */
+    void servedBy(BitSet slices) {
+        Arrays.setAll(allAskedBy, slice -> Math.max(allAskedBy[slice], slices.nextSetBit(slice)));
+    }
+
+    /** When a viewer whose replies were all computed so long after its arrival has had that word from every machine. */
+    double toldAfter(double seconds) {
+        double next = Math.ceil(seconds / stage.timetable().requestedAt(1));
+        return next < allAskedBy.length
+                ? stage.timetable().requestedAt(allAskedBy[(int) next])
+                : Double.POSITIVE_INFINITY;
     }
 
     void deliverFirstChunk(int from, int to, double time, DelayCause cause) {

@@ -13,12 +13,12 @@ import popcorn.plan.MachineType;
 /**
  * One machine, from the first arrival until its last pass. Events are the starts, interruptions and ends of passes.
  *
- * <p>Reading overlaps computing, so a stripe takes the longer of the two. Replies that overflow memory are written and
- * read back all the while, and passes get what is left of the disk.
+ * <p>Reading overlaps computing, so a stripe takes the longer of the two. Viewers are taken in and their replies sent all
+ * the while, and replies that overflow memory are written and read back; passes get what is left of cores and disk.
  */
 final class MachineRun {
-    /** However hard replies press on a disk, its queue still lets some slice reads through. */
-    private static final double MIN_DISK_SHARE = 0.05;
+    /** However hard replies press on a disk or a processor, its queue still lets some of a pass through. */
+    private static final double MIN_PASS_SHARE = 0.05;
 
     /** A cycle that takes this much of a chunk's time is at fault, whatever the machine's speed. */
     private static final double HOPELESS_CYCLE = 0.95;
@@ -35,7 +35,9 @@ final class MachineRun {
 
     private int tick;
     private double replyDiskShare;
+    private double servingShare;
     private double requestedBytes;
+    private double servingSeconds;
     private double backlogBytes;
     private double tickBusy;
     private double tickDiskBound;
@@ -93,10 +95,11 @@ final class MachineRun {
     private double work(Pass pass, double now) {
         HeldSlices held = holdings.get(pass.holding());
         Layout layout = held.stage.layout();
-        double cpuSeconds =
-                type.passCpuSeconds((double) (pass.to() - pass.from()), layout) / speed(now, Scenario.Fault::cpuSpeed);
+        double xorSeconds = type.xorSeconds((double) (pass.to() - pass.from()), (double) layout.sliceBytes())
+                / speed(now, Scenario.Fault::cpuSpeed);
+        double cpuSeconds = xorSeconds / Math.max(MIN_PASS_SHARE, 1 - servingShare);
         double readSeconds = 8 * held.stage.passBytes() / type.readBps() / speed(now, Scenario.Fault::diskSpeed);
-        double diskSeconds = readSeconds / Math.max(MIN_DISK_SHARE, 1 - replyDiskShare);
+        double diskSeconds = readSeconds / Math.max(MIN_PASS_SHARE, 1 - replyDiskShare);
         double whole = Math.max(cpuSeconds, diskSeconds);
         boolean diskBound = diskSeconds > cpuSeconds;
 
@@ -113,7 +116,7 @@ final class MachineRun {
         tickBusy += part * whole;
         tickDiskBound += diskBound ? part * whole : 0;
         if (recorder.measures(tick)) {
-            cpu += part * cpuSeconds;
+            cpu += part * xorSeconds;
             disk += part * readSeconds;
         }
         held.progress[place] += part;
@@ -137,6 +140,7 @@ final class MachineRun {
         recorder.pass(pass, segment, segment == lane.stage.firstSegment(), time);
         Supplier<DelayCause> cause = () -> new DelayCause(culprit(timetable, pass, diskBound), id, segment + 1);
         lane.holdBack((int) pass.from(), time - timetable.playsAt(pass.slice()), cause);
+        lane.computed[(int) pass.from()] = Math.max(lane.computed[(int) pass.from()], time);
         if (pass.slice() == 0) {
             lane.deliverFirstChunk((int) pass.from(), (int) pass.to(), time, cause.get());
         }
@@ -170,11 +174,16 @@ final class MachineRun {
     private void survey(double now) {
         double requested = 0;
         double held = 0;
+        double serving = 0;
         for (int i = 0; keepsReplies && i < holdings.size(); i++) {
             HeldSlices.Replies replies = holdings.get(i).repliesAt(tick + 1);
             requested += replies.requested();
             held += replies.held();
+            serving += holdings.get(i).servingSeconds(type.servingCost(), tick + 1, replies.requested());
         }
+        servingShare =
+                (serving - servingSeconds) / type.cores() / speed(now, Scenario.Fault::cpuSpeed) / ticks.seconds();
+        servingSeconds = serving;
         double demand = requested - requestedBytes;
         requestedBytes = requested;
 
@@ -198,7 +207,8 @@ final class MachineRun {
         recorder.tick(tick, inTick / ticks.seconds(), held);
         if (recorder.measures(tick)) {
             measured += ticks.seconds();
-            busy += inTick;
+            busy += inTick + Math.min(1, servingShare) * (ticks.seconds() - inTick);
+            cpu += servingShare * ticks.seconds();
             disk += replyDiskShare * ticks.seconds();
             sent += demand;
             replyPeak = Math.max(replyPeak, held);

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.random.RandomGenerator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import popcorn.core.schedule.Timetable;
 import popcorn.plan.Plan;
 import popcorn.plan.Verdict;
@@ -20,6 +21,9 @@ final class PlaybackEvaluator {
 
     private final Plan plan;
 
+    /** As in the client: not through a relay, and not where a spare counts on the whole startup delay. */
+    private final boolean startsOnServersWord;
+
     private final List<Scenario.Link> links;
     private final Audience audience;
     private final Ticks ticks;
@@ -27,6 +31,7 @@ final class PlaybackEvaluator {
 
     private final Map<DelayCause, Long> blamed = new LinkedHashMap<>();
     private final DoubleStream.Builder startups = DoubleStream.builder();
+    private final DoubleStream.Builder firstChunks = DoubleStream.builder();
     private long viewers;
     private long stalled;
     private long late;
@@ -36,6 +41,8 @@ final class PlaybackEvaluator {
 
     PlaybackEvaluator(Plan plan, List<Scenario.Link> links, Audience audience, Ticks ticks, RandomGenerator random) {
         this.plan = plan;
+        startsOnServersWord = plan.scheme().repliesDownloaded() == plan.scheme().domains()
+                && plan.domains().stream().allMatch(domain -> domain.standby() == null);
         this.links = links;
         this.audience = audience;
         this.ticks = ticks;
@@ -54,6 +61,7 @@ final class PlaybackEvaluator {
     void follow(Lane lane, double[] keyReady) {
         int[] worstTick = worstCongestion(lane);
         int worst = 0;
+        Arrays.parallelPrefix(lane.computed, Math::max);
         for (int viewer = 0; viewer < lane.arrivals.length; viewer++) {
             worst = lane.earliestStart[viewer] >= lane.earliestStart[worst] ? viewer : worst;
             if (audience.measures(lane.stage, lane.arrivals[viewer])) {
@@ -100,7 +108,7 @@ final class PlaybackEvaluator {
         double wire = ROUND_TRIPS_TO_START * link.latencySeconds()
                 + download
                 + link.jitterSeconds() * random.nextExponential();
-        double startup = Math.max(key, firstQueued) + wire;
+        double firstChunk = Math.max(key, firstQueued) + wire;
         double shortfall = first + wire + laterChunks * Math.max(0, download - timetable.chunkSeconds());
         double worstJitter = link.jitterSeconds() == 0
                 ? 0
@@ -108,18 +116,27 @@ final class PlaybackEvaluator {
         double unbroken = Math.max(
                 Math.max(passes, queue) + wire, Math.max(shortfall, worstJitter + download + link.latencySeconds()));
 
+        double computed = Math.max(key, lane.computed[viewer] - arrival);
+        double allInHand = Math.max(unbroken, Math.max(computed, timetable.requestedAt(laterChunks)) + wire);
+        double told = startsOnServersWord
+                ? lane.toldAfter(computed) + wire + timetable.playbackBufferSeconds()
+                : Double.POSITIVE_INFINITY;
+        double safe = Math.min(promise, Math.min(allInHand, told));
+        double startup = Math.max(firstChunk, safe);
+
         viewers++;
         if (Double.isFinite(startup)) {
             startups.add(startup);
+            firstChunks.add(firstChunk);
         }
-        double stall = Double.isFinite(unbroken) ? unbroken - Math.max(promise, startup) : unbroken;
+        double stall = Double.isFinite(unbroken) ? unbroken - startup : unbroken;
         DelayCause cause;
         if (stall > 1e-9) {
             stalled++;
             // A viewer who never finishes is charged the film's length.
             stallSeconds += Math.min(stall, lane.stage.objectSeconds());
             longestStall = Math.max(longestStall, Math.min(stall, lane.stage.objectSeconds()));
-            cause = Math.max(passes, queue) <= promise
+            cause = Math.max(passes, queue) <= safe
                     ? null
                     : queue > passes ? lane.congestionBlame[worstTick] : lane.startBlame[worst];
         } else if (startup > promise) {
@@ -146,10 +163,15 @@ final class PlaybackEvaluator {
         return Scenario.Link.PERFECT;
     }
 
+    private static Verdict.@Nullable Percentiles percentiles(DoubleStream.Builder waits) {
+        double[] sorted = waits.build().sorted().toArray();
+        return sorted.length == 0 ? null : Verdict.Percentiles.of(sorted);
+    }
+
     Verdict verdict(long seed, double concurrentViewers) {
-        double[] sorted = startups.build().sorted().toArray();
         return new Verdict(
                 plan.workload().tolerates(stalled + late + refused, viewers),
+                viewers >= plan.workload().viewersToShowSmooth(),
                 seed,
                 concurrentViewers,
                 audience.measuredSeconds,
@@ -159,7 +181,8 @@ final class PlaybackEvaluator {
                 refused,
                 stallSeconds,
                 longestStall,
-                sorted.length == 0 ? null : Verdict.Percentiles.of(sorted),
+                percentiles(startups),
+                percentiles(firstChunks),
                 blamed.entrySet().stream()
                         .sorted(Map.Entry.<DelayCause, Long>comparingByValue().reversed())
                         .limit(MAX_CAUSES)

@@ -134,6 +134,7 @@ public final class Simulation {
                 .runUntil(machine.death());
         for (Lane lane : lanes) {
             BitSet own = lane.stage.own(machine.slices());
+            lane.servedBy(own);
             if (!own.isEmpty()) {
                 lane.holdBack(
                         lane.countBy(machine.unservedFrom(lane.stage, all)

@@ -8,15 +8,18 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import popcorn.plan.Plan;
+import popcorn.plan.ServingCost;
 import popcorn.plan.Verdict;
 
 /**
@@ -72,7 +75,7 @@ class SimulationTest {
     }
 
     @Test
-    void startupReachesButNeverPassesACyclePlusOnePass() throws IOException {
+    void theFirstChunksWaitReachesButNeverPassesACyclePlusOnePass() throws IOException {
         // Each domain's first slice gets a machine of its own, so that its passes wait for no other.
         Plan plan = edited(tree -> tree.withArray("domains").forEach(domain -> {
             String id = domain.get("name").asText() + "-0";
@@ -85,7 +88,7 @@ class SimulationTest {
         }));
         double cycle = plan.segments().getFirst().cycleSeconds();
         double pass = 8 * plan.layout(0).sliceBytes() / 12.6e9;
-        Verdict.Percentiles startup = run(plan, VIEWERS).verdict().startupSeconds();
+        Verdict.Percentiles startup = run(plan, VIEWERS).verdict().firstChunkSeconds();
         assertThat(startup.max()).isCloseTo(cycle + pass, withinPercentage(1));
         assertThat(startup.p50()).isCloseTo(cycle / 2 + pass, withinPercentage(2));
     }
@@ -189,5 +192,70 @@ class SimulationTest {
         // Whatever is left of the startup delay once the first chunk has come makes up some of it.
         double shortfall = (FILM_SECONDS - 2) * (8 / 6.0 - 1);
         assertThat(verdict.stallSeconds() / verdict.stalledViewers()).isBetween(shortfall - 15, shortfall);
+    }
+
+    private static Verdict replay(Plan plan, Double... arrivals) {
+        var faults = plan.domains().stream()
+                .flatMap(domain -> domain.machines().stream())
+                .map(machine -> new Scenario.Fault(machine.id(), -1e9, false, 1000, 1000))
+                .toList();
+        return Simulation.run(
+                        plan,
+                        new Scenario(new Traffic.Replay(List.of(arrivals)), faults, List.of(), false),
+                        1,
+                        1,
+                        done -> {})
+                .verdict();
+    }
+
+    @Test
+    void playbackStartsAtThePromiseUnlessEveryMachineHasSaidThatAllIsComputed() throws IOException {
+        assertThat(Simulation.run(PLAN, 1).verdict().startupSeconds().p50()).isEqualTo(15);
+        // The machines of the last segment are not heard from within the startup delay.
+        assertThat(replay(PLAN, 0.0).startupSeconds().max()).isEqualTo(15);
+
+        Plan oneMachineEach = edited(tree -> tree.withArray("domains").forEach(domain -> {
+            var first = domain.at("/placement/0/0");
+            domain.get("placement").forEach(holders -> ((ArrayNode) holders).set(0, first));
+        }));
+        // The second viewer has just missed every pass.
+        Verdict two = replay(oneMachineEach, 0.0, 1.0);
+        assertThat(two.startupSeconds().p50())
+                .isEqualTo(PLAN.timetable(0).requestedAt(1) + PLAN.workload().playbackBufferSeconds())
+                .isLessThan(15);
+        assertThat(two.startupSeconds().max()).isEqualTo(15);
+    }
+
+    @Test
+    void aFewViewersShowNothingAndASteadyRunFollowsEnough() {
+        Verdict few = replay(PLAN, 0.0, 1.0);
+        assertThat(few.conclusive()).isFalse();
+        assertThat(PLAN.workload().describe(few)).isEqualTo("inconclusive");
+
+        Verdict quiet = Simulation.run(PLAN, Scenario.STEADY, 1, 1, done -> {}).verdict();
+        assertThat(quiet.viewers() * PLAN.workload().stallProbability()).isGreaterThanOrEqualTo(3);
+        assertThat(PLAN.workload().describe(quiet)).isEqualTo("smooth");
+    }
+
+    @Test
+    void takingViewersInAndSendingTheirRepliesTakesProcessorTime() throws IOException {
+        assertThat(PLAN.domains().getFirst().machineTypes().getFirst().servingCost())
+                .as("a plan that states none")
+                .isEqualTo(new ServingCost(0, 200e-6, 8e9));
+        DoubleFunction<Double> cpu = viewerSeconds -> {
+            try {
+                Plan plan = edited(tree -> tree.findValues("machine_types")
+                        .forEach(types -> types.forEach(type -> ((ObjectNode) type)
+                                .put("cores", 8)
+                                .putObject("serving")
+                                .put("viewer_seconds", viewerSeconds)
+                                .put("reply_seconds", 0)
+                                .put("throughput_bps", 1e15))));
+                return run(plan, VIEWERS).machines().getFirst().cpu();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+        assertThat(cpu.apply(0.2) - cpu.apply(0)).isCloseTo(RATE * 0.2 / 8, withinPercentage(5));
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,14 @@ public record Cost(
         List<Line> lines,
         @Nullable String relayAdvice,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Double> collectionsUsdPerMonth) {
+
+    /** The priced lines that are neither traffic nor the object store. */
+    public double machinesUsdPerMonth() {
+        return lines.stream()
+                .filter(line -> !line.item().traffic() && line.item() != Item.OBJECT_STORE)
+                .mapToDouble(line -> Objects.requireNonNullElse(line.usdPerMonth(), 0.0))
+                .sum();
+    }
 
     /** One line of the monthly bill. */
     public record Line(

@@ -1,6 +1,7 @@
 package popcorn.plan;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
@@ -15,6 +16,7 @@ import popcorn.core.layout.Layout;
  * @param usdPerHour under the site's commitment and discount; null if unpriced
  * @param xor the whole machine's throughput
  * @param xorEstimated whether {@code xor} was scaled from another machine's measurements
+ * @param serving as it is stored; read it through {@link #servingCost}
  */
 public record MachineType(
         String name,
@@ -31,12 +33,8 @@ public record MachineType(
         @Nullable Double onDemandUsdPerHour,
         List<XorRate> xor,
         boolean xorEstimated,
+        @Nullable ServingCost serving,
         String source) {
-
-    // Estimates of one core's time to hand a reply over and take its acknowledgement; docs/performance.md has the
-    // source.
-    private static final double SECONDS_PER_REPLY = 200e-6;
-    private static final double SECONDS_PER_REPLY_BYTE = 1e-9;
 
     /** What a type may be called. */
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.+ -]{0,62}");
@@ -65,10 +63,8 @@ public record MachineType(
         return Layout.WAITING_REPLY_SHARE * replyMemoryBytes();
     }
 
-    /** The whole machine's processor time for a pass, and for sending its replies. */
-    public double passCpuSeconds(double batch, Layout layout) {
-        return xorSeconds(batch, (double) layout.sliceBytes())
-                + batch * (SECONDS_PER_REPLY + SECONDS_PER_REPLY_BYTE * layout.replyBytes()) / cores;
+    public ServingCost servingCost() {
+        return Objects.requireNonNullElse(serving, ServingCost.UNSTATED);
     }
 
     /**
@@ -107,6 +103,7 @@ public record MachineType(
                 onDemandUsdPerHour,
                 xor,
                 xorEstimated,
+                serving,
                 source);
     }
 }

@@ -164,6 +164,9 @@ final class PlanRules {
                     && type.replyReadBps() > 0
                     && type.replyWriteBps() > 0
                     && (egress == null || egress > 0)
+                    && type.servingCost().viewerSeconds() >= 0
+                    && type.servingCost().replySeconds() >= 0
+                    && type.servingCost().throughputBps() > 0
                     && !type.xor().isEmpty();
             int batch = 0;
             for (MachineType.XorRate rate : type.xor()) {

@@ -8,11 +8,14 @@ import popcorn.core.units.Durations;
  * What a simulation found. Each troubled viewer is counted once: as refused, else as stalled, else as late.
  *
  * @param viewers the viewers who arrived after warm-up, each followed to the end
- * @param startupSeconds the wait for the key and the first chunk; null if nobody got them
+ * @param conclusive whether they were enough for "smooth" to mean anything; null in a plan that does not say
+ * @param startupSeconds the wait until playback starts; null if it never did
+ * @param firstChunkSeconds the wait for the key and the first chunk
  * @param causes where the trouble came from, worst first
  */
 public record Verdict(
         boolean smooth,
+        @Nullable Boolean conclusive,
         long seed,
         double concurrentViewers,
         double simulatedSeconds,
@@ -23,6 +26,7 @@ public record Verdict(
         double stallSeconds,
         double longestStallSeconds,
         @Nullable Percentiles startupSeconds,
+        @Nullable Percentiles firstChunkSeconds,
         List<Cause> causes) {
 
     /** Points of a distribution. */

@@ -30,6 +30,16 @@ public record Workload(
         return viewers > 0 && troubled <= stallProbability * viewers;
     }
 
+    /** The fewest viewers whose being all untroubled shows, with 95% confidence, that the promise is kept: the rule of three. */
+    public long viewersToShowSmooth() {
+        return (long) Math.ceil(3 / stallProbability);
+    }
+
+    /** In a word or two. */
+    public String describe(Verdict verdict) {
+        return !verdict.smooth() ? "not smooth" : verdict.viewers() < viewersToShowSmooth() ? "inconclusive" : "smooth";
+    }
+
     public Timetable timetable(double chunkSeconds, List<Timetable.Cycle> segments) {
         return new Timetable(chunkSeconds, startupDelaySeconds, playbackBufferSeconds, segments, downloadLead);
     }

@@ -99,7 +99,7 @@ public record Study(
                 .mapToObj(machine -> machine(
                         runs.stream().map(run -> run.machines().get(machine)).toList()))
                 .toList();
-        return new Study(pool(plan, verdicts, startups), seeds, intervals, null, machines, runs.getFirst());
+        return new Study(pool(plan, verdicts), seeds, intervals, null, machines, runs.getFirst());
     }
 
     private static MachineIntervals machine(List<Run.MachineUse> uses) {
@@ -114,7 +114,7 @@ public record Study(
                 of.apply(Run.MachineUse::replyPeakBytes));
     }
 
-    private static Verdict pool(Plan plan, List<Verdict> verdicts, List<Verdict.Percentiles> startups) {
+    private static Verdict pool(Plan plan, List<Verdict> verdicts) {
         ToLongFunction<ToLongFunction<Verdict>> sum =
                 count -> verdicts.stream().mapToLong(count).sum();
         long viewers = sum.applyAsLong(Verdict::viewers);
@@ -123,6 +123,7 @@ public record Study(
                 verdict.causes().forEach(cause -> causes.merge(cause.withViewers(0), cause.viewers(), Long::sum)));
         return new Verdict(
                 plan.workload().tolerates(sum.applyAsLong(Verdict::troubledViewers), viewers),
+                viewers >= plan.workload().viewersToShowSmooth(),
                 verdicts.getFirst().seed(),
                 verdicts.getFirst().concurrentViewers(),
                 verdicts.stream().mapToDouble(Verdict::simulatedSeconds).sum(),
@@ -135,26 +136,32 @@ public record Study(
                         .mapToDouble(Verdict::longestStallSeconds)
                         .max()
                         .orElseThrow(),
-                startups.isEmpty()
-                        ? null
-                        : new Verdict.Percentiles(
-                                startups.stream()
-                                        .mapToDouble(Verdict.Percentiles::p50)
-                                        .average()
-                                        .orElseThrow(),
-                                startups.stream()
-                                        .mapToDouble(Verdict.Percentiles::p99)
-                                        .average()
-                                        .orElseThrow(),
-                                startups.stream()
-                                        .mapToDouble(Verdict.Percentiles::max)
-                                        .max()
-                                        .orElseThrow()),
+                together(verdicts, Verdict::startupSeconds),
+                together(verdicts, Verdict::firstChunkSeconds),
                 causes.entrySet().stream()
                         .map(entry -> entry.getKey().withViewers(entry.getValue()))
                         .sorted(Comparator.comparingLong(Verdict.Cause::viewers).reversed())
                         .limit(MAX_CAUSES)
                         .toList());
+    }
+
+    private static Verdict.@Nullable Percentiles together(
+            List<Verdict> verdicts, Function<Verdict, Verdict.@Nullable Percentiles> wait) {
+        List<Verdict.Percentiles> all = verdicts.stream()
+                .flatMap(verdict -> Stream.ofNullable(wait.apply(verdict)))
+                .toList();
+        return all.isEmpty()
+                ? null
+                : new Verdict.Percentiles(
+                        all.stream()
+                                .mapToDouble(Verdict.Percentiles::p50)
+                                .average()
+                                .orElseThrow(),
+                        all.stream()
+                                .mapToDouble(Verdict.Percentiles::p99)
+                                .average()
+                                .orElseThrow(),
+                        all.stream().mapToDouble(Verdict.Percentiles::max).max().orElseThrow());
     }
 
     /** The study at the most viewers, to within 2%, at which it is smooth; or at one viewer, if it never is. */

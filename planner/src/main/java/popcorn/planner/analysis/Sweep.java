@@ -36,7 +36,7 @@ public record Sweep(
             @Nullable Cost cost) {
         static Point of(String value, Plan plan, @Nullable Budget budget) {
             boolean affordable = budget == null || budget.covers(plan);
-            String verdict = requireNonNull(plan.simulation()).smooth() ? "smooth" : "not smooth";
+            String verdict = plan.workload().describe(requireNonNull(plan.simulation()));
             return new Point(
                     value,
                     affordable,

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Money;
 import popcorn.plan.MachineType;
+import popcorn.plan.ServingCost;
 import popcorn.plan.Site;
 import popcorn.planner.input.Values;
 import popcorn.planner.input.yaml.Node;
@@ -35,6 +36,7 @@ record Offer(String name, List<Section> layers) {
             "egress",
             "price",
             "xor",
+            "serving",
             "source");
     static final List<String> COMMITMENTS = List.of("on-demand", "1y", "3y");
 
@@ -119,10 +121,19 @@ record Offer(String name, List<Section> layers) {
                         : CoreCurves.estimate(
                                 need("vector_bits", Values.oneOf(CoreCurves.WIDTHS), "XOR throughput"), cores),
                 measured.isEmpty(),
+                with("serving").map(Offer::servingCost).orElseGet(CoreCurves::servingCost),
                 layers.stream()
                         .map(layer -> layer.get("source", text -> text)
                                 .orElse(layer.location("name").toString()))
                         .collect(Collectors.joining("; over ")));
+    }
+
+    static ServingCost servingCost(Section machine) {
+        Section serving = machine.section("serving", List.of("viewer", "reply", "throughput"));
+        return new ServingCost(
+                serving.require("viewer", Values.seconds(0, 1), "0.8 ms"),
+                serving.require("reply", Values.seconds(0, 1), "0.05 ms"),
+                serving.require("throughput", RATE, "15 Gbps").bitsPerSecond());
     }
 
     static List<MachineType.XorRate> xorRates(Section section, String key) {

@@ -402,9 +402,16 @@ public final class PlanReport {
                             ReportText.ratio(cost.ratioToNonPrivate()),
                             ReportText.money(cost.nonPrivateUsdPerRequest())));
         }
-        return bound == null || bound == 0
+        double machines = cost.machinesUsdPerMonth();
+        double leastMachines = bound == null ? 0 : bound - (month - machines);
+        return bound == null || leastMachines <= 0
                 ? part
-                : part.say("The lower bound is %s a month; this plan is %s above it."
-                        .formatted(ReportText.money(bound), Formats.percent(Math.max(0, month / bound - 1))));
+                : part.say(
+                        "The lower bound is %s a month: the same traffic and storage, and machines that are rented in fractions and never idle, for %s. This plan's machines cost %s, %s that."
+                                .formatted(
+                                        ReportText.money(bound),
+                                        ReportText.money(leastMachines),
+                                        ReportText.money(machines),
+                                        ReportText.ratio(machines / leastMachines)));
     }
 }

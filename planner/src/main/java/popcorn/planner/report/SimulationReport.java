@@ -25,7 +25,7 @@ public final class SimulationReport {
     private SimulationReport() {}
 
     static Part verdict(Plan plan, Verdict verdict) {
-        var part = new Part("Simulation: " + (verdict.smooth() ? "smooth" : "NOT SMOOTH"))
+        var part = new Part("Simulation: " + (verdict.smooth() ? plan.workload().describe(verdict) : "NOT SMOOTH"))
                 .say("Of %s, %s stalled, %s started late and %s were refused; %s may."
                         .formatted(
                                 Formats.count(verdict.viewers(), "viewer"),
@@ -33,11 +33,19 @@ public final class SimulationReport {
                                 Formats.count(verdict.lateViewers()),
                                 Formats.count(verdict.refusedViewers()),
                                 Formats.percent(plan.workload().stallProbability())));
+        long needed = plan.workload().viewersToShowSmooth();
+        if (verdict.smooth() && verdict.viewers() < needed) {
+            part.say("It takes %s to show so small a share. Simulate for longer, or with more --seeds."
+                    .formatted(Formats.count(needed, "viewer")));
+        }
         Verdict.Percentiles startup = verdict.startupSeconds();
-        if (startup != null) {
-            part.say("Startup (key and first chunk in hand): %s, against a promise of %s."
+        Verdict.Percentiles firstChunk = verdict.firstChunkSeconds();
+        // An older plan has only the wait for the first chunk, under the name of the other.
+        if (startup != null && firstChunk != null) {
+            part.say("Playback starts after: %s, against a promise of %s."
                     .formatted(
                             startup.describe(), Durations.format(plan.workload().startupDelaySeconds())));
+            part.say("Key and first chunk in hand: %s.".formatted(firstChunk.describe()));
         }
         if (!verdict.smooth()) {
             verdict.causes()

@@ -21,6 +21,7 @@ import popcorn.core.units.Bytes;
 import popcorn.plan.Cost;
 import popcorn.plan.Domain;
 import popcorn.plan.MachineType;
+import popcorn.plan.ServingCost;
 import popcorn.plan.Site;
 import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
@@ -81,6 +82,17 @@ class MarketTest {
         assertThat(type.xorEstimated()).isFalse();
         assertThat(type.xor()).containsExactly(new MachineType.XorRate(1, 80), new MachineType.XorRate(64, 900));
         assertThat(type.usdPerHour()).isEqualTo(0.5527);
+    }
+
+    @Test
+    void aMeasuredCostOfServingIsChargedAsItStands() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("measured.yaml"),
+                "machines: [{name: i4i.4xlarge, serving: {viewer: 2 ms, reply: 0.1 ms, throughput: 5 Gbps}}]");
+        ServingCost cost =
+                type(spec("domains.east.machines=" + file), 0, "i4i.4xlarge").servingCost();
+        assertThat(cost.viewerSeconds()).isEqualTo(0.002);
+        assertThat(cost.secondsFor(1, 62_500)).isCloseTo(200e-6, withinPercentage(1e-6));
     }
 
     @Test

@@ -19,6 +19,7 @@ import popcorn.planner.model.Warnings;
 import popcorn.planner.provision.CandidateSchedule;
 import popcorn.planner.provision.InfeasibleException;
 import popcorn.planner.provision.Limit;
+import popcorn.planner.provision.ProcessorTime;
 import popcorn.planner.provision.Provisioning;
 import popcorn.planner.spec.Spec;
 
@@ -60,7 +61,7 @@ public record BlocksModel(Spec spec) implements CapacityModel {
         List<Segment> segments = writer.segments(segment -> schedule.library.objectSeconds(), (segment, domain) -> {
             MachineType type = writer.pools(domain).getFirst().type();
             boolean disk = 8.0 * layout.sliceBytes() / type.readBps()
-                    > type.passCpuSeconds(schedule.library.fit().objectsPerRequest(), layout);
+                    > ProcessorTime.ofPass(type, schedule.library.fit().objectsPerRequest(), layout);
             return new Segment.Service(
                     spec.domains().get(domain).name(),
                     type.name(),

@@ -17,6 +17,7 @@ import popcorn.planner.market.Market;
 import popcorn.planner.provision.CandidateSchedule;
 import popcorn.planner.provision.KeyServers;
 import popcorn.planner.provision.Pool;
+import popcorn.planner.provision.ProcessorTime;
 import popcorn.planner.provision.Provisioning;
 import popcorn.planner.provision.Reserve;
 import popcorn.planner.spec.Spec;
@@ -74,7 +75,7 @@ public final class MirrorSearch {
     }
 
     private static double passSeconds(MachineType type, Layout shape, double batch) {
-        return Math.max(8.0 * shape.sliceBytes() / type.readBps(), type.passCpuSeconds(batch, shape));
+        return Math.max(8.0 * shape.sliceBytes() / type.readBps(), ProcessorTime.ofPass(type, batch, shape));
     }
 
     public Optional<Provisioning> solve() {

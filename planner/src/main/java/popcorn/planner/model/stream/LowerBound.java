@@ -2,6 +2,7 @@ package popcorn.planner.model.stream;
 
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import popcorn.plan.MachineType;
 import popcorn.planner.market.Market;
 import popcorn.planner.provision.CandidateSchedule;
@@ -9,23 +10,34 @@ import popcorn.planner.provision.Pyramid;
 import popcorn.planner.spec.Spec;
 
 /**
- * What machines must cost under any cuts and placement, even if they could be rented in fractions, ran flat out, needed
- * no headroom, and replies took no space.
+ * What object servers must cost under any cuts and placement, even if they could be rented in fractions, ran flat out,
+ * needed no headroom, and replies took no space.
  */
 final class LowerBound {
+    private static final int WEIGHINGS = 10;
+
     private LowerBound() {}
 
     static double usdPerHour(Spec spec, CandidateSchedule schedule) {
-        return cheapest(spec.keyserver(), type -> 1)
-                + spec.domains().stream()
-                        .mapToDouble(market -> domain(market, schedule))
-                        .sum();
+        return spec.domains().stream()
+                .mapToDouble(market -> domain(market, schedule))
+                .sum();
     }
 
     private static double domain(Market market, CandidateSchedule schedule) {
-        double passes = schedule.pyramids.stream()
-                .mapToDouble(pyramid -> passes(market, pyramid, pyramid.arrivalsPerSecond() * schedule.lanes))
-                .sum();
+        // A machine may read for one slice while it computes for another, so it is as busy as the busier of its disk
+        // and its
+        // processors. That is at least any weighted mean of the two, and such a mean can be summed slice by slice.
+        double passes = IntStream.rangeClosed(0, WEIGHINGS)
+                .mapToDouble(step -> schedule.pyramids.stream()
+                        .mapToDouble(pyramid -> passes(
+                                market,
+                                pyramid,
+                                pyramid.arrivalsPerSecond() * schedule.lanes,
+                                (double) step / WEIGHINGS))
+                        .sum())
+                .max()
+                .orElseThrow();
         double storedBytes = schedule.pyramids.stream()
                 .mapToDouble(pyramid ->
                         (double) pyramid.layout().slices() * pyramid.layout().sliceBytes())
@@ -40,10 +52,10 @@ final class LowerBound {
         double storage = cheapest(market, type -> storedBytes / type.storageBytes());
         double egress = cheapest(
                 market, type -> sentBps / Objects.requireNonNullElse(type.egressBps(), Double.POSITIVE_INFINITY));
-        return Math.max(Math.max(passes, cheapest(market, type -> 1)), Math.max(storage, egress));
+        return Math.max(passes, Math.max(storage, egress));
     }
 
-    private static double passes(Market market, Pyramid pyramid, double rate) {
+    private static double passes(Market market, Pyramid pyramid, double rate, double diskWeight) {
         double sliceBits = 8.0 * pyramid.layout().sliceBytes();
         double passes = 0;
         for (int slice = 0; slice < pyramid.layout().slices(); slice++) {
@@ -51,8 +63,8 @@ final class LowerBound {
             double longestGap = pyramid.allowance(slice + 1) + 1 / rate;
             passes += cheapest(
                     market,
-                    type -> Math.max(
-                            sliceBits / type.readBps() / longestGap, rate * sliceBits / peakBitsPerSecond(type)));
+                    type -> diskWeight * sliceBits / type.readBps() / longestGap
+                            + (1 - diskWeight) * rate * sliceBits / peakBitsPerSecond(type));
         }
         return passes;
     }

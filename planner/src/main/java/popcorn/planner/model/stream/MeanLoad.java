@@ -14,6 +14,7 @@ import popcorn.plan.Segment;
 import popcorn.planner.provision.CandidateSchedule;
 import popcorn.planner.provision.Limit;
 import popcorn.planner.provision.Pool;
+import popcorn.planner.provision.ProcessorTime;
 import popcorn.planner.provision.Pyramid;
 
 /** What a pool's machines do at the planned mean load, as opposed to the worst case that they are sized for. */
@@ -65,8 +66,13 @@ final class MeanLoad {
                                     - schedule.cycleSeconds(segment) / 2);
         }
         double replyShare = capacity.replyDiskShare(flow, waiting);
+        double cpu = ProcessorTime.shareOfArrivals(
+                type,
+                schedule.pyramids.stream()
+                        .mapToDouble(Pyramid::arrivalsPerSecond)
+                        .sum());
+        double arrivalsShare = cpu;
         double busy = 0;
-        double cpu = 0;
         double disk = replyShare;
         for (int slice : slices) {
             int segment = schedule.segmentOf(slice);
@@ -74,17 +80,17 @@ final class MeanLoad {
             double rate = pyramid.arrivalsPerSecond();
             double read = 8 * pyramid.passBytes() / type.readBps();
             double passes = Segment.passesPerSecond(rate, schedule.cycleSeconds(segment));
-            double compute = type.passCpuSeconds(rate / passes, pyramid.layout());
-            double time = passes * Math.max(compute, read / (1 - replyShare));
+            double compute = ProcessorTime.ofPass(type, rate / passes, pyramid.layout());
+            double time = passes * Math.max(compute / (1 - arrivalsShare), read / (1 - replyShare));
             busy += time;
             cpu += passes * compute;
             disk += passes * read;
             segmentMachines[segment] += time;
-            segmentDiskBound[segment] += read / (1 - replyShare) > compute ? time : 0;
+            segmentDiskBound[segment] += read / (1 - replyShare) > compute / (1 - arrivalsShare) ? time : 0;
         }
         Double cap = type.egressBps();
         return new Machine.Load(
-                round(busy),
+                round(busy + arrivalsShare * (1 - busy)),
                 round(cpu),
                 round(disk),
                 round(capacity.onDisk(storedBytes, waiting) / type.storageBytes()),

@@ -26,6 +26,7 @@ import popcorn.planner.spec.Spec;
 /** Chooses chunk size, segment cuts, lanes and machines, by branch and bound over a grid of schedules. */
 public final class Optimiser {
     private static final int MAX_LANES = 4096;
+    private static final int FEW_MACHINES = 8;
 
     // Between schedules that cost about the same, prefer fewer requests, fewer segments and more slack.
     private static final double PREFERENCE_PER_CHUNK_HALVING = 0.02;
@@ -69,6 +70,7 @@ public final class Optimiser {
             }
         }
         refine();
+        searchFinely();
         return Optional.ofNullable(best);
     }
     /** Climbs from the grid's best cuts for as long as a neighbour is better. */
@@ -77,6 +79,25 @@ public final class Optimiser {
         for (Candidate from = null; bestCandidate != null && !bestCandidate.equals(from); ) {
             from = bestCandidate;
             candidates(from.rule().neighbours(), from.halvings(), from.schedule().lanes, seen)
+                    .sorted(BY_BOUND)
+                    .forEachOrdered(this::tryOut);
+        }
+    }
+
+    /** With few machines, neighbours all need as many, so climbing stops short; and one machine less is a large saving. */
+    private void searchFinely() {
+        if (best == null || bestCandidate == null) {
+            return;
+        }
+        int lanes = best.schedule().lanes;
+        int machines = lanes
+                * best.fleets().stream()
+                        .mapToInt(fleet ->
+                                fleet.pools().stream().mapToInt(Pool::machines).sum())
+                        .max()
+                        .orElseThrow();
+        if (machines > 1 && machines <= FEW_MACHINES) {
+            candidates(SegmentationRule.fine(), bestCandidate.halvings(), 1, new HashSet<>())
                     .sorted(BY_BOUND)
                     .forEachOrdered(this::tryOut);
         }

@@ -30,6 +30,19 @@ record SegmentationRule(double growth, double cycleShare, double tilt, double la
         return List.copyOf(all);
     }
 
+    /** A finer grid. Its cycles start long and take a falling share, since later passes must wait for all the earlier. */
+    static List<SegmentationRule> fine() {
+        var all = new ArrayList<SegmentationRule>();
+        for (double growth : new double[] {1.15, 1.3}) {
+            for (int percent = 60; percent <= 90; percent += 5) {
+                for (int tenths = 0; tenths <= 5; tenths++) {
+                    all.add(new SegmentationRule(growth, percent / 100.0, -tenths / 10.0, Double.POSITIVE_INFINITY));
+                }
+            }
+        }
+        return all;
+    }
+
     /** The rules a step or two away in one respect, for refining the best. */
     List<SegmentationRule> neighbours() {
         var near = new ArrayList<SegmentationRule>();

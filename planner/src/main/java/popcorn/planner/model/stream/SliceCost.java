@@ -9,6 +9,7 @@ import popcorn.core.schedule.Timetable;
 import popcorn.plan.MachineType;
 import popcorn.planner.provision.CandidateSchedule;
 import popcorn.planner.provision.Limit;
+import popcorn.planner.provision.ProcessorTime;
 import popcorn.planner.provision.Pyramid;
 
 /**
@@ -33,13 +34,22 @@ record SliceCost(
         double replyBytes = layout.replyBytes();
         return new SliceCost(
                 8 * pyramid.passBytes() / type.readBps() / schedule.usable,
-                type.passCpuSeconds(schedule.batchMax(segment), layout) / schedule.usable,
+                ProcessorTime.ofPass(type, schedule.batchMax(segment), layout) / usableCpu(schedule, type),
                 schedule.cycleSeconds(segment),
                 layout.sliceBytes() * (1 + schedule.reserve.swap()),
                 pyramid.sustainedArrivalsPerSecond() * replyBytes,
                 schedule.batchMax(segment) * replyBytes,
                 layout.stripes(),
                 (double) type.cores() / layout.stripes());
+    }
+
+    /** What taking viewers in leaves for passes. */
+    private static double usableCpu(CandidateSchedule schedule, MachineType type) {
+        double arrivals = 0;
+        for (Pyramid pyramid : schedule.pyramids) {
+            arrivals += pyramid.sustainedArrivalsPerSecond();
+        }
+        return Math.max(0, schedule.usable - ProcessorTime.shareOfArrivals(type, arrivals));
     }
 
     /** {@code slowdown} is how much longer reading takes for the replies that pass through the disk. */
@@ -75,7 +85,8 @@ record SliceCost(
                 .max()
                 .orElseThrow();
         double usual = Math.ceil(limit * cycleSeconds / period);
-        DoubleUnaryOperator cpu = batch -> type.passCpuSeconds(batch, pyramid.layout()) / schedule.usable;
+        DoubleUnaryOperator cpu =
+                batch -> ProcessorTime.ofPass(type, batch, pyramid.layout()) / usableCpu(schedule, type);
         double usualPass = Math.max(readSeconds, cpu.applyAsDouble(usual));
         // Between measured batches the time is a straight line, so the most is at one of them.
         double perQuery = IntStream.concat(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -14,11 +15,13 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import popcorn.core.units.Money;
 import popcorn.plan.Cost;
 import popcorn.plan.Domain;
 import popcorn.plan.Machine;
@@ -107,7 +110,27 @@ class OptimiserTest {
                 .isCloseTo(cost.usdPerMonth(), withinPercentage(1e-9));
         assertThat((cost.machineUsdPerRequest() + cost.networkUsdPerRequest()) * cost.requestsPerMonth())
                 .isCloseTo(cost.usdPerMonth(), withinPercentage(1e-9));
-        assertThat(cost.lowerBoundUsdPerMonth()).isLessThanOrEqualTo(cost.usdPerMonth() * (1 + 1e-12));
+        // No more than the part of each machine that its most used resource takes; loads are rounded to four places.
+        double used = 0;
+        for (Domain domain : plan.domains()) {
+            for (Machine machine : domain.machines()) {
+                Machine.Load load = machine.load();
+                used += Money.HOURS_PER_MONTH
+                        * domain.typeOf(machine).usdPerHour()
+                        * (1e-4
+                                + DoubleStream.of(
+                                                load.cpu(),
+                                                load.disk(),
+                                                load.storage(),
+                                                Objects.requireNonNullElse(load.egress(), 0.0))
+                                        .max()
+                                        .orElseThrow());
+            }
+        }
+        assertThat(cost.lowerBoundUsdPerMonth() - (cost.usdPerMonth() - cost.machinesUsdPerMonth()))
+                .isPositive()
+                .isLessThan(used);
+        assertThat(plan.simulation().conclusive()).isTrue();
         assertThat(Simulation.run(plan, seed).verdict().smooth()).isTrue();
     }
 
