@@ -24,7 +24,7 @@ import popcorn.engine.pass.PassResources;
 import popcorn.engine.pass.Workers;
 import popcorn.engine.role.RelayLink;
 import popcorn.engine.role.Role;
-import popcorn.engine.storage.ReplyStore;
+import popcorn.engine.storage.ReplyMemory;
 import popcorn.server.Server;
 import popcorn.server.ServerContext;
 import popcorn.server.auth.Revocations;
@@ -39,7 +39,7 @@ public final class ObjectServer implements Server {
     private final Health health;
     private final GenerationRegistry<ServedSlices> registry;
     private final GenerationLoader<ServedSlices> loader;
-    private final ReplyStore.Memory replyMemory;
+    private final ReplyMemory replyMemory;
     private final PassResources passes;
     private final Workers workers;
     private final ObjectService service;
@@ -74,8 +74,8 @@ public final class ObjectServer implements Server {
         health = server.health();
         registry =
                 new GenerationRegistry<>(server.clock(), source.linger(), GenerationRegistry.Retirement.WHEN_DRAINED);
-        http = new HttpService(listener, health, registry::ids);
-        replyMemory = new ReplyStore.Memory(settings.replyMemory().count());
+        http = new HttpService(listener, settings.threads(), health, registry::ids);
+        replyMemory = new ReplyMemory(settings.replyMemory().count());
         ClientConfig.Endpoints peers = settings.peers();
         RelayLink link = peers == null
                 ? null

@@ -22,6 +22,7 @@ import popcorn.engine.role.RoleContext;
 import popcorn.engine.role.Route;
 import popcorn.engine.session.Dispatcher;
 import popcorn.engine.session.StreamCounts;
+import popcorn.engine.storage.ReplyMemory;
 import popcorn.engine.storage.ReplyStore;
 import popcorn.server.ServerContext;
 import popcorn.server.auth.Subscriber;
@@ -39,7 +40,7 @@ public final class ObjectService {
     private final GenerationRegistry<ServedSlices> registry;
     private final String machine;
     private final Role.Equipment equipment;
-    private final ReplyStore.Memory replyMemory;
+    private final ReplyMemory replyMemory;
     private final Path spool;
     private final long originNanos;
 
@@ -54,7 +55,7 @@ public final class ObjectService {
             GenerationRegistry<ServedSlices> registry,
             String machine,
             Role.Equipment equipment,
-            ReplyStore.Memory replyMemory,
+            ReplyMemory replyMemory,
             Path spool) {
         this.server = server;
         this.registry = registry;

@@ -93,7 +93,7 @@ public final class KeyServer implements Server {
                 new ArrayBlockingQueue<>(cores * WAITING_PER_CORE),
                 Thread.ofPlatform().name("key-", 0).daemon().factory());
         Gauge.builder("popcorn.key.queue", workers.getQueue(), Collection::size).register(health.meters());
-        http = new HttpService(listener, health, registry::ids);
+        http = new HttpService(listener, cores, health, registry::ids);
         service = new KeyService(server, registry, machine, ledger, workers);
         service.mount(http);
         if (ledger != null) {

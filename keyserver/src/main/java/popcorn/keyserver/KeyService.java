@@ -126,7 +126,7 @@ public final class KeyService {
                     byte[] reply = requireNonNull(answers.record(work));
                     exchange.loop().execute(() -> {
                         exchange.begin(reply.length);
-                        exchange.write(reply, true);
+                        exchange.write(ByteBuffer.wrap(reply), true);
                     });
                 } catch (RuntimeException e) {
                     exchange.loop().execute(() -> exchange.fail(e));

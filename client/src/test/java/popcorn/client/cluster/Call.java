@@ -44,6 +44,7 @@ final class Call implements Exchange {
     private final Consumer<ByteBuffer> sink;
     private final Consumer<Call> onDone;
     private final List<Runnable> onEnd = new ArrayList<>();
+    private final Map<String, String> answerHeaders = new HashMap<>();
     private boolean serverDone;
 
     Call(
@@ -145,19 +146,26 @@ final class Call implements Exchange {
     }
 
     @Override
+    public void putHeader(String name, String value) {
+        answerHeaders.put(name, value);
+    }
+
+    @Override
     public void answer(int status, String text) {
-        begin(status, Map.of());
+        begin(status, answerHeaders);
         send(text.getBytes(UTF_8), true);
     }
 
     @Override
     public void begin(long length) {
-        begin(200, Map.of());
+        begin(200, answerHeaders);
     }
 
     @Override
-    public Future<Void> write(byte[] piece, boolean last) {
-        return send(tamper.apply(piece), last);
+    public Future<Void> write(ByteBuffer piece, boolean last) {
+        byte[] copy = new byte[piece.remaining()];
+        piece.get(piece.position(), copy);
+        return send(tamper.apply(copy), last);
     }
 
     @Override

@@ -14,6 +14,7 @@ import popcorn.engine.pass.PassRunner;
 import popcorn.engine.role.RelayLink;
 import popcorn.engine.role.Role;
 import popcorn.engine.session.Dispatcher;
+import popcorn.engine.storage.ReplyMemory;
 import popcorn.engine.storage.ReplyStore;
 import popcorn.keyserver.KeyGeneration;
 import popcorn.keyserver.KeyService;
@@ -105,8 +106,7 @@ final class SimulatedMachine implements RouteTable {
                 new GenerationRegistry<ServedSlices>(clock, LINGER, GenerationRegistry.Retirement.WHEN_DRAINED);
         var equipment = new Role.Equipment(
                 new RelayLink(cluster.domains.getLast(), cluster.network, 1 << 20), SimulatedLibrary.RECEIPT_KEY);
-        var service =
-                new ObjectService(server, generations, id, equipment, new ReplyStore.Memory(1 << 20), cluster.folder);
+        var service = new ObjectService(server, generations, id, equipment, new ReplyMemory(1 << 20), cluster.folder);
         service.mount(this);
         loader = library -> {
             if (library.manifest().domainOf(id).isPresent()) {

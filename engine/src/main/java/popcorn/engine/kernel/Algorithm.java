@@ -3,5 +3,5 @@ package popcorn.engine.kernel;
 /** A way to multiply, with one batch's shares already arranged for it. Threads can share it. */
 sealed interface Algorithm permits Streaming, FourRussians, Winograd {
     /** Multiplies so many tiles of {@code in}, and adds the result to as many of {@code out}, a row for each query. */
-    void addProduct(long[] in, long[] out, int tiles, Workspace workspace);
+    void addProduct(RowCursor in, long[] out, int tiles, Workspace workspace);
 }

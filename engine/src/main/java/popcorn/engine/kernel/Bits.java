@@ -49,6 +49,14 @@ final class Bits {
         return words[word] >>> column | words[word + 1] << 1 << ~column;
     }
 
+    Bits firstColumns(int count) {
+        var first = new Bits(queries, count);
+        for (int query = 0; query < queries; query++) {
+            first.add(query, this, query, 0);
+        }
+        return first;
+    }
+
     /** The XOR of the quarters whose bits are set in {@code mask}: top left, top right, bottom left, bottom right. */
     Bits sumOfQuarters(int mask) {
         var sum = new Bits(Math.ceilDiv(queries, 2), Math.ceilDiv(columns, 2));

@@ -35,32 +35,28 @@ final class FourRussians implements Algorithm {
     }
 
     @Override
-    public void addProduct(long[] in, long[] out, int tiles, Workspace workspace) {
+    public void addProduct(RowCursor in, long[] out, int tiles, Workspace workspace) {
+        // Each block goes over a whole tile, so a tile is taken whole if there are several.
+        int stepRows = RowOps.TABLES * groupRows;
+        int pieceRows = blockQueries < queries ? rows : Math.ceilDiv(RowCursor.PIECE_ROWS, stepRows) * stepRows;
         for (int tile = 0; tile < tiles; tile++) {
-            for (int first = 0; first < queries; first += blockQueries) {
-                addBlock(
-                        in,
-                        Workspace.START + tile * rows * RowOps.ROW,
-                        first,
-                        out,
-                        Workspace.START + (tile * queries + first) * RowOps.ROW,
-                        workspace.tables);
+            for (int from = 0; from < rows; from += pieceRows) {
+                int to = Math.min(rows, from + pieceRows);
+                in.takeForTables(to - from);
+                for (int first = 0; first < queries; first += blockQueries) {
+                    int outAt = Workspace.START + (tile * queries + first) * RowOps.ROW;
+                    addBlock(in, from, to, first, out, outAt, workspace.tables);
+                }
             }
         }
     }
 
-    private void addBlock(long[] in, int inAt, int firstQuery, long[] out, int outAt, long[] tables) {
+    private void addBlock(RowCursor in, int from, int to, int firstQuery, long[] out, int outAt, long[] tables) {
         int count = Math.min(blockQueries, queries - firstQuery);
-        for (int step = 0, row = 0; row < rows; step++) {
+        int stepRows = RowOps.TABLES * groupRows;
+        for (int step = from / stepRows, row = from; row < to; step++, row += stepRows) {
             // Past the last row the shares are zero, so what is left in a table there is never looked up.
-            for (int table = 0; table < RowOps.TABLES && row < rows; table++, row += groupRows) {
-                ops.tabulate(
-                        in,
-                        inAt + row * RowOps.ROW,
-                        Math.min(groupRows, rows - row),
-                        tables,
-                        Workspace.START + table * RowOps.ROW);
-            }
+            in.tabulate(ops, row - from, Math.min(stepRows, to - row), groupRows, tables);
             ops.lookUp(tables, indexes, step * queries + firstQuery, count, out, outAt);
         }
     }

@@ -2,40 +2,28 @@ package popcorn.engine.kernel;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import popcorn.core.layout.Layout;
 
-/** Picks the inner loops once for the JVM, and a method for each batch from its size and the caches. */
+/** Picks the inner loops once for the JVM and times them, and by those timings picks a method for each batch. */
 public final class Kernel {
     /** Forces a vector width of 128, 256 or 512 bits, or with 0 the scalar loops. */
     static final String BITS_PROPERTY = "popcorn.vector.bits";
 
-    static final int MAX_HALVINGS = 3;
-
-    // Where one method overtakes another, as docs/performance.md measured it.
-    private static final int MAX_STREAMING_QUERIES = 1;
-    private static final int MIN_HALVED_SIZE = 1024;
-    private static final double ENTRY_COST_IN_LOOKUPS = 1.5;
-    private static final double LEVEL1_MISS_PENALTY = 0.3;
-
-    private static final int WARM_UP_ROUNDS = 1000;
-
     private static final Kernel BEST = choose();
 
     final RowOps ops;
-    private final Caches caches;
+    private final MethodCosts costs;
     private final String description;
 
-    Kernel(RowOps ops, Caches caches, String description) {
+    private Kernel(RowOps ops, String description) {
         this.ops = ops;
-        this.caches = caches;
         this.description = description;
+        costs = new Tuner(ops).measure();
     }
 
+    /** The first call takes a second or two, in which the JIT compiles the loops and they are timed. */
     public static Kernel best() {
         return BEST;
     }
@@ -43,8 +31,8 @@ public final class Kernel {
     private static Kernel choose() {
         Optional<String> obstacle = obstacleToVectors();
         return obstacle.isPresent()
-                ? new Kernel(new ScalarRowOps(), Caches.detect(), "scalar, because " + obstacle.get())
-                : new Kernel(new VectorRowOps(), Caches.detect(), VectorRowOps.bits() + "-bit vectors");
+                ? new Kernel(new ScalarRowOps(), "scalar, because " + obstacle.get())
+                : new Kernel(new VectorRowOps(), VectorRowOps.bits() + "-bit vectors");
     }
 
     private static Optional<String> obstacleToVectors() {
@@ -81,51 +69,14 @@ public final class Kernel {
         return description;
     }
 
-    /** Runs the inner loops until the JIT has taken them up. Before that they are many times slower than planned. */
-    public void warmUp() {
-        int rows = 1024;
-        byte[] share = new byte[rows / 8];
-        Arrays.fill(share, (byte) 0x5b);
-        long[] stripe = Workspace.matrix(rows);
-        var workspace = new Workspace();
-        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-            prepare(Collections.nCopies(round % 4 == 0 ? 64 : 1, share), rows, 1)
-                    .multiply(stripe, 1, workspace);
-        }
+    /** In words, how such a batch would be multiplied. */
+    public String method(int queries, int rows, int stripeTiles) {
+        return costs.quickest(queries, rows, stripeTiles).describe();
     }
 
     /** Prepares at least one share, a bit for each row, for stripes of up to so many tiles. */
     public Batch prepare(List<byte[]> shares, int rows, int stripeTiles) {
-        Bits bits = Bits.of(shares, rows);
-        return new Batch(method(bits, stripeTiles, 0), bits);
-    }
-
-    private Algorithm method(Bits shares, int tiles, int depth) {
-        int queries = shares.queries();
-        if (queries <= MAX_STREAMING_QUERIES) {
-            return new Streaming(ops, shares);
-        }
-        if (depth < MAX_HALVINGS && tiles % 2 == 0 && Math.min(queries, shares.columns()) >= 2 * MIN_HALVED_SIZE) {
-            return new Winograd(ops, shares, depth, half -> method(half, tiles / 2, depth + 1));
-        }
-        int blocks = Math.ceilDiv(queries, caches.level2Bytes() / 2 / Layout.TILE_BYTES);
-        int blockQueries = Math.ceilDiv(queries, blocks);
-        return new FourRussians(ops, shares, groupRows(blockQueries), blockQueries);
-    }
-
-    /** Larger groups mean fewer lookups, but more entries to fill and tables that spill out of the first cache. */
-    private int groupRows(int queries) {
-        int best = 1;
-        double least = Double.POSITIVE_INFINITY;
-        for (int rows = 1; rows <= FourRussians.MAX_GROUP_ROWS; rows++) {
-            double tableBytes = (RowOps.TABLES * Layout.TILE_BYTES) << rows;
-            double misses = Math.max(0, 1 - caches.level1Bytes() / tableBytes);
-            double cost = (ENTRY_COST_IN_LOOKUPS * (1 << rows) + queries) * (1 + LEVEL1_MISS_PENALTY * misses) / rows;
-            if (cost < least && tableBytes <= caches.level2Bytes() / 8.0) {
-                best = rows;
-                least = cost;
-            }
-        }
-        return best;
+        Method method = costs.quickest(shares.size(), rows, stripeTiles);
+        return new Batch(method.arrange(ops, Bits.of(shares, rows)), shares.size());
     }
 }

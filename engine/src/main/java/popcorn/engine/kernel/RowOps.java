@@ -15,14 +15,17 @@ interface RowOps {
     /** XORs so many rows of {@code in} into {@code out}. */
     void add(long[] in, int inAt, long[] out, int outAt, int rows);
 
-    /** XORs into one row of {@code out} the rows at {@code inAt + picks[i]}, for i from {@code from} up to {@code to}. */
-    void addPicked(long[] in, int inAt, int[] picks, int from, int to, long[] out, int outAt);
+    /** XORs into one row of {@code out} those of 64 rows whose bits are set in {@code picks}. */
+    void addPicked(long[] in, int inAt, long picks, long[] out, int outAt);
 
     /**
-     * Fills a table with every XOR of so many rows. Entry e, which takes the rows whose bits are set in e, goes to
-     * {@code tableAt + e * ENTRY}. Entry 0 must be zero already.
+     * Cuts so many rows into groups, and fills a table with every XOR of each group. Entry e takes the rows whose bits are
+     * set in e. Entry 0 must be zero already, and the entries that lie past the last may be spoiled.
      */
-    void tabulate(long[] in, int inAt, int rows, long[] table, int tableAt);
+    void tabulate(long[] in, int inAt, int rows, int groupRows, long[] tables);
+
+    /** The same, from rows that begin so many bytes into a buffer. */
+    void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables);
 
     /** For each query, XORs into its row an entry of each table; a byte of its index names each. */
     void lookUp(long[] table, long[] indexes, int from, int queries, long[] out, int outAt);

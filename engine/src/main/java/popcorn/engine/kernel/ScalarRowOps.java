@@ -10,18 +10,34 @@ final class ScalarRowOps implements RowOps {
     }
 
     @Override
-    public void addPicked(long[] in, int inAt, int[] picks, int from, int to, long[] out, int outAt) {
-        for (int i = from; i < to; i++) {
-            add(in, inAt + picks[i], out, outAt, 1);
+    public void addPicked(long[] in, int inAt, long picks, long[] out, int outAt) {
+        for (long left = picks; left != 0; left &= left - 1) {
+            add(in, inAt + Long.numberOfTrailingZeros(left) * ROW, out, outAt, 1);
         }
     }
 
     @Override
-    public void tabulate(long[] in, int inAt, int rows, long[] table, int tableAt) {
-        for (int entry = 1; entry < 1 << rows; entry++) {
-            int at = tableAt + entry * ENTRY;
-            System.arraycopy(table, tableAt + (entry & (entry - 1)) * ENTRY, table, at, ROW);
-            add(in, inAt + Integer.numberOfTrailingZeros(entry) * ROW, table, at, 1);
+    public void tabulate(long[] in, int inAt, int rows, int groupRows, long[] tables) {
+        for (int row = 0, tableAt = Workspace.START; row < rows; row += groupRows, tableAt += ROW) {
+            for (int entry = 1; entry < 1 << Math.min(groupRows, rows - row); entry++) {
+                int at = tableAt + entry * ENTRY;
+                System.arraycopy(tables, tableAt + (entry & (entry - 1)) * ENTRY, tables, at, ROW);
+                add(in, inAt + (row + Integer.numberOfTrailingZeros(entry)) * ROW, tables, at, 1);
+            }
+        }
+    }
+
+    @Override
+    public void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables) {
+        for (int row = 0, tableAt = Workspace.START; row < rows; row += groupRows, tableAt += ROW) {
+            for (int entry = 1; entry < 1 << Math.min(groupRows, rows - row); entry++) {
+                int at = tableAt + entry * ENTRY;
+                int restAt = tableAt + (entry & (entry - 1)) * ENTRY;
+                int rowAt = byteAt + (row + Integer.numberOfTrailingZeros(entry)) * ROW * Long.BYTES;
+                for (int i = 0; i < ROW; i++) {
+                    tables[at + i] = tables[restAt + i] ^ in.bytes().getLong(rowAt + i * Long.BYTES);
+                }
+            }
         }
     }
 

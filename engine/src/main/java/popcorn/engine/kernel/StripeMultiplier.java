@@ -22,8 +22,17 @@ public final class StripeMultiplier {
         piece = new byte[stripeTiles * Layout.TILE_BYTES];
     }
 
-    /** Answers a batch over a stripe that lies in its array from {@link Workspace#START}. */
+    /** Answers a batch over a stripe that lies in a {@link Workspace#matrix}. */
     public void multiply(Batch batch, long[] stripe, int tiles, Sink sink) throws IOException {
+        multiply(batch, workspace.stripe.over(stripe), tiles, sink);
+    }
+
+    /** The same for a stripe that lies elsewhere, all of whose rows have been read when the sink is first called. */
+    public void multiply(Batch batch, RowSource stripe, int tiles, Sink sink) throws IOException {
+        multiply(batch, workspace.stripe.over(stripe), tiles, sink);
+    }
+
+    private void multiply(Batch batch, RowCursor stripe, int tiles, Sink sink) throws IOException {
         long[] replies = batch.multiply(stripe, tiles, workspace);
         for (int query = 0; query < batch.queries(); query++) {
             for (int tile = 0; tile < tiles; tile++) {

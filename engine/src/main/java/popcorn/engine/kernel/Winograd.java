@@ -18,6 +18,12 @@ final class Winograd implements Algorithm {
     private static final int[] STRIPE = {0b0001, 0b0100, 0b1000, 0b1111, 0b0011, 0b1011, 0b1010};
     private static final int[] RESULT = {0b1111, 0b0001, 0b0010, 0b0100, 0b1010, 0b1110, 0b1100};
 
+    static final int PRODUCTS = SHARES.length;
+
+    /** For each row of the stripe or of the result, the rows that are added, with those that are cleared first. */
+    static final double SUMS_PER_ROW =
+            (Arrays.stream(STRIPE).map(Integer::bitCount).sum() + PRODUCTS) / 4.0;
+
     private final RowOps ops;
     private final int rows;
     private final int queries;
@@ -28,17 +34,17 @@ final class Winograd implements Algorithm {
     /** Arranged by the first thread that needs it. */
     private static final class Product {
         private final Supplier<Algorithm> source;
-        private @Nullable Algorithm method;
+        private @Nullable Algorithm algorithm;
 
         Product(Supplier<Algorithm> source) {
             this.source = source;
         }
 
-        synchronized Algorithm method() {
-            if (method == null) {
-                method = source.get();
+        synchronized Algorithm algorithm() {
+            if (algorithm == null) {
+                algorithm = source.get();
             }
-            return method;
+            return algorithm;
         }
     }
 
@@ -54,7 +60,8 @@ final class Winograd implements Algorithm {
     }
 
     @Override
-    public void addProduct(long[] in, long[] out, int tiles, Workspace workspace) {
+    public void addProduct(RowCursor in, long[] out, int tiles, Workspace workspace) {
+        int inAt = in.take(tiles * rows);
         int halfTiles = Math.ceilDiv(tiles, 2);
         // Threads start at different products, and so share the work of arranging them.
         int first = 3 * (calls.getAndIncrement() & 0xffff);
@@ -62,14 +69,16 @@ final class Winograd implements Algorithm {
             int i = (first + step) % products.size();
             long[] operand = workspace.operand(depth, halfTiles * Math.ceilDiv(rows, 2));
             long[] product = workspace.product(depth, halfTiles * Math.ceilDiv(queries, 2));
-            exchange(in, rows, tiles, STRIPE[i], operand, true);
-            products.get(i).method().addProduct(operand, product, halfTiles, workspace);
-            exchange(out, queries, tiles, RESULT[i], product, false);
+            exchange(in.array(), inAt, rows, tiles, STRIPE[i], operand, true);
+            products.get(i)
+                    .algorithm()
+                    .addProduct(workspace.operandRows[depth].over(operand), product, halfTiles, workspace);
+            exchange(out, Workspace.START, queries, tiles, RESULT[i], product, false);
         }
     }
 
     /** Adds the chosen quarters of a matrix to a quarter-sized one, or the reverse. An odd size is padded with zeros. */
-    private void exchange(long[] whole, int height, int tiles, int mask, long[] part, boolean intoPart) {
+    private void exchange(long[] whole, int start, int height, int tiles, int mask, long[] part, boolean intoPart) {
         int halfHeight = Math.ceilDiv(height, 2);
         int halfTiles = Math.ceilDiv(tiles, 2);
         for (int tile = 0; tile < halfTiles; tile++) {
@@ -80,7 +89,7 @@ final class Winograd implements Algorithm {
                 }
                 int firstRow = quarter / 2 * halfHeight;
                 int count = Math.min(halfHeight, height - firstRow);
-                int wholeAt = Workspace.START + (wholeTile * height + firstRow) * RowOps.ROW;
+                int wholeAt = start + (wholeTile * height + firstRow) * RowOps.ROW;
                 int partAt = Workspace.START + tile * halfHeight * RowOps.ROW;
                 if (intoPart) {
                     ops.add(whole, wholeAt, part, partAt, count);

@@ -1,14 +1,18 @@
 package popcorn.engine.kernel;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /** One thread's scratch memory. It grows to the largest batch seen, and after that nothing is allocated. */
 public final class Workspace {
     /** Where data begins in an array: a cache line in, counting the array's 16-byte header. */
-    public static final int START = 6;
+    static final int START = 6;
 
     final long[] tables = matrix(RowOps.TABLES << FourRussians.MAX_GROUP_ROWS);
-    private final long[][] scratch = new long[1 + 2 * Kernel.MAX_HALVINGS][0];
+    final RowCursor stripe = new RowCursor();
+    final RowCursor[] operandRows =
+            Stream.generate(RowCursor::new).limit(Method.MAX_HALVINGS).toArray(RowCursor[]::new);
+    private final long[][] scratch = new long[1 + 2 * Method.MAX_HALVINGS][0];
 
     /** An array for so many rows of a tile, counted over all its tiles. */
     public static long[] matrix(int rows) {
@@ -16,7 +20,7 @@ public final class Workspace {
     }
 
     /** Whether a matrix has room for so many rows. */
-    public static boolean holds(long[] matrix, int rows) {
+    static boolean holds(long[] matrix, int rows) {
         return matrix.length >= START + (long) rows * RowOps.ROW;
     }
 

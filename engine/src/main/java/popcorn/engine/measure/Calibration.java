@@ -8,53 +8,96 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import popcorn.core.crypto.ChunkCipher;
+import popcorn.core.io.Staged;
+import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Formats;
 import popcorn.engine.kernel.Kernel;
+import popcorn.engine.pass.Workers;
 
-/** Measures this computer, and writes it as a machine file. */
+/** Measures what the planner charges for on this computer, and writes it as a machine file. */
 public final class Calibration {
     private static final List<Integer> BATCHES = List.of(1, 4, 16, 64, 256, 1024, 4096);
     private static final int ROWS = 8192;
 
-    /** For each thread, so that the slice stays well beyond the caches however many there are. */
+    /** For each thread, so that each has several stripes of a pass. */
     private static final int ROW_BYTES = 8192;
 
     /**
-     * A shared machine's speed drifts, and a plan must hold in its slow minutes. So the batches take turns, and each gets its
-     * second-lowest rate; the lowest may be from before its code was compiled.
+     * A shared machine's speed drifts, and a plan must hold in its slow minutes. So the timings take turns, and each counts
+     * its second-slowest round; the slowest may be from before its code was compiled.
      */
     private static final int ROUNDS = 5;
 
+    private static final int SMALL_CHUNK_BYTES = 1000;
+    private static final int LARGE_CHUNK_BYTES = 250_000;
+
+    /** A difference of two disturbed timings could come out below zero. */
+    private static final double LEAST_SECONDS = 1e-6;
+
+    private interface Timing {
+        /** Larger is slower. */
+        double run(int round) throws IOException, InterruptedException;
+    }
+
     private Calibration() {}
 
-    /** The machine file's text. The scratch file is written in {@code folder}, which should be on the library's disk. Each timing lasts a {@code turn}. */
+    private static double[] inTurns(List<Timing> timings) throws IOException, InterruptedException {
+        double[][] results = new double[timings.size()][ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int i = 0; i < timings.size(); i++) {
+                results[i][round] = timings.get(i).run(round);
+            }
+        }
+        return Arrays.stream(results)
+                .mapToDouble(rounds -> Arrays.stream(rounds).sorted().toArray()[ROUNDS - 2])
+                .toArray();
+    }
+
+    /** The machine file's text. Scratch files are written in {@code folder}, which should be on the library's disk. Each timing lasts a {@code turn}. */
     public static String measure(
-            String name, int threads, Path folder, Bytes scratch, Duration turn, Consumer<String> progress)
+            String name, int threads, Path folder, Bytes scratchSize, Duration turn, Consumer<String> progress)
             throws IOException, InterruptedException {
-        progress.accept("Timing the disk of " + folder.toAbsolutePath().normalize());
-        DiskTimer.Rates disk = DiskTimer.measure(folder, scratch, 2 * threads);
-        progress.accept("Timing the kernel on " + Formats.count(threads, "thread") + ": "
-                + Kernel.best().description());
+        int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
+        BitRate write;
+        double[] seconds;
+        String serving;
+        try (Staged scratch = Staged.scratch(folder)) {
+            progress.accept("Timing the disk of %s, and passes on %s: %s"
+                    .formatted(
+                            folder.toAbsolutePath().normalize(),
+                            Formats.count(cores, "thread"),
+                            Kernel.best().description()));
+            Path file = scratch.path().resolve("disk");
+            write = DiskTimer.write(file, scratchSize);
+            int rowBytes = Math.clamp(
+                    Math.min(scratchSize.count() / ROWS, Runtime.getRuntime().maxMemory() / 4 / BATCHES.getLast()),
+                    1024,
+                    ROW_BYTES * cores);
+            NoiseLibrary library =
+                    NoiseLibrary.write(scratch.path().resolve("passes"), ROWS, rowBytes - ChunkCipher.TAG_BYTES, 1);
+            try (var passes = new PassTimer(library, cores, scratch.path())) {
+                var timings = new ArrayList<Timing>();
+                // Each round reads a part of the file that has not been read before.
+                timings.add(round -> 1
+                        / DiskTimer.read(file, round, ROUNDS, Workers.readers(cores))
+                                .bitsPerSecond());
+                BATCHES.forEach(batch -> timings.add(round -> 1 / passes.gbps(batch, turn)));
+                seconds = inTurns(timings);
+            }
+            progress.accept("Timing viewers and their replies under TLS");
+            serving = serving(scratch.path(), turn);
+        }
         var xor = new StringJoiner(", ");
-        try (var timer = new KernelTimer(
-                ROWS, Math.clamp(Runtime.getRuntime().maxMemory() / 4 / ROWS, 1024, ROW_BYTES * threads), threads)) {
-            double load = timer.loadGbps(turn.multipliedBy(2)) * threads;
-            double[][] rates = new double[BATCHES.size()][ROUNDS];
-            for (int round = 0; round < ROUNDS; round++) {
-                for (int i = 0; i < BATCHES.size(); i++) {
-                    rates[i][round] = timer.gbps(BATCHES.get(i), turn);
-                }
-            }
-            for (int i = 0; i < BATCHES.size(); i++) {
-                int batch = BATCHES.get(i);
-                Arrays.sort(rates[i]);
-                xor.add(batch + ": " + gbps(batch / (batch / rates[i][1] + 1 / load)));
-            }
+        for (int i = 0; i < BATCHES.size(); i++) {
+            xor.add(BATCHES.get(i) + ": " + gbps(cores / seconds[1 + i]));
         }
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
@@ -71,17 +114,45 @@ public final class Calibration {
                     sequential_read: %s
                     sequential_write: %s
                     xor: {%s}
+                    serving: %s
                     source: "popcorn calibrate, %s, %s"
                 """.formatted(
                         name,
-                        threads,
+                        cores,
                         memory >> 20,
                         Files.getFileStore(folder).getUsableSpace() >> 20,
-                        gbps(disk.read().bitsPerSecond() / 1e9),
-                        gbps(disk.write().bitsPerSecond() / 1e9),
+                        gbps(1e-9 / seconds[0]),
+                        gbps(write.bitsPerSecond() / 1e9),
                         xor,
+                        serving,
                         LocalDate.now(ZoneOffset.UTC),
                         Kernel.best().description());
+    }
+
+    /** Three timings give three unknowns: what a viewer costs, a reply, and a byte. */
+    private static String serving(Path scratch, Duration turn) throws IOException, InterruptedException {
+        int slices = ServingTimer.SLICES;
+        try (var small = new ServingTimer(scratch.resolve("small"), SMALL_CHUNK_BYTES);
+                var large = new ServingTimer(scratch.resolve("large"), LARGE_CHUNK_BYTES)) {
+            List<Timing> timings = List.of(
+                    round -> small.secondsPerViewer(1, turn),
+                    round -> small.secondsPerViewer(slices, turn),
+                    round -> large.secondsPerViewer(slices, turn));
+            // There is far more code to compile here than in a pass.
+            double[] unused = inTurns(timings);
+            double[] viewer = inTurns(timings);
+            double reply = Math.max(LEAST_SECONDS, (viewer[1] - viewer[0]) / (slices - 1));
+            double furtherBits = 8.0 * slices * (large.replyBytes - small.replyBytes);
+            return "{viewer: %s, reply: %s, throughput: %s}"
+                    .formatted(
+                            millis(Math.max(LEAST_SECONDS, viewer[0] - reply)),
+                            millis(reply),
+                            gbps(furtherBits / Math.max(slices * LEAST_SECONDS, viewer[2] - viewer[1]) / 1e9));
+        }
+    }
+
+    private static String millis(double seconds) {
+        return String.format(Locale.ROOT, "%.3f ms", 1000 * seconds);
     }
 
     private static String gbps(double gbps) {

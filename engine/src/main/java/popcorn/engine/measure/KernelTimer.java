@@ -1,7 +1,6 @@
 package popcorn.engine.measure;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,16 +12,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import popcorn.core.VolumeId;
 import popcorn.core.crypto.ChunkCipher;
-import popcorn.core.io.DirectIo;
 import popcorn.core.layout.Layout;
-import popcorn.core.layout.StripeFormat;
 import popcorn.engine.kernel.Batch;
 import popcorn.engine.kernel.Kernel;
 import popcorn.engine.kernel.StripeMultiplier;
 import popcorn.engine.kernel.Workspace;
-import popcorn.engine.storage.SliceFile;
 
 /**
  * Times whole passes over a slice in memory, as the server runs them once a stripe is read: preparing the shares, the
@@ -31,6 +26,7 @@ import popcorn.engine.storage.SliceFile;
 public final class KernelTimer implements AutoCloseable {
     private static final int SHARE_SETS = 4;
 
+    private final Kernel kernel = Kernel.best();
     private final Layout layout;
     private final List<long[]> stripes = new ArrayList<>();
     private final List<StripeMultiplier> multipliers;
@@ -46,7 +42,6 @@ public final class KernelTimer implements AutoCloseable {
             Arrays.setAll(data, i -> random.nextLong());
             stripes.add(data);
         }
-        Kernel.best().warmUp();
         multipliers = Stream.generate(() -> new StripeMultiplier(layout.stripeTiles()))
                 .limit(threadCount)
                 .toList();
@@ -67,17 +62,8 @@ public final class KernelTimer implements AutoCloseable {
         return bits(batch) * runPasses(start + duration.toNanos()) / (System.nanoTime() - start);
     }
 
-    /** The rate in Gbps at which one thread checks a stripe that has been read, and copies it to where the kernel works. */
-    public double loadGbps(Duration duration) {
-        var format = new StripeFormat(layout, new VolumeId("0".repeat(32)), true);
-        ByteBuffer buffer = DirectIo.buffer(format.storedBytes(0));
-        long[] stripe = Workspace.matrix(layout.rows() * layout.tilesIn(0));
-        long start = System.nanoTime();
-        long loads = 0;
-        for (; System.nanoTime() - start < duration.toNanos(); loads++) {
-            SliceFile.unpack(format, 0, 0, buffer, stripe, 0, layout.rows());
-        }
-        return 8.0 * loads * format.dataBytes(0) / (System.nanoTime() - start);
+    public String method(int batch) {
+        return kernel.method(batch, layout.rows(), layout.tilesIn(0));
     }
 
     private double bits(int batch) {
@@ -148,7 +134,7 @@ public final class KernelTimer implements AutoCloseable {
                 }
                 shareSets = Stream.concat(shareSets.stream().skip(1), Stream.of(shareSets.getFirst()))
                         .toList();
-                batch = Kernel.best().prepare(shareSets.getFirst(), layout.rows(), layout.tilesIn(0));
+                batch = kernel.prepare(shareSets.getFirst(), layout.rows(), layout.tilesIn(0));
                 stripe = 0;
                 passes++;
             }

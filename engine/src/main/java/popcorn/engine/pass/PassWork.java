@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,13 +23,14 @@ import popcorn.engine.storage.LandingBuffer;
 import popcorn.engine.storage.OpenSlice;
 import popcorn.engine.storage.ReplyStore.Reply;
 import popcorn.engine.storage.SliceFile;
+import popcorn.engine.storage.StoredStripe;
 
 /** One pass in progress, shared by the workers that run its stripes. */
 final class PassWork {
     private static final System.Logger LOG = System.getLogger(PassWork.class.getName());
 
     final Pass pass;
-    final Layout layout;
+    private final Layout layout;
     private final PassSource source;
     private final List<Viewer> viewers;
     private final PassResources shared;
@@ -72,42 +74,56 @@ final class PassWork {
         return Optional.ofNullable(materials);
     }
 
-    void read(int stripe, LandingBuffer landing, long[] matrix) {
+    long storedBytes(int stripe) {
+        return source.storedBytes(stripe);
+    }
+
+    /** Null if the pass has failed. */
+    @Nullable
+    StoredStripe read(int stripe, LandingBuffer buffer) {
         try {
             if (source.closed) {
                 throw new ClosedChannelException();
             }
             if (failure == null) {
-                materials().slice().read(stripe, landing, matrix);
-                shared.bytesRead.increment((double) source.storedBytes(stripe));
+                StoredStripe rows = materials().slice().read(stripe, buffer);
+                shared.bytesRead.increment((double) storedBytes(stripe));
+                return rows;
             }
-        } catch (SliceFile.DamagedException | NoSuchFileException e) {
-            shared.unreadable.put(Path.of(requireNonNull(e.getFile())), InputFiles.describe(e));
-            failure = e;
         } catch (IOException | RuntimeException e) {
-            // Such as running out of descriptors, which pulling the slice again would not mend.
-            failure = e;
+            fail(e);
         }
+        return null;
     }
 
     /** Returns true to the worker that ends the last stripe. */
-    boolean multiply(int stripe, long[] matrix, StripeMultiplier multiplier) {
+    boolean multiply(int stripe, @Nullable StoredStripe rows, StripeMultiplier multiplier) {
         int offset = stripe * layout.stripeTiles() * Layout.TILE_BYTES;
         try {
-            if (failure == null) {
+            if (rows != null && failure == null) {
                 Materials open = materials();
                 multiplier.multiply(
                         open.batch(),
-                        matrix,
+                        rows,
                         layout.tilesIn(stripe),
                         (query, piece, length) -> open.replies().get(query).write(offset, piece, length));
+                rows.verify();
                 shared.bytesXored.increment(
                         (double) batch() * layout.tilesIn(stripe) * layout.rows() * Layout.TILE_BYTES);
             }
         } catch (IOException | RuntimeException e) {
-            failure = e;
+            fail(e);
         }
         return stripesLeft.decrementAndGet() == 0;
+    }
+
+    /** Pulling the slice again may mend a damaged or missing file, but not a lack of descriptors, say. */
+    private void fail(Exception cause) {
+        if (cause instanceof FileSystemException file
+                && (file instanceof SliceFile.DamagedException || file instanceof NoSuchFileException)) {
+            shared.unreadable.put(Path.of(requireNonNull(file.getFile())), InputFiles.describe(file));
+        }
+        failure = cause;
     }
 
     /** Replies are delivered only if every stripe went well, so a bad disk never yields wrong bytes. */

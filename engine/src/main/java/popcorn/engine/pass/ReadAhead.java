@@ -1,9 +1,10 @@
 package popcorn.engine.pass;
 
+import io.netty.util.internal.PlatformDependent;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import popcorn.core.layout.Layout;
-import popcorn.engine.kernel.Workspace;
+import popcorn.engine.storage.LandingBuffer;
 
 /**
  * The buffers that stripes are read into. A stripe that has been read will be computed, ahead of any more urgent one that
@@ -16,8 +17,12 @@ final class ReadAhead {
     /** Extra buffers are handed out while the batches in flight add up to less than this. */
     private static final int LITTLE_WORK_QUERIES = 1024;
 
+    /** Connections need the other half. */
+    private static final long BUDGET_BYTES = PlatformDependent.maxDirectMemory() / 2;
+
     private final int usual;
-    private final Deque<long[]> free = new ArrayDeque<>();
+    private final Deque<LandingBuffer> free = new ArrayDeque<>();
+    private long largestBytes = 1;
     private int inFlight;
     private long queries;
 
@@ -27,21 +32,22 @@ final class ReadAhead {
 
     /** Waits until another stripe may be read. */
     synchronized void awaitRoom() throws InterruptedException {
-        while (inFlight >= usual + (queries < LITTLE_WORK_QUERIES ? EXTRA_BUFFERS : 0)) {
+        while (inFlight
+                >= Math.clamp(
+                        BUDGET_BYTES / largestBytes, 1, usual + (queries < LITTLE_WORK_QUERIES ? EXTRA_BUFFERS : 0))) {
             wait();
         }
     }
 
-    /** A buffer for a stripe of so large a batch. Buffers are made as they are first needed, and kept unless they prove too small. */
-    synchronized long[] take(Layout layout, int batch) {
+    /** A buffer for a stripe of so many bytes, and so large a batch. Buffers are made as they are first needed. */
+    synchronized LandingBuffer take(long bytes, int batch) {
         inFlight++;
         queries += batch;
-        long[] kept = free.poll();
-        int rows = layout.rows() * layout.tilesIn(0);
-        return kept != null && Workspace.holds(kept, rows) ? kept : Workspace.matrix(rows);
+        largestBytes = Math.max(largestBytes, bytes);
+        return free.isEmpty() ? new LandingBuffer() : free.pop();
     }
 
-    synchronized void giveBack(long[] buffer, int batch) {
+    synchronized void giveBack(LandingBuffer buffer, int batch) {
         inFlight--;
         queries -= batch;
         free.push(buffer);

@@ -13,6 +13,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.Volume;
@@ -20,11 +21,12 @@ import popcorn.engine.kernel.StripeMultiplier;
 import popcorn.engine.session.Dispatcher;
 import popcorn.engine.storage.LandingBuffer;
 import popcorn.engine.storage.ReplyStore;
+import popcorn.engine.storage.StoredStripe;
 
 /**
  * The threads that run stripes, for every collection and generation on a machine. Readers take the most urgent stripe of
- * any dispatcher and load it into one of a few buffers; one thread a core multiplies whichever loaded stripe is due
- * first, and so never waits on a disk.
+ * any dispatcher and have the disk put it in one of a few buffers, without touching it. One thread a core checks and multiplies
+ * whichever loaded stripe is due first, and so never waits on a disk.
  */
 public final class Workers implements AutoCloseable {
     /** Beyond one for each core: they keep a small machine's disk queue from running dry. */
@@ -40,18 +42,12 @@ public final class Workers implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("stripe-", 0).daemon().factory());
 
-    /** A stripe in its buffer. */
-    private static final class Loaded {
-        final PassWork work;
-        final int stripe;
-        final long[] data;
-
-        Loaded(PassWork work, int stripe, long[] data) {
-            this.work = work;
-            this.stripe = stripe;
-            this.data = data;
-        }
-    }
+    /** A stripe in its buffer; it has no rows if its pass has failed. */
+    private record Loaded(
+            PassWork work,
+            int stripe,
+            LandingBuffer buffer,
+            @Nullable StoredStripe rows) {}
 
     private interface Loop {
         void run() throws InterruptedException;
@@ -60,14 +56,18 @@ public final class Workers implements AutoCloseable {
     public Workers(PassResources shared) {
         this.shared = shared;
         buffers = new ReadAhead(shared.threads);
-        for (int i = 0; i < shared.threads + EXTRA_READERS; i++) {
-            var landing = new LandingBuffer();
-            repeat(() -> readNext(landing));
+        for (int i = 0; i < readers(shared.threads); i++) {
+            repeat(this::readNext);
         }
         for (int i = 0; i < shared.threads; i++) {
             var multiplier = new StripeMultiplier(Layout.WIDEST_STRIPE_TILES);
             repeat(() -> multiplyNext(multiplier));
         }
+    }
+
+    /** How many threads read for so many that compute. */
+    public static int readers(int threads) {
+        return threads + EXTRA_READERS;
     }
 
     /** Runs a collection's passes until the runner is closed. {@code located} says where its files lie. */
@@ -91,20 +91,18 @@ public final class Workers implements AutoCloseable {
         });
     }
 
-    private void readNext(LandingBuffer landing) throws InterruptedException {
-        Loaded next;
+    private void readNext() throws InterruptedException {
+        PassSource.Stripe next;
+        LandingBuffer buffer;
         // Room first, so that the stripe is chosen as late as it can be; and one reader at a time, so that room is not
         // promised twice.
         synchronized (choosing) {
             buffers.awaitRoom();
-            PassSource.Stripe stripe = awaitStripe();
-            next = new Loaded(
-                    stripe.work(),
-                    stripe.number(),
-                    buffers.take(stripe.work().layout, stripe.work().batch()));
+            next = awaitStripe();
+            buffer = buffers.take(
+                    next.work().storedBytes(next.number()), next.work().batch());
         }
-        next.work.read(next.stripe, landing, next.data);
-        loaded.add(next);
+        loaded.add(new Loaded(next.work(), next.number(), buffer, next.work().read(next.number(), buffer)));
     }
 
     private PassSource.Stripe awaitStripe() throws InterruptedException {
@@ -136,8 +134,8 @@ public final class Workers implements AutoCloseable {
 
     private void multiplyNext(StripeMultiplier multiplier) throws InterruptedException {
         Loaded next = loaded.take();
-        boolean last = next.work.multiply(next.stripe, next.data, multiplier);
-        buffers.giveBack(next.data, next.work.batch());
+        boolean last = next.work.multiply(next.stripe, next.rows, multiplier);
+        buffers.giveBack(next.buffer, next.work.batch());
         if (last) {
             // It may write to disk. A slice has few passes under way, so these threads are few too.
             threads.execute(next.work::finish);

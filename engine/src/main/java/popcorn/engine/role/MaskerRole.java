@@ -2,6 +2,7 @@ package popcorn.engine.role;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -21,7 +22,8 @@ record MaskerRole(StreamRoutes stream) implements Role {
                         exchange,
                         StreamRoutes.capability(exchange),
                         (reply, mask) -> reply.answer(requireNonNull(mask).stream(
-                                stream.context().manifest().generation(), StreamRoutes.slice(exchange)))));
+                                        stream.context().manifest().generation(), StreamRoutes.slice(exchange))
+                                .andThen(ByteBuffer::wrap)::apply)));
         return routes;
     }
 }

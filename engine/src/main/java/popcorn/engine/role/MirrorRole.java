@@ -67,7 +67,8 @@ final class MirrorRole implements Role {
 
     private void sendNext(Exchange exchange, List<String> viewers, byte[] shares, List<String> digests) {
         if (digests.size() == viewers.size()) {
-            exchange.write(key.sign(Receipt.statement(context.manifest().generation(), shares, digests)), true);
+            byte[] signature = key.sign(Receipt.statement(context.manifest().generation(), shares, digests));
+            exchange.write(ByteBuffer.wrap(signature), true);
             return;
         }
         String viewer = viewers.get(digests.size());
@@ -82,7 +83,7 @@ final class MirrorRole implements Role {
                     MessageDigest digest = Sha256.digest();
                     new ReplySender(exchange, ready.reply(), bytes -> dispatcher.sent(viewer, 0, ready.reply(), bytes))
                             .append(piece -> {
-                                digest.update(piece);
+                                digest.update(piece.duplicate());
                                 return piece;
                             })
                             .onSuccess(sent -> {

@@ -3,7 +3,7 @@ package popcorn.engine.role;
 import popcorn.core.config.ClientConfig;
 import popcorn.server.http.PeerClient;
 
-/** A relay's way to the masking domain, and its memory for the replies that it has pulled. Used only on the event loop. */
+/** A relay's way to the masking domain, and its memory for the replies that it has pulled. Safe for concurrent use. */
 public final class RelayLink {
     final ClientConfig.Endpoints maskers;
     final PeerClient client;
@@ -18,13 +18,13 @@ public final class RelayLink {
     }
 
     /** There is always room for one reply. */
-    boolean claim(int bytes) {
+    synchronized boolean claim(int bytes) {
         boolean room = heldBytes == 0 || heldBytes + bytes <= budgetBytes;
         heldBytes += room ? bytes : 0;
         return room;
     }
 
-    void release(int bytes) {
+    synchronized void release(int bytes) {
         heldBytes -= bytes;
     }
 }

@@ -88,13 +88,17 @@ final class RelayRole implements Role {
         return Future.succeededFuture();
     }
 
-    private static UnaryOperator<byte[]> xorWith(byte[] masked) {
+    /** In the array that was pulled, which is this request's own. */
+    private static UnaryOperator<ByteBuffer> xorWith(byte[] masked) {
         var rest = ByteBuffer.wrap(masked);
         return piece -> {
-            for (int i = 0; i < piece.length; i++) {
-                piece[i] ^= rest.get();
+            int from = rest.position();
+            int length = piece.remaining();
+            for (int i = 0; i < length; i++) {
+                masked[from + i] ^= piece.get(piece.position() + i);
             }
-            return piece;
+            rest.position(from + length);
+            return rest.slice(from, length);
         };
     }
 }

@@ -3,6 +3,7 @@ package popcorn.engine.role;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import popcorn.engine.storage.ReplyStore.Reply;
@@ -28,14 +29,14 @@ final class ReplySender {
         return reply.length();
     }
 
-    /** Sends it as the whole answer. The filter sees the pieces in order, and returns what to send for each. */
-    Future<Void> answer(UnaryOperator<byte[]> filter) {
+    /** Sends it as the whole answer. The filter sees the pieces in order, leaves their bytes as they are, and returns what to send for each. */
+    Future<Void> answer(UnaryOperator<ByteBuffer> filter) {
         exchange.begin(reply.length());
         return send(filter, true);
     }
 
     /** Sends it within an answer that has begun. */
-    Future<Void> append(UnaryOperator<byte[]> filter) {
+    Future<Void> append(UnaryOperator<ByteBuffer> filter) {
         return send(filter, false);
     }
 
@@ -44,7 +45,7 @@ final class ReplySender {
         giveBack.accept(0);
     }
 
-    private Future<Void> send(UnaryOperator<byte[]> filter, boolean ends) {
+    private Future<Void> send(UnaryOperator<ByteBuffer> filter, boolean ends) {
         Promise<Void> whole = Promise.promise();
         sendRest(filter, ends, whole);
         return whole.future().andThen(outcome -> {
@@ -55,7 +56,7 @@ final class ReplySender {
         });
     }
 
-    private void sendRest(UnaryOperator<byte[]> filter, boolean ends, Promise<Void> whole) {
+    private void sendRest(UnaryOperator<ByteBuffer> filter, boolean ends, Promise<Void> whole) {
         int length = Math.min(PIECE_BYTES, reply.length() - sentBytes);
         boolean last = sentBytes + length == reply.length();
         read(sentBytes, length)
@@ -72,7 +73,7 @@ final class ReplySender {
                 });
     }
 
-    private Future<byte[]> read(int offset, int length) {
+    private Future<ByteBuffer> read(int offset, int length) {
         if (reply.onDisk()) {
             return exchange.loop().blocking(() -> reply.read(offset, length));
         }

@@ -75,13 +75,15 @@ record StreamRoutes(RoleContext context) {
         Dispatcher dispatcher = context.dispatcher();
         Consumer<Outcome> poll = outcome -> exchange.loop().execute(() -> {
             switch (outcome) {
-                case Outcome.Ready ready ->
+                case Outcome.Ready ready -> {
+                    exchange.putHeader(Routes.COMPUTED_HEADER, ready.allComputed() ? "1" : "0");
                     delivery.send(
                             new ReplySender(
                                     exchange,
                                     ready.reply(),
                                     bytes -> dispatcher.sent(viewer, slice, ready.reply(), bytes)),
                             ready.mask());
+                }
                 case Outcome.Missing missing -> exchange.answer(missing.status, missing.text);
             }
         });

@@ -6,8 +6,12 @@ import popcorn.engine.storage.ReplyStore.Reply;
 
 /** How a request for a reply ends. */
 public sealed interface Outcome {
-    /** The receiver holds the reply, and must give it back to {@link Dispatcher#sent}. */
-    record Ready(Reply reply, @Nullable MaskKey mask) implements Outcome {}
+    /**
+     * The receiver holds the reply, and must give it back to {@link Dispatcher#sent}.
+     *
+     * @param allComputed whether every other reply that the machine owes the viewer is ready too
+     */
+    record Ready(Reply reply, @Nullable MaskKey mask, boolean allComputed) implements Outcome {}
 
     enum Missing implements Outcome {
         NOT_YET(202, "not ready; ask again"),

@@ -10,14 +10,10 @@ public final class StreamCounts {
     private final Map<String, Integer> streams = new HashMap<>();
 
     /** Throws a {@link Refusal} if the subscriber may have no more. */
-    synchronized void requireRoom(Subscriber subscriber) {
+    synchronized void add(Subscriber subscriber) {
         if (streams.getOrDefault(subscriber.name(), 0) >= subscriber.streams()) {
             throw Refusal.tooMany("streams", "this subscriber has as many streams as the token allows");
         }
-    }
-
-    synchronized void add(Subscriber subscriber) {
-        requireRoom(subscriber);
         streams.merge(subscriber.name(), 1, Integer::sum);
     }
 

@@ -98,7 +98,7 @@ public final class Viewer {
             tell(slice, Outcome.Missing.NOT_YET);
         } else {
             held.chargedBytes += held.reply.length();
-            tell(slice, new Outcome.Ready(held.reply.retain(), mask));
+            tell(slice, new Outcome.Ready(held.reply.retain(), mask, replies.size() == owed.cardinality()));
         }
         return false;
     }

@@ -34,11 +34,11 @@ final class ViewerLeases {
 
     /** Throws a {@link Refusal} if the machine, or the subscriber, has no room. */
     void lease(String fingerprint, Subscriber subscriber, double now) {
-        streams.requireRoom(subscriber);
+        seat(fingerprint, subscriber);
         if (!admission.admit(now)) {
+            release(fingerprint);
             throw Refusal.full(admission.nextOpening() - now);
         }
-        seat(fingerprint, subscriber);
         leasedAt.put(fingerprint, now);
     }
 

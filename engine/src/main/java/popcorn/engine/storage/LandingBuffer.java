@@ -3,7 +3,7 @@ package popcorn.engine.storage;
 import java.nio.ByteBuffer;
 import popcorn.core.io.DirectIo;
 
-/** One reader's buffer for direct I/O, which grows to the largest read. */
+/** Where direct I/O leaves a stripe. It grows to the largest that it has held. */
 public final class LandingBuffer {
     private static final int STEP_BYTES = 1 << 20;
 

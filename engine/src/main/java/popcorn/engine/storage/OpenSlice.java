@@ -2,6 +2,7 @@ package popcorn.engine.storage;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +16,8 @@ import popcorn.core.manifest.Volume;
  */
 public final class OpenSlice implements Closeable {
     private final List<SliceFile> files = new ArrayList<>();
-    private final int rows;
 
     public OpenSlice(PackedCollection collection, int slice, Function<Volume.File, Path> located) throws IOException {
-        rows = collection.layout().rows();
         try {
             for (Volume.File file : collection.filesOf(slice)) {
                 files.add(new SliceFile(located.apply(file), file.volume().format(), slice));
@@ -29,13 +28,20 @@ public final class OpenSlice implements Closeable {
         }
     }
 
-    /** Reads and checks a stripe of every volume. */
-    public void read(int stripe, LandingBuffer landing, long[] matrix) throws IOException {
-        int firstRow = 0;
+    /** Reads a stripe of every volume. It lasts until the buffer is used again. */
+    public StoredStripe read(int stripe, LandingBuffer buffer) throws IOException {
+        int bytes = 0;
         for (SliceFile file : files) {
-            file.read(stripe, landing, matrix, firstRow, rows);
-            firstRow += file.rows();
+            bytes += file.landingBytes(stripe);
         }
+        ByteBuffer landing = buffer.of(bytes);
+        var parts = new ArrayList<StoredStripe.Part>();
+        int at = 0;
+        for (SliceFile file : files) {
+            parts.add(file.read(stripe, landing.slice(at, file.landingBytes(stripe))));
+            at += file.landingBytes(stripe);
+        }
+        return new StoredStripe(stripe, parts);
     }
 
     @Override

@@ -4,11 +4,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import popcorn.core.layout.Layout;
 
 /**
  * Holds replies in memory up to a budget, and beyond it on disk. A pass fills its replies a few hundred bytes at a time,
@@ -19,50 +16,23 @@ public final class ReplyStore implements Closeable {
     private static final int SPILL_PIECE_BYTES = 256 << 10;
 
     private final int replyBytes;
-    private final long budgetBytes;
+    private final ReplyMemory budget;
     private final SlotFile spool;
-    private final AtomicLong memoryBytes;
-    private final AtomicLong waitingBytes;
 
-    /** A budget, which several stores may share. */
-    public static final class Memory {
-        private final long budgetBytes;
-        private final AtomicLong used = new AtomicLong();
-        private final AtomicLong waiting = new AtomicLong();
-
-        public Memory(long budgetBytes) {
-            this.budgetBytes = budgetBytes;
-        }
-
-        public long usedBytes() {
-            return used.get();
-        }
-    }
-
-    public ReplyStore(int replyBytes, Memory memory, Path folder) throws IOException {
+    public ReplyStore(int replyBytes, ReplyMemory budget, Path folder) throws IOException {
         this.replyBytes = replyBytes;
-        budgetBytes = memory.budgetBytes;
-        memoryBytes = memory.used;
-        waitingBytes = memory.waiting;
+        this.budget = budget;
         spool = new SlotFile(folder, replyBytes);
     }
 
-    /** A reply with one holder, the caller. */
+    /** A reply with one holder, the caller. It holds an earlier reply's bytes until every piece has been written. */
     public Reply allocate() {
-        return claim(memoryBytes, budgetBytes) ? new Reply(new byte[replyBytes], -1) : new Reply(null, spool.take());
-    }
-
-    private boolean claim(AtomicLong account, long limit) {
-        return account.getAndUpdate(bytes -> bytes + replyBytes <= limit ? bytes + replyBytes : bytes) + replyBytes
-                <= limit;
+        byte[] memory = budget.take(replyBytes);
+        return new Reply(memory, memory == null ? spool.take() : -1);
     }
 
     public int replyBytes() {
         return replyBytes;
-    }
-
-    public long memoryBytes() {
-        return memoryBytes.get();
     }
 
     public long diskBytes() {
@@ -105,14 +75,17 @@ public final class ReplyStore implements Closeable {
             if (bytes == null) {
                 return;
             }
-            waiting = claim(waitingBytes, (long) (budgetBytes * Layout.WAITING_REPLY_SHARE));
+            waiting = budget.mayWait(replyBytes);
             if (!waiting) {
                 slot = spool.take();
                 memory = null;
-                memoryBytes.addAndGet(-replyBytes);
-                // In pieces, since the JDK keeps a direct buffer for each thread as large as its largest write.
-                for (int at = 0; at < replyBytes; at += SPILL_PIECE_BYTES) {
-                    spool.write(slot, at, ByteBuffer.wrap(bytes, at, Math.min(SPILL_PIECE_BYTES, replyBytes - at)));
+                try {
+                    // In pieces, since the JDK keeps a direct buffer for each thread as large as its largest write.
+                    for (int at = 0; at < replyBytes; at += SPILL_PIECE_BYTES) {
+                        spool.write(slot, at, ByteBuffer.wrap(bytes, at, Math.min(SPILL_PIECE_BYTES, replyBytes - at)));
+                    }
+                } finally {
+                    budget.giveBack(bytes, false);
                 }
             }
         }
@@ -126,13 +99,14 @@ public final class ReplyStore implements Closeable {
             return memory == null;
         }
 
-        public byte[] read(int offset, int length) throws IOException {
+        /** A piece that may be the reply's own memory: only to be read, and only while the reply is held. */
+        public ByteBuffer read(int offset, int length) throws IOException {
             if (memory != null) {
-                return Arrays.copyOfRange(memory, offset, offset + length);
+                return ByteBuffer.wrap(memory, offset, length);
             }
             byte[] piece = new byte[length];
             spool.read(slot, offset, piece);
-            return piece;
+            return ByteBuffer.wrap(piece);
         }
 
         /** Adds a holder. Only a holder may call it. */
@@ -148,9 +122,8 @@ public final class ReplyStore implements Closeable {
             if (memory == null) {
                 spool.free(slot);
             } else {
+                budget.giveBack(memory, waiting);
                 memory = null;
-                memoryBytes.addAndGet(-replyBytes);
-                waitingBytes.addAndGet(waiting ? -replyBytes : 0);
             }
         }
     }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -14,10 +17,10 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The build runs this once for each vector width, with the Vector API's bounds checks on. */
 class KernelTest {
@@ -41,7 +44,30 @@ class KernelTest {
                 .toList();
 
         Batch batch = prepare.apply(shares);
-        long[] replies = batch.multiply(stripe, tiles, WORKSPACE);
+        ByteBuffer stored = ByteBuffer.allocateDirect(8 * stripe.length + 1)
+                .position(1)
+                .slice()
+                .order(ByteOrder.LITTLE_ENDIAN);
+        LongBuffer rowsLeft = stored.asLongBuffer().put(stripe).position(Workspace.START);
+        var source = new RowSource() {
+            @Override
+            public void read(long[] into, int at, int count) {
+                rowsLeft.get(into, at, 16 * count);
+            }
+
+            @Override
+            public @Nullable ByteBuffer lend(int count) {
+                if (random.nextInt(4) == 0) {
+                    return null;
+                }
+                int at = rowsLeft.position();
+                rowsLeft.position(at + 16 * count);
+                return stored.slice(8 * at, 128 * count).order(ByteOrder.LITTLE_ENDIAN);
+            }
+        };
+        RowCursor cursor = random.nextBoolean() ? WORKSPACE.stripe.over(stripe) : WORKSPACE.stripe.over(source);
+        long[] replies = batch.multiply(cursor, tiles, WORKSPACE);
+        assertThat(rowsLeft.position()).isIn(Workspace.START, stripe.length);
         for (int query = 0; query < queries; query++) {
             for (int tile = 0; tile < tiles; tile++) {
                 long[] expected = new long[16];
@@ -56,14 +82,6 @@ class KernelTest {
         }
     }
 
-    private static Algorithm method(RowOps ops, Bits shares, int halvings, int groupRows, int blockQueries) {
-        if (halvings > 0) {
-            return new Winograd(
-                    ops, shares, halvings - 1, half -> method(ops, half, halvings - 1, groupRows, blockQueries));
-        }
-        return groupRows == 0 ? new Streaming(ops, shares) : new FourRussians(ops, shares, groupRows, blockQueries);
-    }
-
     @Test
     void theWidthThatWasAskedForIsTheOneThatRuns() {
         assertThat(Kernel.best().description()).endsWith(System.getProperty(Kernel.BITS_PROPERTY, "") + "-bit vectors");
@@ -74,42 +92,51 @@ class KernelTest {
             @ForAll long seed,
             @ForAll boolean scalar,
             @ForAll @IntRange(min = 1, max = 330) int rows,
-            @ForAll @IntRange(min = 1, max = 5) int tiles,
+            @ForAll @IntRange(min = 1, max = 8) int tiles,
             @ForAll @IntRange(min = 1, max = 37) int queries) {
         var random = new SplittableRandom(seed);
-        check(rows, tiles, queries, seed, shares -> {
-            Bits bits = Bits.of(shares, rows);
-            return new Batch(
-                    method(
-                            scalar ? new ScalarRowOps() : VECTORS,
-                            bits,
-                            random.nextInt(Kernel.MAX_HALVINGS + 1),
-                            random.nextInt(9),
-                            random.nextInt(1, 40)),
-                    bits);
-        });
+        var method = new Method(
+                random.nextInt(Math.min(Method.MAX_HALVINGS, Integer.numberOfTrailingZeros(tiles)) + 1),
+                random.nextInt(FourRussians.MAX_GROUP_ROWS + 1),
+                random.nextInt(1, 40));
+        RowOps ops = scalar ? new ScalarRowOps() : VECTORS;
+        check(rows, tiles, queries, seed, shares -> new Batch(method.arrange(ops, Bits.of(shares, rows)), queries));
     }
 
     @ParameterizedTest
-    @CsvSource({"1,1,1,48", "8191,1,1,48", "513,3,2,48", "1025,2,17,32", "65,1,1500,64", "2049,2,2051,48"})
-    void theChosenMethodEqualsThePlainProduct(int rows, int tiles, int queries, int level1Kib) {
-        var kernel = new Kernel(VECTORS, new Caches(level1Kib << 10, 256 << 10), "");
-        check(rows, tiles, queries, 1, shares -> kernel.prepare(shares, rows, tiles));
+    @CsvSource({"1,1,1", "8191,1,1", "513,3,2", "1025,2,17", "65,1,1500", "2049,2,2051", "70,4,9000"})
+    void theChosenMethodEqualsThePlainProduct(int rows, int tiles, int queries) {
+        check(rows, tiles, queries, 1, shares -> Kernel.best().prepare(shares, rows, tiles));
     }
 
     @Test
     void aStripeShorterThanClaimedIsRefused() {
         Batch batch = Kernel.best().prepare(List.of(new byte[2]), 16, 2);
-        assertThatThrownBy(() -> batch.multiply(Workspace.matrix(31), 2, WORKSPACE))
+        assertThatThrownBy(() -> batch.multiply(WORKSPACE.stripe.over(Workspace.matrix(31)), 2, WORKSPACE))
                 .isInstanceOf(IndexOutOfBoundsException.class);
+    }
+
+    /** A server's start waits until they allocate nothing. */
+    @Test
+    void theScalarLoopsNeedNoWarmingUp() {
+        BufferRows rows = BufferRows.of(ByteBuffer.allocateDirect(1024).order(ByteOrder.LITTLE_ENDIAN));
+        var ops = new ScalarRowOps();
+        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = 0;
+        for (int i = 0; i < 2; i++) {
+            before = threads.getCurrentThreadAllocatedBytes();
+            ops.tabulate(rows, 0, 8, 4, WORKSPACE.tables);
+        }
+        long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+        assertThat(allocated).isZero();
     }
 
     /** On the scalar loops, since vectors are objects until the JIT has compiled them. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 40, 2048})
-    void nothingIsAllocatedAfterTheFirstStripe(int queries) throws IOException {
-        Batch batch = new Kernel(new ScalarRowOps(), Caches.detect(), "")
-                .prepare(Collections.nCopies(queries, new byte[256]), 2048, 2);
+    @CsvSource({"1,0,0", "40,0,4", "2048,1,8"})
+    void nothingIsAllocatedAfterTheFirstStripe(int queries, int halvings, int groupRows) throws IOException {
+        Bits shares = Bits.of(Collections.nCopies(queries, new byte[256]), 2048);
+        var batch = new Batch(new Method(halvings, groupRows, 512).arrange(new ScalarRowOps(), shares), queries);
         var multiplier = new StripeMultiplier(2);
         long[] stripe = Workspace.matrix(2 * 2048);
         StripeMultiplier.Sink sink = (query, piece, length) -> {};

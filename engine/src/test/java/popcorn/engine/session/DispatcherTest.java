@@ -21,6 +21,7 @@ import popcorn.core.protocol.Timeouts;
 import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.Pass;
 import popcorn.core.schedule.Timetable;
+import popcorn.engine.storage.ReplyMemory;
 import popcorn.engine.storage.ReplyStore;
 import popcorn.server.auth.Subscriber;
 import popcorn.server.http.Refusal;
@@ -39,11 +40,12 @@ class DispatcherTest {
             new StreamCounts(),
             () -> now);
     private final List<Outcome> heard = new ArrayList<>();
+    private final ReplyMemory memory = new ReplyMemory(1000);
     private ReplyStore store;
 
     @BeforeEach
     void openStore(@TempDir Path folder) throws IOException {
-        store = new ReplyStore(100, new ReplyStore.Memory(1000), folder);
+        store = new ReplyStore(100, memory, folder);
     }
 
     @AfterEach
@@ -130,7 +132,7 @@ class DispatcherTest {
         assertThat(Stream.generate(() -> send(0)).limit(100)).allMatch(Outcome.Ready.class::isInstance);
         assertThat(Stream.generate(() -> send(50)).limit(16)).allMatch(Outcome.Ready.class::isInstance);
         assertThat(send(100)).isEqualTo(Outcome.Missing.UNKNOWN);
-        assertThat(store.memoryBytes()).isZero();
+        assertThat(memory.usedBytes()).isZero();
     }
 
     @Test
@@ -188,11 +190,11 @@ class DispatcherTest {
         heard.clear();
         dispatcher.await("stranger", 0, heard::add);
         dispatcher.acknowledge("stranger", 0);
-        assertThat(store.memoryBytes()).isEqualTo(100);
+        assertThat(memory.usedBytes()).isEqualTo(100);
         dispatcher.acknowledge("a", 0);
         dispatcher.await("a", 0, heard::add);
         assertThat(heard).containsExactly(Outcome.Missing.UNKNOWN, Outcome.Missing.UNKNOWN);
-        assertThat(store.memoryBytes() + dispatcher.viewerCount()).isZero();
+        assertThat(memory.usedBytes() + dispatcher.viewerCount()).isZero();
     }
 
     @Test
@@ -202,10 +204,10 @@ class DispatcherTest {
         runPass();
         now = 4 + Dispatcher.GRACE_SECONDS;
         dispatcher.expire();
-        assertThat(store.memoryBytes()).isEqualTo(200);
+        assertThat(memory.usedBytes()).isEqualTo(200);
         now++;
         dispatcher.expire();
-        assertThat(store.memoryBytes() + dispatcher.viewerCount()).isZero();
+        assertThat(memory.usedBytes() + dispatcher.viewerCount()).isZero();
         assertThat(dispatcher.poll()).isNull();
     }
 }

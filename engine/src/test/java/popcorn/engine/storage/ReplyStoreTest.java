@@ -3,6 +3,7 @@ package popcorn.engine.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,33 +30,59 @@ class ReplyStoreTest {
 
     @Test
     void repliesPastTheBudgetWaitOnDiskAndAllAreFreed() throws IOException {
-        try (var store = new ReplyStore(1000, new ReplyStore.Memory(4000), folder)) {
+        var memory = new ReplyMemory(4000);
+        try (var store = new ReplyStore(1000, memory, folder)) {
             var replies = new ArrayList<ReplyStore.Reply>();
             for (int i = 0; i < 10; i++) {
                 replies.add(filled(store, i));
             }
-            assertThat(store.memoryBytes()).isEqualTo(4000);
+            assertThat(memory.usedBytes()).isEqualTo(4000);
             for (ReplyStore.Reply reply : replies) {
                 reply.finish();
             }
-            assertThat(store.memoryBytes()).isEqualTo(3000);
+            assertThat(memory.usedBytes()).isEqualTo(3000);
             assertThat(store.diskBytes()).isEqualTo(7 * 4096);
             for (int i = 0; i < 10; i++) {
-                assertThat(replies.get(i).read(0, 1000)).isEqualTo(content(i));
+                assertThat(replies.get(i).read(0, 1000)).isEqualTo(ByteBuffer.wrap(content(i)));
                 replies.get(i).release();
             }
-            assertThat(store.memoryBytes() + store.diskBytes()).isZero();
+            assertThat(memory.usedBytes() + store.diskBytes()).isZero();
         }
         assertThat(folder).isEmptyDirectory();
     }
 
     @Test
+    void memoryIsNotGivenToAnotherViewerWhileADownloadHoldsIt() throws IOException {
+        try (var store = new ReplyStore(1000, new ReplyMemory(4000), folder)) {
+            ReplyStore.Reply downloading = filled(store, 1).retain();
+            ByteBuffer inFlight = downloading.read(0, 1000);
+            downloading.release();
+            filled(store, 2);
+            assertThat(inFlight).isEqualTo(ByteBuffer.wrap(content(1)));
+
+            downloading.release();
+            filled(store, 3);
+            assertThat(inFlight).as("once released, it is used again").isEqualTo(ByteBuffer.wrap(content(3)));
+        }
+    }
+
+    @Test
+    void idleMemoryMakesWayForRepliesOfAnotherLength() {
+        var memory = new ReplyMemory(4000);
+        byte[] first = memory.take(3000);
+        assertThat(memory.take(2000)).isNull();
+        memory.giveBack(first, false);
+        memory.giveBack(memory.take(2000), false);
+        assertThat(memory.take(3000)).hasSize(3000).isNotSameAs(first);
+    }
+
+    @Test
     void aSlotIsNotGivenToAnotherViewerWhileADownloadHoldsIt() throws IOException {
-        try (var store = new ReplyStore(1000, new ReplyStore.Memory(0), folder)) {
+        try (var store = new ReplyStore(1000, new ReplyMemory(0), folder)) {
             ReplyStore.Reply downloading = filled(store, 1).retain();
             downloading.release();
             filled(store, 2);
-            assertThat(downloading.read(0, 1000)).isEqualTo(content(1));
+            assertThat(downloading.read(0, 1000)).isEqualTo(ByteBuffer.wrap(content(1)));
         }
     }
 }

@@ -19,6 +19,14 @@ final class Programs {
         return builder;
     }
 
+    static void pinThisProcess(String cores) throws IOException, InterruptedException {
+        pin(ProcessHandle.current(), cores);
+    }
+
+    static void pin(ProcessHandle process, String cores) throws IOException, InterruptedException {
+        output("taskset", "--all-tasks", "--cpu-list", "--pid", cores, process.pid());
+    }
+
     /** What a program prints; it must succeed. */
     static String output(Object... command) throws IOException, InterruptedException {
         return output(builder("", command).start());

@@ -43,7 +43,8 @@ final class SealingSuite {
                 Staged.deleteTree(folder.resolve("out"));
                 rates.get(0).add(megabytes / packing[0]);
                 rates.get(1).add(megabytes / packing[1]);
-                rates.get(2).add(DiskTimer.measure(folder, size, 1).write().bitsPerSecond() / 8e6);
+                rates.get(2).add(DiskTimer.write(folder.resolve("out"), size).bitsPerSecond() / 8e6);
+                Staged.deleteTree(folder.resolve("out"));
             }
             table.add(Stream.concat(
                             Stream.of(

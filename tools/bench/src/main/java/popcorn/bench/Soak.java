@@ -20,7 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import popcorn.cli.measure.LoadRun;
@@ -34,8 +34,18 @@ import popcorn.packager.Originals;
 import popcorn.packager.Packager;
 import popcorn.plan.Plan;
 
-/** Twenty minutes on the {@link Rig} at 90% of the plan's capacity. It fails if any server's heap, native memory, disk or descriptors climb. */
+/**
+ * Twenty minutes at 90% of a plan's capacity. It fails if any server's heap, native memory, disk or descriptors climb.
+ * Both domains share the {@link Rig}'s core, on the scalar kernel, so that real clients on the other can load them.
+ */
 final class Soak {
+    private static final int OBJECTS = 1536;
+    private static final int OBJECT_SECONDS = 30;
+    private static final int BYTES_PER_SECOND = 62_500;
+
+    /** The heap is fixed and touched, so that any growth in resident memory is native. */
+    private static final Seat SEAT = new Seat("0", false, "-Dpopcorn.vector.bits=0 -Xms1g -Xmx1g -XX:+AlwaysPreTouch");
+
     private static final int SECONDS = Integer.getInteger("popcorn.soak.seconds", 1200);
     private static final int SAMPLE_SECONDS = 5;
 
@@ -58,21 +68,21 @@ final class Soak {
     private Soak() {}
 
     static void run(Path scratch) throws Exception {
-        Path films = Rig.prepare(scratch);
-        Plan plan = Rig.largestPlan(scratch);
+        Path films = Libraries.films(scratch, OBJECTS, OBJECT_SECONDS * BYTES_PER_SECOND);
+        Plan plan = Rig.largestPlan(
+                scratch,
+                halved(Rig.calibrate(scratch, SEAT)),
+                "files: films, bitrate: %d B/s, chunk: %d B".formatted(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND),
+                "startup_delay: 15 s");
         var library = new LibraryFolder(scratch.resolve("library"));
         new Packager(plan, library.root(), null).pack(new Originals.OfFiles(films), Packager.Listener.SILENT);
         double viewers = 0.9 * plan.workload().concurrentViewers();
         var random = new SplittableRandom(1);
-        double[] arrivals = DoubleStream.iterate(
-                        0,
-                        time -> time < SECONDS,
-                        time -> time + random.nextExponential() * Rig.OBJECT_SECONDS / viewers)
-                .toArray();
+        double[] arrivals = Rig.arrivals(viewers / OBJECT_SECONDS, SECONDS, 1);
         // Little memory for replies, so that any that are never freed soon show on disk.
         try (var servers = new Servers(
                         library,
-                        command -> Rig.onFirstCore(Stream.concat(command.stream(), Stream.of("--reply-memory=128MB"))
+                        command -> SEAT.builder(Stream.concat(command.stream(), Stream.of("--reply-memory=128MB"))
                                 .toList()));
                 PopcornClient client = servers.connect();
                 ExecutorService thread = Executors.newSingleThreadExecutor();
@@ -94,6 +104,14 @@ final class Soak {
             }
             judge(samples, viewers, load.get());
         }
+    }
+
+    /** A machine file's rates halved, and its times doubled. */
+    private static String halved(String machineFile) {
+        return Pattern.compile("([0-9.]+) (Gbps|ms)")
+                .matcher(machineFile)
+                .replaceAll(figure ->
+                        Double.parseDouble(figure.group(1)) * (figure.group(2).equals("ms") ? 2 : 0.5) + " $2");
     }
 
     private static Map<Resource, Double> measure(HttpClient http, URI admin, long pid)

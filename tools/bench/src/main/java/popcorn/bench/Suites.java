@@ -4,6 +4,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import popcorn.core.io.Staged;
 import popcorn.core.text.Table;
 
@@ -18,6 +19,8 @@ public final class Suites {
             switch (arguments[0]) {
                 case "kernel" -> KernelSuite.run();
                 case "server" -> ServerSuite.run(scratch.path());
+                case "network" -> NetworkSuite.run(scratch.path());
+                case "memory" -> MemorySuite.run(scratch.path());
                 case "keys" -> KeySuite.run();
                 case "planner" -> PlannerSuite.run(scratch.path());
                 case "viewer" -> ViewerSuite.run(scratch.path());
@@ -39,6 +42,10 @@ public final class Suites {
 
     static String ratio(double ours, double theirs) {
         return String.format(Locale.ROOT, "%.2f", ours / theirs);
+    }
+
+    static <T> double median(List<T> rounds, ToDoubleFunction<T> figure) {
+        return median(rounds.stream().mapToDouble(figure).boxed().toList());
     }
 
     static double median(List<Double> values) {

@@ -1,137 +1,250 @@
 package popcorn.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.stream.DoubleStream;
-import org.jspecify.annotations.Nullable;
-import popcorn.cli.measure.LoadRun;
-import popcorn.client.PopcornClient;
-import popcorn.core.library.LibraryFolder;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToDoubleFunction;
+import popcorn.core.layout.Layout;
+import popcorn.core.schedule.Timetable;
 import popcorn.core.text.Table;
+import popcorn.core.units.Bytes;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
-import popcorn.packager.Originals;
-import popcorn.packager.Packager;
+import popcorn.engine.measure.Crowd;
+import popcorn.engine.measure.NoiseLibrary;
+import popcorn.plan.Machine;
 import popcorn.plan.Plan;
-import popcorn.plan.Verdict;
 import popcorn.planner.provision.Search;
 import popcorn.sim.Scenario;
 import popcorn.sim.Simulation;
 import popcorn.sim.Traffic;
 
 /**
- * Runs the same arrivals through the simulator and through real server processes.
+ * Holds the planner and the simulator to a real object server, on the {@link Rig}.
  *
- * <p>It runs on the {@link Rig}. Admission is switched off, since the simulator and the servers share that code and would agree
- * trivially: what is compared is the load at which playback really breaks.
+ * <p>Admission is switched off, since the simulator and the server share that code and would agree trivially: what is
+ * compared is the load at which playback breaks.
  */
 final class Validation {
+    private static final int ROUNDS = Integer.getInteger("popcorn.validate.rounds", 3);
+    private static final int OBJECT_SECONDS = 12;
+    private static final int STARTUP_SECONDS = 3;
+    private static final int CHUNK_BYTES = 125_000;
+    private static final double TRACE_SECONDS = 30;
 
-    /** Arrivals go on for this long: the first viewers finish before the last come. */
-    private static final double TRACE_SECONDS = 1.5 * Rig.OBJECT_SECONDS;
+    /** Real loads are tried this factor apart, and then once between the last two. */
+    private static final double STEP = 1.12;
 
-    private static final int BISECTIONS = 2;
+    /** Libraries are sized by how long the disk takes to read them, which decides what their passes wait for. */
+    private enum Bound {
+        PROCESSOR(0.07, Seat.on("0")),
+        DISK(0.25, Seat.on("0").withSlowDisk());
+
+        /** As a share of an object's duration. */
+        final double readTime;
+
+        @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+        final Seat seat;
+
+        Bound(double readTime, Seat seat) {
+            this.readTime = readTime;
+            this.seat = seat;
+        }
+    }
+
+    /** Viewers at once; the real capacity lies between the load that was carried and the one that was not. */
+    private record Round(Plan plan, double simulated, double carried, double failed) {
+        double planned() {
+            return plan.workload().concurrentViewers();
+        }
+
+        double real() {
+            return Math.sqrt(carried * failed);
+        }
+
+        Machine.Load load() {
+            return requireNonNull(
+                    plan.domains().getFirst().machines().getFirst().load());
+        }
+    }
 
     private final Path scratch;
-    private final Table table = Table.of(
-            "load",
-            "viewers",
-            "simulated",
-            "real",
-            "troubled, simulated",
-            "troubled, real",
-            "p99 startup, simulated",
-            "p99 startup, real");
+    private final Map<Bound, NoiseLibrary> libraries = new EnumMap<>(Bound.class);
 
     Validation(Path scratch) {
         this.scratch = scratch;
     }
 
     void run() throws IOException, InterruptedException {
-        Path films = Rig.prepare(scratch);
-        Plan plan = Libraries.admittingAll(Rig.largestPlan(scratch), cycle -> cycle);
-        var library = new LibraryFolder(scratch.resolve("library"));
-        new Packager(plan, library.root(), null).pack(new Originals.OfFiles(films), Packager.Listener.SILENT);
+        Map<Bound, List<Round>> rounds = new EnumMap<>(Bound.class);
+        for (int seed = 1; seed <= ROUNDS; seed++) {
+            for (Bound bound : Bound.values()) {
+                String machineFile = Rig.calibrate(scratch, bound.seat);
+                System.err.print(machineFile);
+                rounds.computeIfAbsent(bound, key -> new ArrayList<>()).add(round(bound, machineFile, seed));
+            }
+        }
+        Table table = Table.of(
+                "plan",
+                "library",
+                "disk busy",
+                "processor busy",
+                "planned",
+                "simulated",
+                "real",
+                "simulated / real",
+                "planned / real");
+        rounds.forEach((bound, all) -> {
+            Layout layout = all.getFirst().plan.layout(0);
+            table.add(
+                    bound.name().toLowerCase(Locale.ROOT) + "-bound",
+                    new Bytes(layout.slices() * layout.sliceBytes()).toString(),
+                    Formats.percent(Suites.median(all, round -> round.load().disk())),
+                    Formats.percent(Suites.median(all, round -> round.load().cpu())),
+                    Formats.rounded(Suites.median(all, Round::planned)),
+                    Formats.rounded(Suites.median(all, Round::simulated)),
+                    Formats.rounded(Suites.median(all, Round::real)),
+                    withRange(all, round -> round.simulated / round.real()),
+                    withRange(all, round -> round.planned() / round.real()));
+        });
+        Suites.print("The most viewers at once on one core", table);
+    }
 
-        int predicted = Search.firstPassing(
-                                1,
-                                100_000,
-                                viewers -> !simulate(plan, trace(viewers)).smooth())
-                        .orElseThrow()
-                - 1;
-        try (var servers = new Servers(library, Rig::onFirstCore);
-                PopcornClient client = servers.connect()) {
-            // For the JIT compilers, which share the servers' half core.
-            LoadRun.drive(client, trace(0.3 * predicted), new SplittableRandom(1));
+    private static String withRange(List<Round> rounds, ToDoubleFunction<Round> ratio) {
+        DoubleSummaryStatistics all = rounds.stream().mapToDouble(ratio).summaryStatistics();
+        return "%s (%s to %s)"
+                .formatted(
+                        Suites.ratio(Suites.median(rounds, ratio), 1),
+                        Suites.ratio(all.getMin(), 1),
+                        Suites.ratio(all.getMax(), 1));
+    }
+
+    private Plan largestPlan(String machineFile, int titles) throws IOException {
+        return Rig.largestPlan(
+                scratch,
+                machineFile,
+                "titles: %d, duration: %d s, bitrate: %d B/s, chunk: %<d B"
+                        .formatted(titles, OBJECT_SECONDS, CHUNK_BYTES),
+                "startup_delay: %d s, playback_buffer: 0.1 s".formatted(STARTUP_SECONDS));
+    }
+
+    private NoiseLibrary library(Bound bound, String machineFile) throws IOException {
+        NoiseLibrary library = libraries.get(bound);
+        if (library == null) {
+            double readBps = largestPlan(machineFile, 1024)
+                    .domains()
+                    .getFirst()
+                    .machineTypes()
+                    .getFirst()
+                    .readBps();
+            library = NoiseLibrary.write(
+                    scratch.resolve(bound.name()),
+                    (int) (bound.readTime * readBps / 8 / CHUNK_BYTES),
+                    CHUNK_BYTES,
+                    OBJECT_SECONDS);
+            libraries.put(bound, library);
+        }
+        return library;
+    }
+
+    private Round round(Bound bound, String machineFile, long seed) throws IOException, InterruptedException {
+        NoiseLibrary noise = library(bound, machineFile);
+        Plan plan = Libraries.admittingAll(
+                largestPlan(machineFile, noise.collection().layout().objects()), cycle -> cycle);
+        if (!plan.layout(0).equals(noise.collection().layout())) {
+            throw new IllegalStateException("the plan is of another library: " + plan.layout(0));
+        }
+        double simulated = simulatedCapacity(plan, seed);
+        System.err.printf(
+                "%s: planned %.0f, simulated %.0f%n", bound, plan.workload().concurrentViewers(), simulated);
+        NoiseLibrary library = noise.withTimetable(plan.timetable(0));
+        try (var server = new TlsServer(library.folder(), library.tokenKey(), bound.seat, scratch);
+                Crowd crowd = server.crowd()) {
+            server.warmUp(crowd, (int) simulated, 1);
+            server.warmUp(crowd, (int) (simulated / 2), OBJECT_SECONDS);
             double carried = 0;
-            double failed = 2;
-            for (double load : List.of(0.5, 0.9, 1.3)) {
-                if (compare(plan, client, load, predicted) && load < failed) {
-                    carried = load;
-                } else {
-                    failed = Math.min(failed, load);
+            double failed = Double.POSITIVE_INFINITY;
+            for (double viewers = simulated; failed / carried > 1.001 * Math.sqrt(STEP); ) {
+                if (viewers < 1) {
+                    throw new IllegalStateException("the server does not carry one viewer");
                 }
-            }
-            for (int i = 0; i < BISECTIONS; i++) {
-                double load = (carried + failed) / 2;
-                if (compare(plan, client, load, predicted)) {
-                    carried = load;
+                if (carries(plan, server, crowd, viewers, seed)) {
+                    carried = viewers;
                 } else {
-                    failed = load;
+                    failed = viewers;
                 }
+                viewers = carried == 0 ? failed / STEP : Math.min(carried * STEP, Math.sqrt(carried * failed));
             }
-            Suites.print(
-                    "Planned for %.0f viewers; simulated capacity %d; real capacity from %.0f to %.0f"
-                            .formatted(
-                                    plan.workload().concurrentViewers(),
-                                    predicted,
-                                    carried * predicted,
-                                    failed * predicted),
-                    table);
+            return new Round(plan, simulated, carried, failed);
         }
     }
 
-    /** The same Poisson arrivals at any load, only closer together. */
-    private static double[] trace(double viewers) {
-        var random = new SplittableRandom(1);
-        return DoubleStream.iterate(
-                        0,
-                        time -> time < TRACE_SECONDS,
-                        time -> time + random.nextExponential() * Rig.OBJECT_SECONDS / viewers)
-                .toArray();
+    private static double[] trace(double viewers, long seed) {
+        return Rig.arrivals(viewers / OBJECT_SECONDS, TRACE_SECONDS, seed);
     }
 
-    private static Verdict simulate(Plan plan, double[] trace) {
-        var scenario =
-                new Scenario(new Traffic.Replay(Arrays.stream(trace).boxed().toList()), List.of(), List.of(), false);
-        return Simulation.run(plan, scenario, plan.workload().concurrentViewers(), 1, done -> {})
-                .verdict();
+    /** The key server is not part of the comparison, and so is made quick. */
+    private static double simulatedCapacity(Plan plan, long seed) {
+        List<Scenario.Fault> quickKeys = plan.keyserver().machines().stream()
+                .map(machine -> new Scenario.Fault(machine.id(), 0, false, 1000, 1000))
+                .toList();
+        return Search.firstPassing(1, 100_000, viewers -> {
+                            var traffic = new Traffic.Replay(
+                                    Arrays.stream(trace(viewers, seed)).boxed().toList());
+                            return !Simulation.run(
+                                            plan,
+                                            new Scenario(traffic, quickKeys, List.of(), false),
+                                            viewers,
+                                            seed,
+                                            done -> {})
+                                    .verdict()
+                                    .smooth();
+                        })
+                        .orElseThrow()
+                - 1;
     }
 
-    /** Adds a row, and returns whether the real run was smooth. */
-    private boolean compare(Plan plan, PopcornClient client, double load, int predicted)
+    /** Whether enough viewers had every chunk by when it plays. */
+    private static boolean carries(Plan plan, TlsServer server, Crowd crowd, double viewers, long seed)
             throws IOException, InterruptedException {
-        double[] trace = trace(load * predicted);
-        Verdict simulated = simulate(plan, trace);
-        LoadRun real = LoadRun.drive(client, trace, new SplittableRandom(1));
-        boolean smooth = plan.workload().tolerates(real.troubledViewers(), real.viewers());
-        table.add(
-                Formats.percent(load),
-                Formats.count(Math.round(load * predicted)),
-                simulated.smooth() ? "smooth" : "not smooth",
-                smooth ? "smooth" : "not smooth",
-                simulated.troubledViewers() + " of " + trace.length,
-                real.troubledViewers() + " of " + trace.length,
-                p99(simulated.startupSeconds()),
-                p99(real.startupSeconds()));
-        System.err.println(table.rows().getLast());
-        return smooth;
-    }
-
-    private static String p99(Verdict.@Nullable Percentiles startup) {
-        return startup == null ? "-" : Durations.format(startup.p99());
+        Timetable timetable = plan.timetable(0);
+        double[] arrivals = trace(viewers, seed);
+        Set<Integer> troubled = ConcurrentHashMap.newKeySet();
+        var viewings = new ArrayList<CompletableFuture<Void>>();
+        double serverCpu = -server.cpuSeconds();
+        long crowdCpu = -crowd.cpuNanos();
+        long start = System.nanoTime();
+        // Once too many are in trouble, those still to come cannot mend it.
+        for (int next = 0;
+                next < arrivals.length && plan.workload().tolerates(troubled.size(), arrivals.length);
+                next++) {
+            int viewer = next;
+            Thread.sleep(Durations.ofSeconds(arrivals[viewer]).minusNanos(System.nanoTime() - start));
+            viewings.add(crowd.view(OBJECT_SECONDS, Crowd.Pace.TIMETABLE, (slice, seconds) -> {
+                if (seconds > timetable.startupDelaySeconds() + timetable.playsAt(slice)) {
+                    troubled.add(viewer);
+                }
+            }));
+        }
+        CompletableFuture.allOf(viewings.toArray(CompletableFuture<?>[]::new)).join();
+        System.err.printf(
+                "  %.0f viewers: %d of %d troubled; processor seconds: server %.1f, viewers %.1f%n",
+                viewers,
+                troubled.size(),
+                viewings.size(),
+                serverCpu + server.cpuSeconds(),
+                (crowdCpu + crowd.cpuNanos()) / 1e9);
+        return plan.workload().tolerates(troubled.size(), arrivals.length);
     }
 }

@@ -17,7 +17,7 @@ import popcorn.core.manifest.Volume;
 import popcorn.core.text.Table;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Formats;
-import popcorn.engine.ObjectServer;
+import popcorn.engine.measure.Crowd;
 import popcorn.packager.Originals;
 import popcorn.packager.Packager;
 import popcorn.plan.Plan;
@@ -26,10 +26,8 @@ import popcorn.planner.Planner;
 import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.SpecReader;
-import popcorn.server.generations.GenerationLoader;
 import popcorn.server.store.Bucket;
 import popcorn.server.store.Publisher;
-import popcorn.server.vertx.ListenerConfig;
 
 /** A library of 200 titles that gains two and loses one, fifty times, and is compacted whenever the planner advises it. */
 final class WeeklySuite {
@@ -37,6 +35,10 @@ final class WeeklySuite {
     private static final int WEEKS = 50;
     private static final int CHUNK_BYTES = 250_000;
     private static final int TITLE_BYTES = 10 * CHUNK_BYTES;
+
+    /** Passes over the first slices begin while queries are still coming, so their batches are not full. */
+    private static final int FIRST_FULL_SLICE = 3;
+
     private static final int ROUNDS = 21;
 
     /** For the cost of a volume, it is timed again after so many more updates without a compaction. */
@@ -139,14 +141,14 @@ final class WeeklySuite {
                         .pack(new Originals.OfFiles(films), Packager.Listener.SILENT));
         rewriteAlike(List.of(updated, fresh), manifests);
         PlannedCollection collection = plan.library().collections().getFirst();
-        try (ObjectServer first = serve(updated);
-                ObjectServer second = serve(fresh)) {
+        try (var first = new TlsServer(updated, "0", scratch);
+                var second = new TlsServer(fresh, "0", scratch);
+                Crowd onFirst = first.crowd();
+                Crowd onSecond = second.crowd()) {
             for (int batch : List.of(1, 64)) {
                 List<List<Double>> seconds = List.of(new ArrayList<>(), new ArrayList<>());
                 for (int turn = 0; turn < 2 * ROUNDS; turn++) {
-                    seconds.get(turn % 2)
-                            .add(RawViewer.secondsPerPass(
-                                    (turn % 2 == 0 ? first : second).address(), manifests.get(turn % 2), batch));
+                    seconds.get(turn % 2).add(secondsPerPass(turn % 2 == 0 ? onFirst : onSecond, batch));
                 }
                 double[] medians = seconds.stream().mapToDouble(Suites::median).toArray();
                 passes.add(
@@ -164,12 +166,13 @@ final class WeeklySuite {
         Staged.deleteTree(fresh.root());
     }
 
-    private ObjectServer serve(LibraryFolder folder) {
-        return new ObjectServer(
-                GenerationLoader.Source.of(folder),
-                "a-1",
-                ListenerConfig.LOOPBACK,
-                new ObjectServer.Settings(1, new Bytes(Bytes.GB), scratch));
+    /** Sends a batch of viewers at once, and returns the time from one slice's replies to the next's. */
+    private static double secondsPerPass(Crowd crowd, int batch) throws IOException, InterruptedException {
+        long[] received = new long[TITLE_BYTES / CHUNK_BYTES];
+        crowd.viewTogether(batch, received.length, (slice, seconds) -> received[slice] = System.nanoTime());
+        return (received[received.length - 1] - received[FIRST_FULL_SLICE])
+                / 1e9
+                / (received.length - 1 - FIRST_FULL_SLICE);
     }
 
     /** A virtual disk reads what was written lately from its host's cache. So both are copied anew, a slice of each in turn. */

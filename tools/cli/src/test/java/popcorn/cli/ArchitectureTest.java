@@ -237,7 +237,7 @@ class ArchitectureTest {
             delimiter = ';',
             value = {
                 "QuerySharing.relay;QuerySharing", "Library.publicContent;Library", "DeliveryScheme.key;DeliveryScheme",
-                "Direct.<init>;DeliveryScheme QuerySharing", "Relayed.<init>;DeliveryScheme QuerySharing",
+                "Direct.<init>;DeliveryScheme QuerySharing NoiseLibrary", "Relayed.<init>;DeliveryScheme QuerySharing",
                         "Blocks.<init>;DeliveryScheme QuerySharing",
                 "Keyed.<init>;Access", "Public.<init>;Access"
             })

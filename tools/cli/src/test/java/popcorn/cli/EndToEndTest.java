@@ -142,7 +142,7 @@ class EndToEndTest {
                         POPCORN,
                         "calibrate",
                         "--scratch",
-                        "16 MB",
+                        "8 MB",
                         "--threads",
                         1,
                         "--turn=20ms",

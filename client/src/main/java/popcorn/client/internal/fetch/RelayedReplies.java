@@ -1,6 +1,7 @@
 package popcorn.client.internal.fetch;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import popcorn.client.internal.transport.Request;
 import popcorn.core.protocol.MaskKey;
@@ -27,7 +28,9 @@ final class RelayedReplies implements ReplyPath {
     public Replies fetch(int slice) throws IOException, InterruptedException {
         byte[] masked = new ReplyPoller(context, slice).await(() -> poll(slice));
         return new Replies(
-                List.of(mask.stream(context.manifest().generation(), slice).apply(masked), new byte[masked.length]),
+                List.of(
+                        mask.stream(context.manifest().generation(), slice).apply(ByteBuffer.wrap(masked)),
+                        new byte[masked.length]),
                 masked.length);
     }
 

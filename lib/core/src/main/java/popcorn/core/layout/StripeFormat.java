@@ -1,9 +1,8 @@
 package popcorn.core.layout;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.function.ObjIntConsumer;
 import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 import popcorn.core.VolumeId;
 import popcorn.core.io.DirectIo;
 
@@ -15,8 +14,6 @@ import popcorn.core.io.DirectIo;
  */
 public record StripeFormat(Layout layout, VolumeId volume, boolean aligned) {
     public static final int BLOCK_BYTES = DirectIo.BLOCK_BYTES;
-
-    private static final int PIECE_BYTES = 128 << 10;
 
     public int dataBytes(int stripe) {
         return layout.tilesIn(stripe) * layout.rows() * Layout.TILE_BYTES;
@@ -44,27 +41,28 @@ public record StripeFormat(Layout layout, VolumeId volume, boolean aligned) {
 
     /** Writes the checksum into a little-endian buffer that holds the stripe from index 0. */
     public void stamp(ByteBuffer stored, int slice, int stripe) {
-        stored.putInt(storedBytes(stripe) - Integer.BYTES, checksum(stored, slice, stripe, (piece, offset) -> {}));
+        stored.putInt(storedBytes(stripe) - Integer.BYTES, (int)
+                checksum(stored, slice, stripe).getValue());
     }
 
     public boolean intact(ByteBuffer stored, int slice, int stripe) {
-        return intact(stored, slice, stripe, (piece, offset) -> {});
+        return stampedWith(stored, stripe, checksum(stored, slice, stripe));
     }
 
-    /** Checks a stripe, and shows each piece of it to {@code reader} while that piece is still in cache. */
-    public boolean intact(ByteBuffer stored, int slice, int stripe, ObjIntConsumer<ByteBuffer> reader) {
-        return stored.getInt(storedBytes(stripe) - Integer.BYTES) == checksum(stored, slice, stripe, reader);
-    }
-
-    private int checksum(ByteBuffer stored, int slice, int stripe, ObjIntConsumer<ByteBuffer> reader) {
+    /** A checksum that has yet to be given the stripe's {@link #dataBytes}. */
+    public Checksum startChecksum(int slice, int stripe) {
         var crc = new CRC32C();
         crc.update(volume.bind(slice, stripe));
-        for (int offset = 0; offset < dataBytes(stripe); offset += PIECE_BYTES) {
-            ByteBuffer piece = stored.slice(offset, Math.min(PIECE_BYTES, dataBytes(stripe) - offset))
-                    .order(ByteOrder.LITTLE_ENDIAN);
-            reader.accept(piece, offset);
-            crc.update(piece);
-        }
-        return (int) crc.getValue();
+        return crc;
+    }
+
+    public boolean stampedWith(ByteBuffer stored, int stripe, Checksum checksum) {
+        return stored.getInt(storedBytes(stripe) - Integer.BYTES) == (int) checksum.getValue();
+    }
+
+    private Checksum checksum(ByteBuffer stored, int slice, int stripe) {
+        Checksum crc = startChecksum(slice, stripe);
+        crc.update(stored.slice(0, dataBytes(stripe)));
+        return crc;
     }
 }

@@ -1,10 +1,11 @@
 package popcorn.core.protocol;
 
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -37,16 +38,18 @@ public final class MaskKey {
     }
 
     /**
-     * AES-256-CTR over the successive pieces of one reply, in either direction. A reply that is masked again is the same
+     * AES-256-CTR over the successive pieces of one reply, which lie in arrays, in either direction. A reply that is masked again is the same
      * reply, so the repeated keystream shows nothing new.
      */
-    public UnaryOperator<byte[]> stream(Generation generation, int slice) {
+    public Function<ByteBuffer, byte[]> stream(Generation generation, int slice) {
         byte[] counter = Arrays.copyOf(Sha256.digest().digest(generation.bind(slice, 0)), 16);
         Arrays.fill(counter, 12, 16, (byte) 0);
         try {
             Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
             cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(counter));
-            return piece -> piece.length == 0 ? piece : cipher.update(piece);
+            return piece -> piece.hasRemaining()
+                    ? cipher.update(piece.array(), piece.arrayOffset() + piece.position(), piece.remaining())
+                    : new byte[0];
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

@@ -32,6 +32,7 @@ public final class Routes {
     public static final String MASK_HEADER = "Popcorn-Mask";
     public static final String CAPABILITY_HEADER = "Popcorn-Capability";
     public static final String MASKER_HEADER = "Popcorn-Masker";
+    public static final String COMPUTED_HEADER = "Popcorn-Computed";
     public static final String DRAINING_HEADER = "Popcorn-Draining";
 
     /** The audience of a token for the key servers; any other is a domain's name. */

@@ -31,7 +31,12 @@ public final class Admission {
                 count -= expired;
                 admitted = Arrays.copyOfRange(admitted, expired, expired + 2 * count + 64);
             }
-            admitted[count++] = now;
+            // Two threads may come in the other order than they read the clock.
+            int at = count++;
+            for (; at > 0 && admitted[at - 1] > now; at--) {
+                admitted[at] = admitted[at - 1];
+            }
+            admitted[at] = now;
         }
     }
 
@@ -60,7 +65,7 @@ public final class Admission {
         return new Admission(timetable, log);
     }
 
-    /** Admits a viewer if there is room. The times handed in must not go back. */
+    /** Admits a viewer if there is room. */
     public boolean admit(double now) {
         synchronized (log) {
             if (nextOpening() > now) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -134,5 +135,17 @@ class CycleSchedulerTest {
 
         assertThat(List.of(old.admit(0), old.admit(1), next.admit(2), next.admit(3), old.admit(3), next.admit(4)))
                 .containsExactly(true, true, true, false, false, true);
+    }
+
+    @Test
+    void aPlaceIsGivenBackThoughThreadsCameOutOfOrder() {
+        var admission = new Admission(new Timetable(1, 15, 1, List.of(new Timetable.Cycle(0, 1, 10, 3))));
+        assertThat(DoubleStream.of(3, 2, 1).allMatch(admission::admit)).isTrue();
+        assertThat(admission.nextOpening()).isEqualTo(11);
+
+        admission.release(3);
+
+        assertThat(admission.admit(4)).isTrue();
+        assertThat(admission.admit(4)).isFalse();
     }
 }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 
-/** The thread that handles requests. Any thread may hand it work. */
+/** The thread that handles a connection's requests; a server has one for each core. Any thread may hand it work. */
 public interface EventLoop extends Executor {
     /** Runs the action after so long, and returns what calls it off. */
     Runnable schedule(Duration delay, Runnable action);

@@ -1,7 +1,7 @@
 package popcorn.server.http;
 
 import io.vertx.core.Future;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +20,9 @@ public interface Exchange {
     /** Reads a body of at most so many bytes, and hands it over. Whatever the handler throws goes to {@link #fail}. */
     void readBody(int maxBytes, Consumer<byte[]> handler);
 
+    /** Adds a header to the answer, which must not have begun. */
+    void putHeader(String name, String value);
+
     /** The whole answer, in plain text. */
     void answer(int status, String text);
 
@@ -31,7 +34,7 @@ public interface Exchange {
 
     private void writeFrom(int offset, byte[] bytes) {
         int end = Math.min(bytes.length, offset + PIECE_BYTES);
-        write(Arrays.copyOfRange(bytes, offset, end), end == bytes.length).onSuccess(sent -> {
+        write(ByteBuffer.wrap(bytes, offset, end - offset), end == bytes.length).onSuccess(sent -> {
             if (end < bytes.length) {
                 loop().execute(() -> writeFrom(end, bytes));
             }
@@ -41,8 +44,8 @@ public interface Exchange {
     /** Begins an answer of so many bytes, with status 200. */
     void begin(long length);
 
-    /** Completes once the connection has taken the piece. */
-    Future<Void> write(byte[] piece, boolean last);
+    /** Completes once the connection has taken the piece. It is not copied, and must not change until then. */
+    Future<Void> write(ByteBuffer piece, boolean last);
 
     /** Answers as {@link Refusal#of} says or, if an answer has begun, closes the connection. */
     void fail(Throwable cause);

@@ -1,19 +1,18 @@
 package popcorn.server.vertx;
 
-import io.vertx.core.Context;
-import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
 
 /**
  * Bounds connections that are not being answered. One that has not sent a whole request head in time is closed, however
- * steadily it drips; and past a total, the one that has been waiting longest makes room. Used only on the event loop.
+ * steadily it drips; and past a total, the one that has been waiting longest makes room. Safe for concurrent use.
  */
 final class Connections {
     private static final int MAX_CONNECTIONS = 200_000;
@@ -38,49 +37,47 @@ final class Connections {
     }
 
     void opened(HttpConnection connection) {
-        all.add(connection);
         connection.closeHandler(closed -> forget(connection));
+        admit(connection).ifPresent(HttpConnection::close);
+    }
+
+    /** Returns any connection that must make room. */
+    private synchronized Optional<HttpConnection> admit(HttpConnection connection) {
+        all.add(connection);
         await(connection, FIRST_REQUEST);
-        if (all.size() > most) {
-            drop(waiting.firstEntry().getKey());
+        if (all.size() <= most) {
+            return Optional.empty();
         }
+        HttpConnection longest = waiting.firstEntry().getKey();
+        forget(longest);
+        return Optional.of(longest);
     }
 
     void answering(RoutingContext context) {
         HttpConnection connection = context.request().connection();
         stopWaiting(connection);
-        Context loop = vertx.getOrCreateContext();
-        Handler<Void> idle = now -> await(connection, NEXT_REQUEST);
-        context.addEndHandler(end -> {
-            if (Context.isOnEventLoopThread()) {
-                idle.handle(null);
-            } else {
-                loop.runOnContext(idle);
-            }
-        });
+        context.addEndHandler(end -> await(connection, NEXT_REQUEST));
         context.next();
     }
 
-    private void await(HttpConnection connection, Duration limit) {
+    private synchronized void await(HttpConnection connection, Duration limit) {
         stopWaiting(connection);
         if (all.contains(connection)) {
-            waiting.put(connection, vertx.setTimer(limit.toMillis(), id -> drop(connection)));
+            waiting.put(connection, vertx.setTimer(limit.toMillis(), id -> {
+                forget(connection);
+                connection.close();
+            }));
         }
     }
 
-    private void stopWaiting(HttpConnection connection) {
+    private synchronized void stopWaiting(HttpConnection connection) {
         Long timer = waiting.remove(connection);
         if (timer != null) {
             vertx.cancelTimer(timer);
         }
     }
 
-    private void drop(HttpConnection connection) {
-        forget(connection);
-        connection.close();
-    }
-
-    private void forget(HttpConnection connection) {
+    private synchronized void forget(HttpConnection connection) {
         stopWaiting(connection);
         all.remove(connection);
     }

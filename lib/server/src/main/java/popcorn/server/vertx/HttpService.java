@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.vertx.core.Deployable;
+import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
@@ -14,6 +15,7 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -21,6 +23,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,26 +45,31 @@ public final class HttpService implements RouteTable, AutoCloseable {
     /** After an early answer, how long a sender has to stop before the connection is closed on it. */
     private static final int LINGER_MILLIS = 2000;
 
-    static {
-        // The system's resolver. Netty's own falls back on a public DNS service.
-        System.getProperties().putIfAbsent("vertx.disableDnsResolver", "true");
-    }
-
-    private final Vertx vertx = Vertx.vertx(new VertxOptions()
-            .setFileSystemOptions(new io.vertx.core.file.FileSystemOptions()
-                    .setClassPathResolvingEnabled(false)
-                    .setFileCachingEnabled(false)));
-    private final Router router = Router.router(vertx);
-    private final Router admin = Router.router(vertx);
-    private final Connections connections = new Connections(vertx);
+    private final Vertx vertx;
+    private final int loops;
+    private final Router router;
+    private final Router admin;
+    private final Connections connections;
     private final Uploads uploads = new Uploads();
     private final ListenerConfig listener;
     private final Health health;
+    private final Set<Long> loopThreads = ConcurrentHashMap.newKeySet();
+    private int lastFreePort;
     private @Nullable URI address;
     private @Nullable URI adminAddress;
 
-    /** Add the routes, and then {@link #listen}. {@code generations} names those in service, for the private port. */
-    public HttpService(ListenerConfig listener, Health health, Supplier<List<String>> generations) {
+    /**
+     * Add the routes, and then {@link #listen}.
+     *
+     * @param loops how many threads share the connections, and call the routes' handlers
+     * @param generations names those in service, for the private port
+     */
+    public HttpService(ListenerConfig listener, int loops, Health health, Supplier<List<String>> generations) {
+        vertx = Vertx.vertx(Networking.options(loops));
+        router = Router.router(vertx);
+        admin = Router.router(vertx);
+        connections = new Connections(vertx);
+        this.loops = loops;
         this.listener = listener;
         this.health = health;
         new JvmMemoryMetrics().bindTo(health.meters());
@@ -108,23 +117,26 @@ public final class HttpService implements RouteTable, AutoCloseable {
         ListenerConfig.Tls tls = listener.tls();
         if (tls != null) {
             options.setSsl(true)
+                    .setSslEngineOptions(Networking.tlsEngine())
                     .setEnabledSecureTransportProtocols(Set.of("TLSv1.3"))
                     .setKeyCertOptions(new PemKeyCertOptions()
                             .setCertValue(Buffer.buffer(InputFiles.read(tls.certificate(), 1 << 20)))
                             .setKeyValue(Buffer.buffer(InputFiles.read(tls.key(), 1 << 20))));
         }
         address = bind(
-                vertx.createHttpServer(options)
+                () -> vertx.createHttpServer(options)
                         .connectionHandler(connections::opened)
                         .requestHandler(router),
+                loops,
                 tls == null ? "http" : "https",
                 listener.host(),
                 listener.port());
         Integer adminPort = listener.adminPort();
         if (adminPort != null) {
             adminAddress = bind(
-                    vertx.createHttpServer(new HttpServerOptions().setIdleTimeout(IDLE_SECONDS))
+                    () -> vertx.createHttpServer(new HttpServerOptions().setIdleTimeout(IDLE_SECONDS))
                             .requestHandler(admin),
+                    1,
                     "http",
                     listener.adminHost(),
                     adminPort);
@@ -132,21 +144,23 @@ public final class HttpService implements RouteTable, AutoCloseable {
         }
     }
 
-    private URI bind(HttpServer server, String scheme, String host, int port) {
+    /** Vert.x deals a port's connections to its servers in turn. Those that ask for the same negative port share a free one. */
+    private URI bind(Supplier<HttpServer> servers, int count, String scheme, String host, int port) {
+        var bound = new AtomicInteger();
+        int asked = port == 0 ? --lastFreePort : port;
+        Supplier<Deployable> instances = () -> context -> servers.get()
+                .exceptionHandler(e -> LOG.log(System.Logger.Level.DEBUG, "connection failed", e))
+                .listen(asked, host)
+                .onSuccess(listening -> {
+                    bound.set(listening.actualPort());
+                    loopThreads.add(Thread.currentThread().threadId());
+                });
         try {
-            server.exceptionHandler(e -> LOG.log(System.Logger.Level.DEBUG, "connection failed", e));
-            return new URI(
-                    scheme,
-                    null,
-                    host,
-                    server.listen(port, host)
-                            .toCompletionStage()
-                            .toCompletableFuture()
-                            .join()
-                            .actualPort(),
-                    null,
-                    null,
-                    null);
+            vertx.deployVerticle(instances, new DeploymentOptions().setInstances(count))
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+            return new URI(scheme, null, host, bound.get(), null, null, null);
         } catch (CompletionException | IllegalArgumentException | URISyntaxException e) {
             vertx.close();
             throw new BadInputException(
@@ -189,6 +203,13 @@ public final class HttpService implements RouteTable, AutoCloseable {
                 }
             });
         }
+    }
+
+    /** The processor time that has gone to connections, requests and answers. */
+    public long loopCpuNanos() {
+        return loopThreads.stream()
+                .mapToLong(ManagementFactory.getThreadMXBean()::getThreadCpuTime)
+                .sum();
     }
 
     public URI address() {

@@ -6,12 +6,15 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.SequencedSet;
+import popcorn.server.http.EventLoop;
 import popcorn.server.http.Refusal;
 
 /**
  * Reads request bodies, each within a length and a time, and all within one budget. When that runs out the oldest upload
- * is dropped, so slow senders cannot keep quick ones out. Used only on the event loop.
+ * is dropped, so slow senders cannot keep quick ones out. Safe for concurrent use; each upload ends on its own
+ * event loop.
  */
 final class Uploads {
     private static final long BUDGET_BYTES =
@@ -21,60 +24,68 @@ final class Uploads {
     private final SequencedSet<Upload> open = new LinkedHashSet<>();
     private long heldBytes;
 
-    private final class Upload {
+    private static final class Upload {
         final Promise<byte[]> done = Promise.promise();
+        final EventLoop loop;
         final int limit;
         Buffer body = Buffer.buffer();
 
-        Upload(int limit) {
+        Upload(EventLoop loop, int limit) {
+            this.loop = loop;
             this.limit = limit;
-        }
-
-        void take(Buffer piece) {
-            if (!open.contains(this)) {
-                return;
-            }
-            if (piece.length() > limit - body.length()) {
-                fail(tooLong());
-                return;
-            }
-            body.appendBuffer(piece);
-            heldBytes += piece.length();
-            while (heldBytes > BUDGET_BYTES && open.size() > 1) {
-                open.getFirst().fail(tooSlow());
-            }
-        }
-
-        void end() {
-            byte[] bytes = body.getBytes();
-            release();
-            done.tryComplete(bytes);
-        }
-
-        void fail(Throwable cause) {
-            release();
-            done.tryFail(cause);
-        }
-
-        private void release() {
-            open.remove(this);
-            heldBytes -= body.length();
-            body = Buffer.buffer();
         }
     }
 
-    Future<byte[]> read(RoutingContext context, int limit) {
+    private synchronized void begin(Upload upload) {
+        open.add(upload);
+    }
+
+    private synchronized void take(Upload upload, Buffer piece) {
+        if (!open.contains(upload)) {
+            return;
+        }
+        if (piece.length() > upload.limit - upload.body.length()) {
+            fail(upload, tooLong());
+            return;
+        }
+        upload.body.appendBuffer(piece);
+        heldBytes += piece.length();
+        while (heldBytes > BUDGET_BYTES && open.size() > 1) {
+            fail(open.getFirst(), tooSlow());
+        }
+    }
+
+    private void end(Upload upload) {
+        release(upload).ifPresent(body -> upload.done.complete(body.getBytes()));
+    }
+
+    private void fail(Upload upload, Throwable cause) {
+        release(upload).ifPresent(body -> upload.loop.execute(() -> upload.done.fail(cause)));
+    }
+
+    /** What it held, for the first caller alone. */
+    private synchronized Optional<Buffer> release(Upload upload) {
+        if (!open.remove(upload)) {
+            return Optional.empty();
+        }
+        Buffer body = upload.body;
+        heldBytes -= body.length();
+        upload.body = Buffer.buffer();
+        return Optional.of(body);
+    }
+
+    Future<byte[]> read(RoutingContext context, EventLoop loop, int limit) {
         String declared = context.request().getHeader("Content-Length");
         if (declared != null && Long.parseLong(declared) > limit) {
             throw tooLong();
         }
-        var upload = new Upload(limit);
-        open.add(upload);
-        long timer = context.vertx().setTimer(TIME_LIMIT.toMillis(), id -> upload.fail(tooSlow()));
+        var upload = new Upload(loop, limit);
+        begin(upload);
+        long timer = context.vertx().setTimer(TIME_LIMIT.toMillis(), id -> fail(upload, tooSlow()));
         context.request()
-                .handler(upload::take)
-                .exceptionHandler(e -> upload.fail(new Refusal(400, "malformed", "the body was cut off")))
-                .endHandler(end -> upload.end())
+                .handler(piece -> take(upload, piece))
+                .exceptionHandler(e -> fail(upload, new Refusal(400, "malformed", "the body was cut off")))
+                .endHandler(end -> end(upload))
                 .resume();
         return upload.done.future().andThen(outcome -> context.vertx().cancelTimer(timer));
     }

@@ -1,8 +1,11 @@
 package popcorn.server.vertx;
 
+import io.netty.buffer.Unpooled;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.internal.buffer.BufferInternal;
 import io.vertx.ext.web.RoutingContext;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import popcorn.server.http.EventLoop;
@@ -27,12 +30,17 @@ record VertxExchange(RoutingContext context, Uploads uploads, EventLoop loop) im
 
     @Override
     public void readBody(int maxBytes, Consumer<byte[]> handler) {
-        uploads.read(context, maxBytes)
+        uploads.read(context, loop, maxBytes)
                 .map(body -> {
                     handler.accept(body);
                     return body;
                 })
                 .onFailure(context::fail);
+    }
+
+    @Override
+    public void putHeader(String name, String value) {
+        context.response().putHeader(name, value);
     }
 
     @Override
@@ -48,10 +56,9 @@ record VertxExchange(RoutingContext context, Uploads uploads, EventLoop loop) im
     }
 
     @Override
-    public Future<Void> write(byte[] piece, boolean last) {
-        return last
-                ? context.response().end(Buffer.buffer(piece))
-                : context.response().write(Buffer.buffer(piece));
+    public Future<Void> write(ByteBuffer piece, boolean last) {
+        Buffer wrapped = BufferInternal.buffer(Unpooled.wrappedBuffer(piece));
+        return last ? context.response().end(wrapped) : context.response().write(wrapped);
     }
 
     @Override

@@ -27,7 +27,8 @@ final class VertxPeerClient implements PeerClient {
                 .setConnectTimeout((int) Timeouts.POLL.toMillis())
                 .setKeepAliveTimeout(30);
         if (ca != null) {
-            options.setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(ca)));
+            options.setSslEngineOptions(Networking.tlsEngine())
+                    .setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(ca)));
         }
         http = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
     }

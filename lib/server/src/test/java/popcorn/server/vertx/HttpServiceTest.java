@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +29,7 @@ class HttpServiceTest {
 
     @BeforeAll
     static void listen() {
-        service = new HttpService(ListenerConfig.LOOPBACK, HEALTH, List::of);
+        service = new HttpService(ListenerConfig.LOOPBACK, 2, HEALTH, List::of);
         service.add(
                 "PUT",
                 "/length",
@@ -44,8 +46,12 @@ class HttpServiceTest {
         service.add("PUT", "/held", exchange -> {
             exchange.onEnd(ENDED::release);
             exchange.begin(2);
-            exchange.write(new byte[1], false);
+            exchange.write(ByteBuffer.allocate(1), false);
         });
+        service.add(
+                "PUT",
+                "/thread",
+                exchange -> exchange.answer(200, Thread.currentThread().getName()));
         service.listen();
     }
 
@@ -92,5 +98,19 @@ class HttpServiceTest {
             assertThat(ENDED.availablePermits()).isZero();
         }
         assertThat(ENDED.tryAcquire(50, TimeUnit.SECONDS)).isTrue();
+    }
+
+    @Test
+    void connectionsAreSharedAmongTheLoops() throws IOException {
+        var threads = new HashSet<String>();
+        for (int i = 0; i < 6; i++) {
+            try (Socket socket = send("/thread", "~")) {
+                threads.add(new String(socket.getInputStream().readAllBytes(), UTF_8)
+                        .lines()
+                        .toList()
+                        .getLast());
+            }
+        }
+        assertThat(threads).hasSize(2);
     }
 }

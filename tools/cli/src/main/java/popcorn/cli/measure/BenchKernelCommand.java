@@ -1,6 +1,5 @@
 package popcorn.cli.measure;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -14,6 +13,7 @@ import popcorn.core.BadInputException;
 import popcorn.core.layout.Layout;
 import popcorn.core.text.Table;
 import popcorn.core.units.Bytes;
+import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
 import popcorn.engine.kernel.Kernel;
 import popcorn.engine.measure.KernelTimer;
@@ -45,10 +45,17 @@ final class BenchKernelCommand extends Subcommand {
     @Option(names = "--threads", defaultValue = "1", paramLabel = "N", description = "Threads (default: 1).")
     private int threads;
 
+    @Option(
+            names = "--seconds",
+            defaultValue = "2",
+            paramLabel = "N",
+            description = "How long to time each batch (default: 2).")
+    private double seconds;
+
     @Mixin
     private TableOrJson format;
 
-    record Result(int batch, double gbps) {}
+    record Result(int batch, double gbps, String method) {}
 
     record Results(String kernel, int rows, int rowBytes, int threads, List<Result> results) {}
 
@@ -57,6 +64,9 @@ final class BenchKernelCommand extends Subcommand {
         Arguments.within("--rows", rows, 1, Layout.MAX_OBJECTS);
         Arguments.within("--row-bytes", rowBytes, 1, Layout.MAX_CHUNK_BYTES);
         Arguments.within("--threads", threads, 1, 4096);
+        if (!(seconds >= 0.01 && seconds <= 3600)) {
+            throw new BadInputException("--seconds must be from 0.01 to 3600.");
+        }
         int largest = batches.stream()
                 .mapToInt(batch -> Arguments.within("--batch", batch, 1, 1 << 16))
                 .max()
@@ -70,12 +80,13 @@ final class BenchKernelCommand extends Subcommand {
         var results = new ArrayList<Result>();
         try (var timer = new KernelTimer(rows, rowBytes, threads)) {
             for (int batch : batches) {
-                results.add(new Result(batch, timer.gbps(batch, Duration.ofSeconds(2))));
+                results.add(new Result(batch, timer.gbps(batch, Durations.ofSeconds(seconds)), timer.method(batch)));
             }
         }
         out().print(format.render(new Results(Kernel.best().description(), rows, rowBytes, threads, results), () -> {
-            Table table = Table.of("batch", "Gbps");
-            results.forEach(result -> table.add(Integer.toString(result.batch()), Formats.rounded(result.gbps())));
+            Table table = Table.of("batch", "Gbps", "method");
+            results.forEach(result ->
+                    table.add(Integer.toString(result.batch()), Formats.rounded(result.gbps()), result.method()));
             return "kernel: " + Kernel.best().description() + "\n" + table.text();
         }));
         return Commands.DONE;

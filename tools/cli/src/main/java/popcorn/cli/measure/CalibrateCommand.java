@@ -18,7 +18,7 @@ import popcorn.plan.MachineType;
 
 @Command(
         name = "calibrate",
-        description = "Measure this machine's XOR and disk rates, as a file for a spec's 'machines:'.")
+        description = "Measure this machine's passes, replies and disk, as a file for a spec's 'machines:'.")
 public final class CalibrateCommand extends Subcommand {
     @Option(
             names = {"-o", "--output"},

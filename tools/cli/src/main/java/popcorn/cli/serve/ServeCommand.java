@@ -90,7 +90,8 @@ public final class ServeCommand extends Subcommand {
                 folder,
                 peers == null ? null : ClientConfig.EndpointFile.read(peers).endpoints(),
                 receiptKey == null ? null : SigningKeys.read(receiptKey).main());
-        Kernel.best().warmUp();
+        // Tuned before anyone is served.
+        Kernel kernel = Kernel.best();
         try (Bucket bucket = store.given() ? store.open() : null;
                 var server = new ObjectServer(options.source(), machine, listener, settings);
                 StoreSync sync = bucket == null
@@ -104,7 +105,7 @@ public final class ServeCommand extends Subcommand {
                                 server,
                                 poll)) {
             System.getLogger(ServeCommand.class.getName())
-                    .log(System.Logger.Level.INFO, "kernel: " + Kernel.best().description());
+                    .log(System.Logger.Level.INFO, "kernel: " + kernel.description());
             options.run(server, this);
         }
         return Commands.DONE;

@@ -1,0 +1,111 @@
+package popcorn.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import popcorn.core.crypto.SigningKey;
+import popcorn.core.crypto.SigningKeys;
+import popcorn.core.library.LibraryFolder;
+import popcorn.core.manifest.Manifest;
+import popcorn.core.units.Durations;
+import popcorn.engine.measure.Crowd;
+import popcorn.engine.measure.LoopbackCertificate;
+import popcorn.server.vertx.ListenerConfig;
+
+/** A library's first object server as it is deployed, a process with TLS and tokens, but pinned to some cores. */
+final class TlsServer implements AutoCloseable {
+    private static final Duration WARM_UP_TURN = Duration.ofSeconds(4);
+    private static final Duration MAX_WARM_UP = Duration.ofSeconds(45);
+    private static final double QUIET_JIT_SHARE = 0.05;
+
+    private final Manifest manifest;
+    private final SigningKey tokenKey;
+    private final ListenerConfig.Tls tls;
+    private final String cores;
+    private final Process process;
+    private final URI address;
+
+    /** On a library that was packed, and so holds its own keys. */
+    TlsServer(LibraryFolder library, String cores, Path scratch) throws IOException {
+        this(library, SigningKeys.read(library.signingKey()).tokens(), Seat.on(cores), scratch);
+    }
+
+    TlsServer(LibraryFolder library, SigningKey tokenKey, Seat seat, Path scratch) throws IOException {
+        this.tokenKey = tokenKey;
+        cores = seat.cores();
+        manifest = library.readManifest().manifest();
+        tls = LoopbackCertificate.write(Files.createTempDirectory(scratch, "tls"));
+        process = seat.builder(List.of(
+                        "bin/popcorn",
+                        "serve",
+                        library.root(),
+                        "--machine=" + manifest.domains().getFirst().machines().getFirst(),
+                        "--tls-cert=" + tls.certificate(),
+                        "--tls-key=" + tls.key(),
+                        "--require-tokens",
+                        "--drain=0",
+                        "--stop-with-stdin"))
+                .start();
+        address = URI.create(requireNonNull(process.inputReader(UTF_8).readLine(), "the server did not start"));
+    }
+
+    Crowd crowd() {
+        return new Crowd(address, tls.certificate(), manifest, tokenKey);
+    }
+
+    /**
+     * Has viewers come and go until the JIT has little left to do, with both cores lent to it. They ask for so many slices,
+     * so many at a time.
+     */
+    void warmUp(Crowd crowd, int viewers, int slices) throws IOException, InterruptedException {
+        Programs.pin(process.toHandle(), "0,1");
+        long start = System.nanoTime();
+        double compiling;
+        do {
+            long turn = System.nanoTime();
+            double before = threadSeconds("C2 Compiler");
+            while (System.nanoTime() - turn < WARM_UP_TURN.toNanos()) {
+                crowd.viewTogether(viewers, slices, (slice, seconds) -> {});
+            }
+            compiling = (threadSeconds("C2 Compiler") - before) / ((System.nanoTime() - turn) / 1e9);
+        } while (compiling > QUIET_JIT_SHARE && System.nanoTime() - start < MAX_WARM_UP.toNanos());
+        Programs.pin(process.toHandle(), cores);
+    }
+
+    /** The processor time of the threads whose names begin so. */
+    double threadSeconds(String name) throws IOException {
+        double seconds = 0;
+        try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/" + process.pid() + "/task"))) {
+            for (Path thread : threads) {
+                try {
+                    if (Files.readString(thread.resolve("comm")).startsWith(name)) {
+                        seconds += Long.parseLong(Files.readString(thread.resolve("schedstat"))
+                                        .replaceFirst("(?s) .*", ""))
+                                / 1e9;
+                    }
+                } catch (NoSuchFileException ended) {
+                    // Only pooled threads end, and none of them is asked about.
+                }
+            }
+        }
+        return seconds;
+    }
+
+    /** The whole process's, in the kernel too. */
+    double cpuSeconds() {
+        return Durations.seconds(process.info().totalCpuDuration().orElseThrow());
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}
