@@ -6,21 +6,28 @@ import popcorn.client.internal.decode.PlaybackStats;
 /** How a finished download went, judged as a player would feel it. */
 public final class Delivery {
     private final Duration startup;
+    private final Duration firstChunk;
     private final Duration stalled;
     private final long bytesReceived;
 
     Delivery(PlaybackStats stats) {
         startup = stats.startup();
+        firstChunk = stats.firstChunk();
         stalled = stats.stalled();
         bytesReceived = stats.bytesReceived();
     }
 
-    /** The wait for the key and the first chunk. */
+    /** The wait until playback could safely start: the plan's startup delay, unless the servers were quicker or late. */
     public Duration startup() {
         return startup;
     }
 
-    /** How long a player would have stood still after starting at the plan's startup delay, or once it could. */
+    /** The wait for the key and the first chunk. */
+    public Duration firstChunk() {
+        return firstChunk;
+    }
+
+    /** How long a player would have stood still after {@link #startup}. */
     public Duration stalled() {
         return stalled;
     }

@@ -29,6 +29,7 @@ import popcorn.core.manifest.Listing;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.protocol.Receipt;
+import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.Access;
 
 /**
@@ -40,6 +41,11 @@ public final class ChunkDecoder {
 
     private final Manifest manifest;
     private final Layout layout;
+    private final Timetable timetable;
+
+    /** A plan with a spare counts on the whole startup delay being in hand when a machine is lost. */
+    private final boolean mayStartOnServersWord;
+
     private final List<ObjectId> objects;
     private final Listing title;
     private final TitleQueries queries;
@@ -68,7 +74,10 @@ public final class ChunkDecoder {
         this.changed = changed;
         layout = collection.layout();
         objects = collection.objects();
-        stats = new PlaybackStats(collection.timetable().startupDelaySeconds());
+        timetable = collection.timetable();
+        mayStartOnServersWord = title.objects(layout) == 1
+                && collection.domains().stream().allMatch(domain -> domain.standby() == null);
+        stats = new PlaybackStats(timetable.startupDelaySeconds());
     }
 
     public long chunks() {
@@ -106,9 +115,17 @@ public final class ChunkDecoder {
     }
 
     public void accept(Arrival.Chunk chunk) {
-        stats.arrived(chunk.part() == 0 && chunk.slice() == 0, chunk.startSeconds(), chunk.wireBytes());
+        int number = Math.toIntExact((long) chunk.part() * layout.slices() + chunk.slice());
+        boolean padding = number > 0 && (long) number * layout.chunkBytes() >= title.offset() + title.bytes();
+        stats.arrived(number == 0, padding, chunk.startSeconds(), chunk.wireBytes());
         // A part that only hides the title's length is its first object again.
         open(chunk.part(), chunk.slice(), chunk.replies(), chunk.part() < title.objects(layout));
+        double now = chunk.startSeconds() + timetable.playsAt(number);
+        if (readable() == title.bytes()) {
+            stats.safeFrom(now);
+        } else if (chunk.restComputed() && chunk.part() == 0 && mayStartOnServersWord) {
+            stats.safeFrom(now + timetable.playbackBufferSeconds());
+        }
     }
 
     /** Opens every block, and keeps what each mirror signed. */
@@ -118,7 +135,8 @@ public final class ChunkDecoder {
             mirror.answer().requireWritten();
         }
         long repliesBytes = (long) queries.parts() * layout.replyBytes();
-        stats.arrived(true, round.seconds(), mirrors.size() * repliesBytes);
+        stats.arrived(true, false, round.seconds(), mirrors.size() * repliesBytes);
+        stats.safeFrom(round.seconds());
         List<List<String>> digests = Stream.<List<String>>generate(ArrayList::new)
                 .limit(mirrors.size())
                 .toList();

@@ -119,6 +119,10 @@ final class DomainSession {
             }
         }
 
+        void hasComputedAll() {
+            placement.computedBy(machine);
+        }
+
         void acknowledge(int slice) throws InterruptedException {
             placement.received(slice);
             heardFrom.add(machine);
@@ -138,6 +142,11 @@ final class DomainSession {
 
     Holder holderOf(int slice) {
         return new Holder(placement.holderOf(slice));
+    }
+
+    /** Whether every reply that is still needed waits ready. */
+    boolean allComputed() {
+        return placement.allComputed();
     }
 
     /** Makes this the masking domain of a relay. */

@@ -120,7 +120,8 @@ final class ObjectFetch {
                         clock.secondsSince(context.startNanos())
                                 - part * context.collection().objectSeconds()
                                 - timetable.playsAt(slice),
-                        replies.wireBytes()));
+                        replies.wireBytes(),
+                        domains.stream().allMatch(DomainSession::allComputed)));
         underWay.decrementAndGet();
         progress.signal();
     }

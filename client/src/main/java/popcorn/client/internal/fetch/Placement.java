@@ -15,6 +15,7 @@ final class Placement {
     private final String[] others;
 
     private final BitSet needed = new BitSet();
+    private final BitSet uncomputed = new BitSet();
     private boolean moved;
 
     Placement(DomainPlacement domain, int lane) {
@@ -23,6 +24,7 @@ final class Placement {
                 .map(lanes -> lanes.get(lane))
                 .toArray(String[]::new);
         needed.set(0, holders.length);
+        uncomputed.or(needed);
     }
 
     synchronized String holderOf(int slice) {
@@ -41,6 +43,16 @@ final class Placement {
 
     synchronized void received(int slice) {
         needed.clear(slice);
+    }
+
+    synchronized void computedBy(String machine) {
+        if (!uncomputed.isEmpty()) {
+            uncomputed.andNot(neededFrom(machine));
+        }
+    }
+
+    synchronized boolean allComputed() {
+        return !uncomputed.intersects(needed);
     }
 
     /** Turns to the other copy of each slice that is still needed from a machine, and returns the machines that gain some. */

@@ -6,12 +6,13 @@ import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.fetch.DomainSession.Holder;
 import popcorn.client.internal.transport.Request;
 import popcorn.client.internal.transport.ServerConnection;
+import popcorn.core.protocol.Routes;
 
 /** What came of one request for a reply, and which machine it concerns. */
 sealed interface Poll {
-    /** The reply, and the machines that may now forget it. */
+    /** The reply, the machines that may now forget it, and whether the first of them has computed all that it owes. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Ready(byte[] reply, List<Holder> holders) implements Poll {}
+    record Ready(byte[] reply, List<Holder> holders, boolean allComputed) implements Poll {}
 
     /** It has not been computed yet. */
     record Pending(Holder holder) implements Poll {}
@@ -34,7 +35,15 @@ sealed interface Poll {
     /** Reads the statuses that any machine may answer with. */
     static Poll of(ServerConnection.Response response, Holder asked, List<Holder> holders) {
         return switch (response.status()) {
-            case 200 -> new Ready(response.body(), holders);
+            case 200 ->
+                new Ready(
+                        response.body(),
+                        holders,
+                        response.head()
+                                .header()
+                                .apply(Routes.COMPUTED_HEADER)
+                                .filter("1"::equals)
+                                .isPresent());
             case 202 -> new Pending(asked);
             case 410 -> new Forgotten(asked, asked.server().unexpected(response.head()));
             default -> new Failed(asked, asked.server().unexpected(response.head()));

@@ -48,6 +48,9 @@ final class ReplyPoller {
             long start = clock.nanoTime();
             switch (attempt.make()) {
                 case Poll.Ready ready -> {
+                    if (ready.allComputed()) {
+                        ready.holders().getFirst().hasComputedAll();
+                    }
                     for (Holder holder : ready.holders()) {
                         holder.acknowledge(slice);
                     }

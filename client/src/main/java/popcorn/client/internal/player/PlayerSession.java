@@ -17,6 +17,7 @@ import popcorn.core.manifest.PackedCollection;
 import popcorn.core.mp4.Box;
 import popcorn.core.mp4.Fragment;
 import popcorn.core.mp4.Movie;
+import popcorn.core.units.Durations;
 
 /** A video that is being downloaded for the player page, and an index of the fragments that have arrived. */
 public final class PlayerSession {
@@ -65,7 +66,7 @@ public final class PlayerSession {
                 download.listing().video(), requireNonNull(title.listing().video()));
         double elapsed = download.elapsedSeconds();
         // A little early, so that the first picture shows within the promise.
-        double start = collection.timetable().startupDelaySeconds()
+        double start = Durations.seconds(decoder.stats().startup())
                 - Math.min(0.25, collection.timetable().playbackBufferSeconds() / 4);
         String problem = download.failure().isPresent()
                 ? String.valueOf(download.failure().get().getMessage())

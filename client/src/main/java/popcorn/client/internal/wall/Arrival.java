@@ -27,8 +27,10 @@ public sealed interface Arrival {
      *
      * @param startSeconds the earliest that playback could have begun without waiting for it
      * @param wireBytes what was received for it
+     * @param restComputed whether the servers have said that the part's other replies all wait ready
      */
-    record Chunk(int part, int slice, List<byte[]> replies, double startSeconds, long wireBytes) implements Arrival {
+    record Chunk(int part, int slice, List<byte[]> replies, double startSeconds, long wireBytes, boolean restComputed)
+            implements Arrival {
         @Override
         public long heldBytes() {
             return replies.stream().mapToLong(reply -> reply.length).sum();
