@@ -20,7 +20,7 @@ interface RowOps {
 
     /**
      * Cuts so many rows into groups, and fills a table with every XOR of each group. Entry e takes the rows whose bits are
-     * set in e. Entry 0 must be zero already, and the entries that lie past the last may be spoiled.
+     * set in e. Entry 0 must be zero already.
      */
     void tabulate(long[] in, int inAt, int rows, int groupRows, long[] tables);
 

@@ -1,6 +1,6 @@
 package popcorn.engine.kernel;
 
-/** For the smallest batches, which wait on memory: each query XORs the rows that it selects, and skips the rest. */
+/** For a lone query, which waits on memory: it XORs the rows that it selects, and skips the rest. */
 final class Streaming implements Algorithm {
     private final RowOps ops;
     private final Bits shares;

@@ -28,7 +28,6 @@ final class Tuner {
 
     private static final int MAX_TRIAL_ROWS = 2048;
     private static final int MIN_TRIAL_STEPS = 3;
-    private static final int MAX_STREAMING_QUERIES = 16;
 
     /** Operands of 2 MiB, which like Winograd's do not stay in a core's own cache. */
     private static final int SUM_ROWS = 16 << 10;
@@ -116,10 +115,13 @@ final class Tuner {
                 rows);
     }
 
-    /** A table of far more entries than there are queries cannot win, nor can a tiny one for a crowd. */
+    /**
+     * A table of far more entries than there are queries cannot win, nor can a tiny one for a crowd. Streaming for several
+     * queries wins only on rows that are in cache, as they are here and never in a pass.
+     */
     private static boolean worthTiming(int groupRows, int queries) {
         return groupRows == 0
-                ? queries <= MAX_STREAMING_QUERIES
+                ? queries == 1
                 : groupRows > 1 && 1 << groupRows <= 4 * queries && (groupRows > 3 || queries <= 64);
     }
 
@@ -154,6 +156,8 @@ final class Tuner {
 
     private void runRound(int round) {
         sum.time(round);
+        // That has emptied the cache, and the first method is not to pay for it alone.
+        trials.getFirst().work.run();
         for (int i = 0; i < trials.size(); i++) {
             trials.get(i).time(round);
         }

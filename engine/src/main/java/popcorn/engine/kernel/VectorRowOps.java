@@ -80,30 +80,31 @@ final class VectorRowOps implements RowOps {
         }
     }
 
-    /** The sums of the first two rows stay in registers, and a Gray code walks the rest, so nothing is read back. */
+    /**
+     * The first row stays in registers, and a Gray code walks the rest, so nothing is read back. Two vectors go together,
+     * so that a cache line is written in one visit.
+     */
     @Override
     public void tabulate(long[] in, int inAt, int rows, int groupRows, long[] tables) {
         for (int row = 0, tableAt = Workspace.START; row < rows; row += groupRows, tableAt += ROW) {
-            int count = Math.min(groupRows, rows - row);
-            int toSecond = Math.min(1, count - 1) * ROW;
-            int quads = 1 << Math.max(0, count - 2);
-            for (int c = 0; c < ROW; c += LANES) {
+            int pairs = 1 << (Math.min(groupRows, rows - row) - 1);
+            for (int c = 0; c < ROW; c += 2 * LANES) {
                 int from = inAt + row * ROW + c;
-                LongVector first = fromArray(SPECIES, in, from);
-                LongVector second = fromArray(SPECIES, in, from + toSecond);
-                LongVector both = first.lanewise(XOR, second);
-                first.intoArray(tables, tableAt + c + ENTRY);
-                second.intoArray(tables, tableAt + c + 2 * ENTRY);
-                both.intoArray(tables, tableAt + c + 3 * ENTRY);
-                LongVector rest = LongVector.zero(SPECIES);
-                for (int i = 1; i < quads; i++) {
-                    int toNext = (2 + Integer.numberOfTrailingZeros(i)) * ROW;
-                    rest = rest.lanewise(XOR, fromArray(SPECIES, in, from + toNext));
-                    int at = tableAt + c + (i ^ i >> 1) * 4 * ENTRY;
-                    rest.intoArray(tables, at);
-                    rest.lanewise(XOR, first).intoArray(tables, at + ENTRY);
-                    rest.lanewise(XOR, second).intoArray(tables, at + 2 * ENTRY);
-                    rest.lanewise(XOR, both).intoArray(tables, at + 3 * ENTRY);
+                LongVector firstLow = fromArray(SPECIES, in, from);
+                LongVector firstHigh = fromArray(SPECIES, in, from + LANES);
+                firstLow.intoArray(tables, tableAt + c + ENTRY);
+                firstHigh.intoArray(tables, tableAt + c + ENTRY + LANES);
+                LongVector low = LongVector.zero(SPECIES);
+                LongVector high = low;
+                for (int i = 1; i < pairs; i++) {
+                    int toNext = (1 + Integer.numberOfTrailingZeros(i)) * ROW;
+                    low = low.lanewise(XOR, fromArray(SPECIES, in, from + toNext));
+                    high = high.lanewise(XOR, fromArray(SPECIES, in, from + toNext + LANES));
+                    int at = tableAt + c + (i ^ i >> 1) * 2 * ENTRY;
+                    low.intoArray(tables, at);
+                    high.intoArray(tables, at + LANES);
+                    low.lanewise(XOR, firstLow).intoArray(tables, at + ENTRY);
+                    high.lanewise(XOR, firstHigh).intoArray(tables, at + ENTRY + LANES);
                 }
             }
         }
@@ -113,28 +114,27 @@ final class VectorRowOps implements RowOps {
     @Override
     public void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables) {
         Object memory = in.segment();
+        long vectorBytes = (long) LANES * Long.BYTES;
         try {
             for (int row = 0, tableAt = Workspace.START; row < rows; row += groupRows, tableAt += ROW) {
-                int count = Math.min(groupRows, rows - row);
-                int toSecond = Math.min(1, count - 1) * TILE_BYTES;
-                int quads = 1 << Math.max(0, count - 2);
-                for (int c = 0; c < ROW; c += LANES) {
+                int pairs = 1 << (Math.min(groupRows, rows - row) - 1);
+                for (int c = 0; c < ROW; c += 2 * LANES) {
                     long from = byteAt + ((long) row * ROW + c) * Long.BYTES;
-                    LongVector first = (LongVector) LOAD.invokeExact(memory, from);
-                    LongVector second = (LongVector) LOAD.invokeExact(memory, from + toSecond);
-                    LongVector both = first.lanewise(XOR, second);
-                    first.intoArray(tables, tableAt + c + ENTRY);
-                    second.intoArray(tables, tableAt + c + 2 * ENTRY);
-                    both.intoArray(tables, tableAt + c + 3 * ENTRY);
-                    LongVector rest = LongVector.zero(SPECIES);
-                    for (int i = 1; i < quads; i++) {
-                        int toNext = (2 + Integer.numberOfTrailingZeros(i)) * TILE_BYTES;
-                        rest = rest.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, from + toNext));
-                        int at = tableAt + c + (i ^ i >> 1) * 4 * ENTRY;
-                        rest.intoArray(tables, at);
-                        rest.lanewise(XOR, first).intoArray(tables, at + ENTRY);
-                        rest.lanewise(XOR, second).intoArray(tables, at + 2 * ENTRY);
-                        rest.lanewise(XOR, both).intoArray(tables, at + 3 * ENTRY);
+                    LongVector firstLow = (LongVector) LOAD.invokeExact(memory, from);
+                    LongVector firstHigh = (LongVector) LOAD.invokeExact(memory, from + vectorBytes);
+                    firstLow.intoArray(tables, tableAt + c + ENTRY);
+                    firstHigh.intoArray(tables, tableAt + c + ENTRY + LANES);
+                    LongVector low = LongVector.zero(SPECIES);
+                    LongVector high = low;
+                    for (int i = 1; i < pairs; i++) {
+                        int toNext = (1 + Integer.numberOfTrailingZeros(i)) * TILE_BYTES;
+                        low = low.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, from + toNext));
+                        high = high.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, from + toNext + vectorBytes));
+                        int at = tableAt + c + (i ^ i >> 1) * 2 * ENTRY;
+                        low.intoArray(tables, at);
+                        high.intoArray(tables, at + LANES);
+                        low.lanewise(XOR, firstLow).intoArray(tables, at + ENTRY);
+                        high.lanewise(XOR, firstHigh).intoArray(tables, at + ENTRY + LANES);
                     }
                 }
             }

@@ -20,9 +20,11 @@ final class Winograd implements Algorithm {
 
     static final int PRODUCTS = SHARES.length;
 
-    /** For each row of the stripe or of the result, the rows that are added, with those that are cleared first. */
+    /** For each row of the stripe or of the result, the rows that are added. */
     static final double SUMS_PER_ROW =
-            (Arrays.stream(STRIPE).map(Integer::bitCount).sum() + PRODUCTS) / 4.0;
+            Arrays.stream(STRIPE).map(Integer::bitCount).sum() / 4.0;
+
+    private static final int PIECE_ROWS = 128;
 
     private final RowOps ops;
     private final int rows;
@@ -77,24 +79,31 @@ final class Winograd implements Algorithm {
         }
     }
 
-    /** Adds the chosen quarters of a matrix to a quarter-sized one, or the reverse. An odd size is padded with zeros. */
+    /** Sums the chosen quarters of a matrix into a quarter-sized one, or adds that to each. An odd size is padded with zeros. */
     private void exchange(long[] whole, int start, int height, int tiles, int mask, long[] part, boolean intoPart) {
         int halfHeight = Math.ceilDiv(height, 2);
         int halfTiles = Math.ceilDiv(tiles, 2);
         for (int tile = 0; tile < halfTiles; tile++) {
-            for (int quarter = 0; quarter < 4; quarter++) {
-                int wholeTile = tile + quarter % 2 * halfTiles;
-                if ((mask >> quarter & 1) == 0 || wholeTile >= tiles) {
-                    continue;
-                }
-                int firstRow = quarter / 2 * halfHeight;
-                int count = Math.min(halfHeight, height - firstRow);
-                int wholeAt = start + (wholeTile * height + firstRow) * RowOps.ROW;
-                int partAt = Workspace.START + tile * halfHeight * RowOps.ROW;
+            // A piece of the smaller matrix stays in cache while each quarter has its turn.
+            for (int row = 0; row < halfHeight; row += PIECE_ROWS) {
+                int pieceRows = Math.min(PIECE_ROWS, halfHeight - row);
+                int partAt = Workspace.START + (tile * halfHeight + row) * RowOps.ROW;
                 if (intoPart) {
-                    ops.add(whole, wholeAt, part, partAt, count);
-                } else {
-                    ops.add(part, partAt, whole, wholeAt, count);
+                    Arrays.fill(part, partAt, partAt + pieceRows * RowOps.ROW, 0);
+                }
+                for (int quarter = 0; quarter < 4; quarter++) {
+                    int wholeTile = tile + quarter % 2 * halfTiles;
+                    if ((mask >> quarter & 1) == 0 || wholeTile >= tiles) {
+                        continue;
+                    }
+                    int firstRow = quarter / 2 * halfHeight + row;
+                    int count = Math.min(pieceRows, height - firstRow);
+                    int wholeAt = start + (wholeTile * height + firstRow) * RowOps.ROW;
+                    if (intoPart) {
+                        ops.add(whole, wholeAt, part, partAt, count);
+                    } else {
+                        ops.add(part, partAt, whole, wholeAt, count);
+                    }
                 }
             }
         }

@@ -28,8 +28,9 @@ public final class Workspace {
         return zeroed(0, rows);
     }
 
+    /** It may hold anything. */
     long[] operand(int depth, int rows) {
-        return zeroed(1 + 2 * depth, rows);
+        return grown(1 + 2 * depth, rows);
     }
 
     long[] product(int depth, int rows) {
@@ -37,11 +38,14 @@ public final class Workspace {
     }
 
     private long[] zeroed(int slot, int rows) {
-        long end = START + (long) rows * RowOps.ROW;
-        if (scratch[slot].length < end) {
+        long[] matrix = grown(slot, rows);
+        Arrays.fill(matrix, START, START + rows * RowOps.ROW, 0);
+        return matrix;
+    }
+
+    private long[] grown(int slot, int rows) {
+        if (!holds(scratch[slot], rows)) {
             scratch[slot] = matrix(rows + rows / 4);
-        } else {
-            Arrays.fill(scratch[slot], START, (int) end, 0);
         }
         return scratch[slot];
     }
