@@ -49,7 +49,7 @@ final class ServerSuite {
                 var kernel = new KernelTimer(OBJECTS, CHUNK_BYTES, 1)) {
             server.warmUp(crowd, 1024, 1);
             server.warmUp(crowd, 16, SLICES);
-            for (int batch : List.of(16, 64, 256, 1024)) {
+            for (int batch : List.of(16, 64, 256)) {
                 var rounds = new ArrayList<Round>();
                 for (int i = 0; i < ROUNDS; i++) {
                     rounds.add(round(library, server, crowd, kernel, batch));
@@ -70,17 +70,27 @@ final class ServerSuite {
         Suites.print("The whole server on one core", table);
     }
 
+    /** The cores of a shared machine drift apart in speed, from one second to the next. */
+    private static double onServersCore(KernelTimer kernel, int batch) throws IOException, InterruptedException {
+        Programs.pinThisProcess("0");
+        double gbps = kernel.gbps(batch, Duration.ofSeconds(1));
+        Programs.pinThisProcess("1");
+        return gbps;
+    }
+
     private static Round round(NoiseLibrary library, TlsServer server, Crowd crowd, KernelTimer kernel, int batch)
             throws IOException, InterruptedException {
         int[] received = new int[SLICES];
         double[] clock = new double[SLICES];
         double[] cpu = new double[SLICES];
+        double kernelBefore = onServersCore(kernel, batch);
         crowd.viewTogether(batch, SLICES, (slice, seconds) -> {
             if (++received[slice] == batch) {
                 clock[slice] = System.nanoTime() / 1e9;
                 cpu[slice] = server.cpuSeconds();
             }
         });
+        double kernelAfter = onServersCore(kernel, batch);
         Layout layout = library.collection().layout();
         double gigabits = 8e-9 * (LAST_MARK - FIRST_MARK) * batch * layout.rows() * layout.replyBytes();
         double diskSeconds = 0;
@@ -93,7 +103,7 @@ final class ServerSuite {
         return new Round(
                 gigabits / (cpu[LAST_MARK] - cpu[FIRST_MARK]),
                 gigabits / (clock[LAST_MARK] - clock[FIRST_MARK]),
-                kernel.gbps(batch, Duration.ofSeconds(2)),
+                (kernelBefore + kernelAfter) / 2,
                 8e-9 * batch * SLICES * layout.sliceBytes() / diskSeconds);
     }
 }
