@@ -143,9 +143,42 @@ final class VectorRowOps implements RowOps {
         }
     }
 
-    /** One chain of XORs, which on AVX-512 the JIT turns into four instructions of ternary logic. */
     @Override
     public void lookUp(long[] table, long[] indexes, int from, int queries, long[] out, int outAt) {
+        if (ROW >= 4 * LANES) {
+            lookUpByTable(table, indexes, from, queries, out, outAt);
+        } else {
+            lookUpInChains(table, indexes, from, queries, out, outAt);
+        }
+    }
+
+    /** Four sums grow side by side, and only one entry's address is held at a time, so no register is spilled. */
+    private static void lookUpByTable(long[] table, long[] indexes, int from, int queries, long[] out, int outAt) {
+        for (int query = 0; query < queries; query++) {
+            long index = indexes[from + query];
+            int at = outAt + query * ROW;
+            for (int c = 0; c < ROW; c += 4 * LANES) {
+                LongVector first = fromArray(SPECIES, out, at + c);
+                LongVector second = fromArray(SPECIES, out, at + c + LANES);
+                LongVector third = fromArray(SPECIES, out, at + c + 2 * LANES);
+                LongVector fourth = fromArray(SPECIES, out, at + c + 3 * LANES);
+                for (int t = 0; t < TABLES; t++) {
+                    int entry = ((int) (index >>> 8 * t) & 0xff) * ENTRY + Workspace.START + c + ROW * t;
+                    first = first.lanewise(XOR, fromArray(SPECIES, table, entry));
+                    second = second.lanewise(XOR, fromArray(SPECIES, table, entry + LANES));
+                    third = third.lanewise(XOR, fromArray(SPECIES, table, entry + 2 * LANES));
+                    fourth = fourth.lanewise(XOR, fromArray(SPECIES, table, entry + 3 * LANES));
+                }
+                first.intoArray(out, at + c);
+                second.intoArray(out, at + c + LANES);
+                third.intoArray(out, at + c + 2 * LANES);
+                fourth.intoArray(out, at + c + 3 * LANES);
+            }
+        }
+    }
+
+    /** For AVX-512, on which the JIT turns a chain of eight XORs into four instructions of ternary logic. */
+    private static void lookUpInChains(long[] table, long[] indexes, int from, int queries, long[] out, int outAt) {
         for (int query = 0; query < queries; query++) {
             long index = indexes[from + query];
             int low = (int) index;
