@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -30,10 +29,7 @@ public final class Calibration {
     /** For each thread, so that each has several stripes of a pass. */
     private static final int ROW_BYTES = 8192;
 
-    /**
-     * A shared machine's speed drifts, and a plan must hold in its slow minutes. So the timings take turns, and each counts
-     * its second-slowest round; the slowest may be from before its code was compiled.
-     */
+    /** A shared machine's speed drifts, so the timings take turns, and each counts its median. */
     private static final int ROUNDS = 5;
 
     private static final int SMALL_CHUNK_BYTES = 1000;
@@ -43,8 +39,7 @@ public final class Calibration {
     private static final double LEAST_SECONDS = 1e-6;
 
     private interface Timing {
-        /** Larger is slower. */
-        double run(int round) throws IOException, InterruptedException;
+        double run() throws IOException, InterruptedException;
     }
 
     private Calibration() {}
@@ -53,11 +48,11 @@ public final class Calibration {
         double[][] results = new double[timings.size()][ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
             for (int i = 0; i < timings.size(); i++) {
-                results[i][round] = timings.get(i).run(round);
+                results[i][round] = timings.get(i).run();
             }
         }
         return Arrays.stream(results)
-                .mapToDouble(rounds -> Arrays.stream(rounds).sorted().toArray()[ROUNDS - 2])
+                .mapToDouble(rounds -> Arrays.stream(rounds).sorted().toArray()[ROUNDS / 2])
                 .toArray();
     }
 
@@ -67,7 +62,8 @@ public final class Calibration {
             throws IOException, InterruptedException {
         int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
         BitRate write;
-        double[] seconds;
+        BitRate read;
+        double[] xorGbps;
         String serving;
         try (Staged scratch = Staged.scratch(folder)) {
             progress.accept("Timing the disk of %s, and passes on %s: %s"
@@ -77,6 +73,7 @@ public final class Calibration {
                             Kernel.best().description()));
             Path file = scratch.path().resolve("disk");
             write = DiskTimer.write(file, scratchSize);
+            read = DiskTimer.read(file, Workers.readers(cores));
             int rowBytes = Math.clamp(
                     Math.min(scratchSize.count() / ROWS, Runtime.getRuntime().maxMemory() / 4 / BATCHES.getLast()),
                     1024,
@@ -84,20 +81,16 @@ public final class Calibration {
             NoiseLibrary library =
                     NoiseLibrary.write(scratch.path().resolve("passes"), ROWS, rowBytes - ChunkCipher.TAG_BYTES, 1);
             try (var passes = new PassTimer(library, cores, scratch.path())) {
-                var timings = new ArrayList<Timing>();
-                // Each round reads a part of the file that has not been read before.
-                timings.add(round -> 1
-                        / DiskTimer.read(file, round, ROUNDS, Workers.readers(cores))
-                                .bitsPerSecond());
-                BATCHES.forEach(batch -> timings.add(round -> 1 / passes.gbps(batch, turn)));
-                seconds = inTurns(timings);
+                xorGbps = inTurns(BATCHES.stream()
+                        .<Timing>map(batch -> () -> passes.gbps(batch, turn))
+                        .toList());
             }
             progress.accept("Timing viewers and their replies under TLS");
             serving = serving(scratch.path(), turn);
         }
         var xor = new StringJoiner(", ");
         for (int i = 0; i < BATCHES.size(); i++) {
-            xor.add(BATCHES.get(i) + ": " + gbps(cores / seconds[1 + i]));
+            xor.add(BATCHES.get(i) + ": " + gbps(cores * xorGbps[i]));
         }
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
@@ -121,7 +114,7 @@ public final class Calibration {
                         cores,
                         memory >> 20,
                         Files.getFileStore(folder).getUsableSpace() >> 20,
-                        gbps(1e-9 / seconds[0]),
+                        gbps(read.bitsPerSecond() / 1e9),
                         gbps(write.bitsPerSecond() / 1e9),
                         xor,
                         serving,
@@ -135,9 +128,9 @@ public final class Calibration {
         try (var small = new ServingTimer(scratch.resolve("small"), SMALL_CHUNK_BYTES);
                 var large = new ServingTimer(scratch.resolve("large"), LARGE_CHUNK_BYTES)) {
             List<Timing> timings = List.of(
-                    round -> small.secondsPerViewer(1, turn),
-                    round -> small.secondsPerViewer(slices, turn),
-                    round -> large.secondsPerViewer(slices, turn));
+                    () -> small.secondsPerViewer(1, turn),
+                    () -> small.secondsPerViewer(slices, turn),
+                    () -> large.secondsPerViewer(slices, turn));
             // There is far more code to compile here than in a pass.
             double[] unused = inTurns(timings);
             double[] viewer = inTurns(timings);

@@ -43,20 +43,18 @@ public final class DiskTimer {
         return new BitRate(8e9 * pieces * PIECE_BYTES / (System.nanoTime() - start));
     }
 
-    /** Reads one of a file's equal parts past the page cache. Only its second half is timed: a metered disk allows a burst. */
-    public static BitRate read(Path file, int part, int parts, int readers) throws IOException, InterruptedException {
+    /** Reads a file past the page cache. Only its second half is timed: a metered disk allows a burst. */
+    public static BitRate read(Path file, int readers) throws IOException, InterruptedException {
         List<ByteBuffer> buffers = Stream.generate(() -> DirectIo.buffer(PIECE_BYTES))
                 .limit(readers)
                 .toList();
         try (ExecutorService threads = Executors.newFixedThreadPool(readers);
                 FileChannel in = DirectIo.open(file, StandardOpenOption.READ)) {
             long pieces = in.size() / PIECE_BYTES;
-            long first = pieces * part / parts;
-            long end = Math.max(first + 1, pieces * (part + 1) / parts);
-            long middle = (first + end) / 2;
-            long unused = readPieces(in, first, middle, buffers, threads);
+            long unused = readPieces(in, 0, pieces / 2, buffers, threads);
             long start = System.nanoTime();
-            return new BitRate(8e9 * readPieces(in, middle, end, buffers, threads) / (System.nanoTime() - start));
+            return new BitRate(
+                    8e9 * readPieces(in, pieces / 2, pieces, buffers, threads) / (System.nanoTime() - start));
         } catch (ExecutionException e) {
             throw new IOException("timing the disk failed: " + e.getCause(), e);
         }

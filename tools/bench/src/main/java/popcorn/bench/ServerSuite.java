@@ -97,7 +97,7 @@ final class ServerSuite {
         for (Volume.File file : library.manifest().files()) {
             diskSeconds += 8.0
                     * file.bytes()
-                    / DiskTimer.read(library.folder().path(library.manifest(), file), 0, 1, Workers.readers(1))
+                    / DiskTimer.read(library.folder().path(library.manifest(), file), Workers.readers(1))
                             .bitsPerSecond();
         }
         return new Round(
