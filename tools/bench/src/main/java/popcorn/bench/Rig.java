@@ -19,11 +19,10 @@ final class Rig {
 
     private Rig() {}
 
-    /** Moves this process to the second core, and returns a machine file for one. The calibration's own viewers have the other. */
+    /** Moves this process to the second core, and returns a machine file for the first. */
     static String calibrate(Path scratch, Seat seat) throws IOException, InterruptedException {
         Programs.pinThisProcess("1");
-        return Programs.output(new Seat("0,1", seat.slowDisk(), seat.javaOptions())
-                .builder(List.of("bin/popcorn", "calibrate", "--threads", 1, "--dir", scratch))
+        return Programs.output(seat.builder(List.of("bin/popcorn", "calibrate", "--threads", 1, "--dir", scratch))
                 .start());
     }
 

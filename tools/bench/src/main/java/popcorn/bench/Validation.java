@@ -41,6 +41,10 @@ final class Validation {
     private static final int OBJECT_SECONDS = 12;
     private static final int STARTUP_SECONDS = 3;
     private static final int CHUNK_BYTES = 125_000;
+
+    /** 3 GB. More would make batches too small for a processor-bound plan. */
+    private static final int MAX_TITLES = 2000;
+
     private static final double TRACE_SECONDS = 30;
 
     /** Real loads are tried this factor apart, and then once between the last two. */
@@ -48,7 +52,7 @@ final class Validation {
 
     /** Libraries are sized by how long the disk takes to read them, which decides what their passes wait for. */
     private enum Bound {
-        PROCESSOR(0.07, Seat.on("0")),
+        PROCESSOR(0.14, Seat.on("0")),
         DISK(0.25, Seat.on("0").withSlowDisk());
 
         /** As a share of an object's duration. */
@@ -150,7 +154,7 @@ final class Validation {
                     .readBps();
             library = NoiseLibrary.write(
                     scratch.resolve(bound.name()),
-                    (int) (bound.readTime * readBps / 8 / CHUNK_BYTES),
+                    (int) Math.min(MAX_TITLES, bound.readTime * readBps / 8 / CHUNK_BYTES),
                     CHUNK_BYTES,
                     OBJECT_SECONDS);
             libraries.put(bound, library);
