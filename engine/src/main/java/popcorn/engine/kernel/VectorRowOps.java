@@ -163,7 +163,7 @@ final class VectorRowOps implements RowOps {
                 LongVector third = fromArray(SPECIES, out, at + c + 2 * LANES);
                 LongVector fourth = fromArray(SPECIES, out, at + c + 3 * LANES);
                 for (int t = 0; t < TABLES; t++) {
-                    int entry = ((int) (index >>> 8 * t) & 0xff) * ENTRY + Workspace.START + c + ROW * t;
+                    int entry = ((int) (index >>> (8 * t)) & 0xff) * ENTRY + Workspace.START + c + ROW * t;
                     first = first.lanewise(XOR, fromArray(SPECIES, table, entry));
                     second = second.lanewise(XOR, fromArray(SPECIES, table, entry + LANES));
                     third = third.lanewise(XOR, fromArray(SPECIES, table, entry + 2 * LANES));
