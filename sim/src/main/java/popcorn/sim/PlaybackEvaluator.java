@@ -9,6 +9,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.schedule.Timetable;
+import popcorn.core.scheme.DeliveryScheme;
 import popcorn.plan.Plan;
 import popcorn.plan.Verdict;
 
@@ -41,8 +42,12 @@ final class PlaybackEvaluator {
 
     PlaybackEvaluator(Plan plan, List<Scenario.Link> links, Audience audience, Ticks ticks, RandomGenerator random) {
         this.plan = plan;
-        startsOnServersWord = plan.scheme().repliesDownloaded() == plan.scheme().domains()
-                && plan.domains().stream().allMatch(domain -> domain.standby() == null);
+        boolean direct = switch (plan.delivery()) {
+            case DeliveryScheme.Direct stream -> true;
+            case DeliveryScheme.Relayed relayed -> false;
+            case DeliveryScheme.Blocks blocks -> false;
+        };
+        startsOnServersWord = direct && plan.domains().stream().allMatch(domain -> domain.standby() == null);
         this.links = links;
         this.audience = audience;
         this.ticks = ticks;
@@ -171,7 +176,7 @@ final class PlaybackEvaluator {
     Verdict verdict(long seed, double concurrentViewers) {
         return new Verdict(
                 plan.workload().tolerates(stalled + late + refused, viewers),
-                viewers >= plan.workload().viewersToShowSmooth(),
+                plan.workload().shownBy(viewers),
                 seed,
                 concurrentViewers,
                 audience.measuredSeconds,

@@ -16,10 +16,7 @@ final class Streaming implements Algorithm {
             for (int row = 0; row < shares.columns(); row += Long.SIZE) {
                 // Past the last row the shares are zero.
                 int inAt = in.take(Math.min(Long.SIZE, shares.columns() - row));
-                for (int query = 0; query < shares.queries(); query++) {
-                    int outAt = Workspace.START + (tile * shares.queries() + query) * RowOps.ROW;
-                    ops.addPicked(in.array(), inAt, shares.take(query, row), out, outAt);
-                }
+                ops.addPicked(in.array(), inAt, shares.take(0, row), out, Workspace.START + tile * RowOps.ROW);
             }
         }
     }

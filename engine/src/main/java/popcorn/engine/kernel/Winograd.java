@@ -24,8 +24,6 @@ final class Winograd implements Algorithm {
     static final double SUMS_PER_ROW =
             Arrays.stream(STRIPE).map(Integer::bitCount).sum() / 4.0;
 
-    private static final int PIECE_ROWS = 128;
-
     private final RowOps ops;
     private final int rows;
     private final int queries;
@@ -84,26 +82,22 @@ final class Winograd implements Algorithm {
         int halfHeight = Math.ceilDiv(height, 2);
         int halfTiles = Math.ceilDiv(tiles, 2);
         for (int tile = 0; tile < halfTiles; tile++) {
-            // A piece of the smaller matrix stays in cache while each quarter has its turn.
-            for (int row = 0; row < halfHeight; row += PIECE_ROWS) {
-                int pieceRows = Math.min(PIECE_ROWS, halfHeight - row);
-                int partAt = Workspace.START + (tile * halfHeight + row) * RowOps.ROW;
-                if (intoPart) {
-                    Arrays.fill(part, partAt, partAt + pieceRows * RowOps.ROW, 0);
+            int partAt = Workspace.START + tile * halfHeight * RowOps.ROW;
+            if (intoPart) {
+                Arrays.fill(part, partAt, partAt + halfHeight * RowOps.ROW, 0);
+            }
+            for (int quarter = 0; quarter < 4; quarter++) {
+                int wholeTile = tile + quarter % 2 * halfTiles;
+                if ((mask >> quarter & 1) == 0 || wholeTile >= tiles) {
+                    continue;
                 }
-                for (int quarter = 0; quarter < 4; quarter++) {
-                    int wholeTile = tile + quarter % 2 * halfTiles;
-                    if ((mask >> quarter & 1) == 0 || wholeTile >= tiles) {
-                        continue;
-                    }
-                    int firstRow = quarter / 2 * halfHeight + row;
-                    int count = Math.min(pieceRows, height - firstRow);
-                    int wholeAt = start + (wholeTile * height + firstRow) * RowOps.ROW;
-                    if (intoPart) {
-                        ops.add(whole, wholeAt, part, partAt, count);
-                    } else {
-                        ops.add(part, partAt, whole, wholeAt, count);
-                    }
+                int firstRow = quarter / 2 * halfHeight;
+                int count = Math.min(halfHeight, height - firstRow);
+                int wholeAt = start + (wholeTile * height + firstRow) * RowOps.ROW;
+                if (intoPart) {
+                    ops.add(whole, wholeAt, part, partAt, count);
+                } else {
+                    ops.add(part, partAt, whole, wholeAt, count);
                 }
             }
         }

@@ -74,7 +74,7 @@ public record NoiseLibrary(LibraryFolder folder, Manifest manifest, SigningKey t
                 Manifest.FORMAT_VERSION,
                 Generation.fresh(random),
                 System.currentTimeMillis(),
-                new DeliveryScheme.Direct(),
+                DeliveryScheme.of("stream"),
                 1,
                 Voprf.Key.fresh(random).publicHex(),
                 tokenKey.verifyingKey().base64(),

@@ -97,14 +97,14 @@ class KernelTest {
         var random = new SplittableRandom(seed);
         var method = new Method(
                 random.nextInt(Math.min(Method.MAX_HALVINGS, Integer.numberOfTrailingZeros(tiles)) + 1),
-                random.nextInt(FourRussians.MAX_GROUP_ROWS + 1),
+                random.nextInt(queries == 1 ? 0 : 1, FourRussians.MAX_GROUP_ROWS + 1),
                 random.nextInt(1, 40));
         RowOps ops = scalar ? new ScalarRowOps() : VECTORS;
         check(rows, tiles, queries, seed, shares -> new Batch(method.arrange(ops, Bits.of(shares, rows)), queries));
     }
 
     @ParameterizedTest
-    @CsvSource({"1,1,1", "8191,1,1", "513,3,2", "1025,2,17", "65,1,1500", "2049,2,2051", "70,4,9000"})
+    @CsvSource({"1,1,1", "8191,1,1", "130,3,1", "513,3,2", "1025,2,17", "65,1,1500", "2049,2,2051", "70,4,9000"})
     void theChosenMethodEqualsThePlainProduct(int rows, int tiles, int queries) {
         check(rows, tiles, queries, 1, shares -> Kernel.best().prepare(shares, rows, tiles));
     }

@@ -35,9 +35,14 @@ public record Workload(
         return (long) Math.ceil(3 / stallProbability);
     }
 
+    /** Whether so many viewers are enough for "smooth" to mean anything. */
+    public boolean shownBy(long viewers) {
+        return viewers >= viewersToShowSmooth();
+    }
+
     /** In a word or two. */
     public String describe(Verdict verdict) {
-        return !verdict.smooth() ? "not smooth" : verdict.viewers() < viewersToShowSmooth() ? "inconclusive" : "smooth";
+        return !verdict.smooth() ? "not smooth" : shownBy(verdict.viewers()) ? "smooth" : "inconclusive";
     }
 
     public Timetable timetable(double chunkSeconds, List<Timetable.Cycle> segments) {

@@ -123,7 +123,7 @@ public record Study(
                 verdict.causes().forEach(cause -> causes.merge(cause.withViewers(0), cause.viewers(), Long::sum)));
         return new Verdict(
                 plan.workload().tolerates(sum.applyAsLong(Verdict::troubledViewers), viewers),
-                viewers >= plan.workload().viewersToShowSmooth(),
+                plan.workload().shownBy(viewers),
                 verdicts.getFirst().seed(),
                 verdicts.getFirst().concurrentViewers(),
                 verdicts.stream().mapToDouble(Verdict::simulatedSeconds).sum(),

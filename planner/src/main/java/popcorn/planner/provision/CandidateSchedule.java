@@ -91,6 +91,15 @@ public final class CandidateSchedule {
                 : new CandidateSchedule(library, scheme, workload, cycles(), lanes, usable, other);
     }
 
+    /** Viewers a second whom one lane must be able to take in. */
+    public double sustainedArrivalsPerSecond() {
+        double sum = 0;
+        for (Pyramid pyramid : pyramids) {
+            sum += pyramid.sustainedArrivalsPerSecond();
+        }
+        return sum;
+    }
+
     /** The segments, by collection. */
     public List<List<Timetable.Cycle>> cycles() {
         return pyramids.stream().map(pyramid -> pyramid.timetable().segments()).toList();

@@ -38,7 +38,7 @@ public record KeyServers(MachineType type, int machines, double fetchSeconds, in
 
     /** The cheapest of no fewer than so many machines. */
     public static Optional<KeyServers> atLeast(CandidateSchedule schedule, Market market, int least) {
-        double perSecond = sustained(schedule);
+        double perSecond = schedule.sustainedArrivalsPerSecond();
         double burst = largestBurst(schedule);
         return cheapest(schedule, market, least, servers -> servers.carry(schedule, perSecond, burst));
     }
@@ -61,12 +61,6 @@ public record KeyServers(MachineType type, int machines, double fetchSeconds, in
                 .min(Comparator.comparingDouble(KeyServers::weight));
     }
 
-    private static double sustained(CandidateSchedule schedule) {
-        return schedule.pyramids.stream()
-                .mapToDouble(Pyramid::sustainedArrivalsPerSecond)
-                .sum();
-    }
-
     private static double largestBurst(CandidateSchedule schedule) {
         return schedule.cycles().stream()
                 .mapToDouble(segments -> requireNonNull(segments.getFirst().batchMax()))
@@ -75,7 +69,7 @@ public record KeyServers(MachineType type, int machines, double fetchSeconds, in
 
     /** Whether they keep up with the sustained rate, and clear the largest burst within the startup delay. */
     public boolean carry(CandidateSchedule schedule) {
-        return carry(schedule, sustained(schedule), largestBurst(schedule));
+        return carry(schedule, schedule.sustainedArrivalsPerSecond(), largestBurst(schedule));
     }
 
     private boolean carry(CandidateSchedule schedule, double perSecond, double burst) {

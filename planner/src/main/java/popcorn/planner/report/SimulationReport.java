@@ -33,10 +33,10 @@ public final class SimulationReport {
                                 Formats.count(verdict.lateViewers()),
                                 Formats.count(verdict.refusedViewers()),
                                 Formats.percent(plan.workload().stallProbability())));
-        long needed = plan.workload().viewersToShowSmooth();
-        if (verdict.smooth() && verdict.viewers() < needed) {
+
+        if (verdict.smooth() && !plan.workload().shownBy(verdict.viewers())) {
             part.say("It takes %s to show so small a share. Simulate for longer, or with more --seeds."
-                    .formatted(Formats.count(needed, "viewer")));
+                    .formatted(Formats.count(plan.workload().viewersToShowSmooth(), "viewer")));
         }
         Verdict.Percentiles startup = verdict.startupSeconds();
         Verdict.Percentiles firstChunk = verdict.firstChunkSeconds();

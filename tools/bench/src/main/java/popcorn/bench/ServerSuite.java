@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.Volume;
 import popcorn.core.text.Table;
@@ -21,6 +22,12 @@ final class ServerSuite {
     private static final int CHUNK_BYTES = 62_500;
     private static final int SLICES = 16;
     private static final int ROUNDS = 3;
+
+    /** A profile is easier to read with only one. */
+    private static final List<Integer> BATCHES = Stream.of(
+                    System.getProperty("popcorn.server.batches", "16,64,256").split(","))
+            .map(Integer::valueOf)
+            .toList();
 
     /** Passes over the first slices begin while queries are still coming, so their batches are not full. */
     private static final int FIRST_MARK = 2;
@@ -49,7 +56,7 @@ final class ServerSuite {
                 var kernel = new KernelTimer(OBJECTS, CHUNK_BYTES, 1)) {
             server.warmUp(crowd, 1024, 1);
             server.warmUp(crowd, 16, SLICES);
-            for (int batch : List.of(16, 64, 256)) {
+            for (int batch : BATCHES) {
                 var rounds = new ArrayList<Round>();
                 for (int i = 0; i < ROUNDS; i++) {
                     rounds.add(round(library, server, crowd, kernel, batch));

@@ -44,6 +44,7 @@ class ArchitectureTest {
     private static final Set<String> SCHEME_SWITCHES = Set.of(
             "DeliveryScheme",
             "Fetcher",
+            "PlaybackEvaluator",
             "Planner",
             "PlanReport",
             "Demand",
@@ -237,7 +238,7 @@ class ArchitectureTest {
             delimiter = ';',
             value = {
                 "QuerySharing.relay;QuerySharing", "Library.publicContent;Library", "DeliveryScheme.key;DeliveryScheme",
-                "Direct.<init>;DeliveryScheme QuerySharing NoiseLibrary", "Relayed.<init>;DeliveryScheme QuerySharing",
+                "Direct.<init>;DeliveryScheme QuerySharing", "Relayed.<init>;DeliveryScheme QuerySharing",
                         "Blocks.<init>;DeliveryScheme QuerySharing",
                 "Keyed.<init>;Access", "Public.<init>;Access"
             })

@@ -115,7 +115,7 @@ public final class ChunkDecoder {
     }
 
     public void accept(Arrival.Chunk chunk) {
-        int number = Math.toIntExact((long) chunk.part() * layout.slices() + chunk.slice());
+        int number = numberOf(chunk.part(), chunk.slice());
         boolean padding = number > 0 && (long) number * layout.chunkBytes() >= title.offset() + title.bytes();
         stats.arrived(number == 0, padding, chunk.startSeconds(), chunk.wireBytes());
         // A part that only hides the title's length is its first object again.
@@ -170,6 +170,10 @@ public final class ChunkDecoder {
         receipts.add(receipt);
     }
 
+    private int numberOf(int part, int slice) {
+        return Math.toIntExact((long) part * layout.slices() + slice);
+    }
+
     private ContentKey keyOf(int part) {
         return switch (manifest.access()) {
             case Access.Keyed keyed -> requireNonNull(keys.get(part));
@@ -178,7 +182,7 @@ public final class ChunkDecoder {
     }
 
     private void open(int part, int slice, List<byte[]> replies, boolean paddedWithZeros) {
-        int chunk = Math.toIntExact((long) part * layout.slices() + slice);
+        int chunk = numberOf(part, slice);
         long start = (long) chunk * layout.chunkBytes() - title.offset();
         int from = Math.clamp(-start, 0, layout.chunkBytes());
         int to = Math.clamp(title.bytes() - start, from, layout.chunkBytes());

@@ -1,5 +1,6 @@
 package popcorn.planner.model.stream;
 
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -25,9 +26,8 @@ final class LowerBound {
     }
 
     private static double domain(Market market, CandidateSchedule schedule) {
-        // A machine may read for one slice while it computes for another, so it is as busy as the busier of its disk
-        // and its
-        // processors. That is at least any weighted mean of the two, and such a mean can be summed slice by slice.
+        // A machine may read for one slice while it computes for another, so it is as busy as the busier of the two.
+        // That is at least any weighted mean of them, and such a mean can be summed slice by slice.
         double passes = IntStream.rangeClosed(0, WEIGHINGS)
                 .mapToDouble(step -> schedule.pyramids.stream()
                         .mapToDouble(pyramid -> passes(
@@ -57,24 +57,24 @@ final class LowerBound {
 
     private static double passes(Market market, Pyramid pyramid, double rate, double diskWeight) {
         double sliceBits = 8.0 * pyramid.layout().sliceBytes();
-        double passes = 0;
-        for (int slice = 0; slice < pyramid.layout().slices(); slice++) {
-            // A pass can serve no query that came more than an allowance after the one that it must meet.
-            double longestGap = pyramid.allowance(slice + 1) + 1 / rate;
-            passes += cheapest(
-                    market,
-                    type -> diskWeight * sliceBits / type.readBps() / longestGap
-                            + (1 - diskWeight) * rate * sliceBits / peakBitsPerSecond(type));
+        double[] least = new double[pyramid.layout().slices()];
+        Arrays.fill(least, Double.POSITIVE_INFINITY);
+        for (MachineType type : market.types()) {
+            double peakBps = 1e9
+                    * type.xor().stream()
+                            .mapToDouble(MachineType.XorRate::gbps)
+                            .max()
+                            .orElseThrow();
+            double computing = (1 - diskWeight) * rate * sliceBits / peakBps;
+            for (int slice = 0; slice < least.length; slice++) {
+                // A pass can serve no query that came more than an allowance after the one that it must meet.
+                double longestGap = pyramid.allowance(slice + 1) + 1 / rate;
+                double reading = diskWeight * sliceBits / type.readBps() / longestGap;
+                least[slice] = Math.min(
+                        least[slice], (reading + computing) * Objects.requireNonNullElse(type.usdPerHour(), 0.0));
+            }
         }
-        return passes;
-    }
-
-    private static double peakBitsPerSecond(MachineType type) {
-        double peak = 0;
-        for (MachineType.XorRate rate : type.xor()) {
-            peak = Math.max(peak, rate.gbps() * 1e9);
-        }
-        return peak;
+        return Arrays.stream(least).sum();
     }
 
     private static double cheapest(Market market, ToDoubleFunction<MachineType> machines) {

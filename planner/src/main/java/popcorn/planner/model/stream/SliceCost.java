@@ -45,11 +45,8 @@ record SliceCost(
 
     /** What taking viewers in leaves for passes. */
     private static double usableCpu(CandidateSchedule schedule, MachineType type) {
-        double arrivals = 0;
-        for (Pyramid pyramid : schedule.pyramids) {
-            arrivals += pyramid.sustainedArrivalsPerSecond();
-        }
-        return Math.max(0, schedule.usable - ProcessorTime.shareOfArrivals(type, arrivals));
+        return Math.max(
+                0, schedule.usable - ProcessorTime.shareOfArrivals(type, schedule.sustainedArrivalsPerSecond()));
     }
 
     /** {@code slowdown} is how much longer reading takes for the replies that pass through the disk. */
@@ -85,8 +82,8 @@ record SliceCost(
                 .max()
                 .orElseThrow();
         double usual = Math.ceil(limit * cycleSeconds / period);
-        DoubleUnaryOperator cpu =
-                batch -> ProcessorTime.ofPass(type, batch, pyramid.layout()) / usableCpu(schedule, type);
+        double usable = usableCpu(schedule, type);
+        DoubleUnaryOperator cpu = batch -> ProcessorTime.ofPass(type, batch, pyramid.layout()) / usable;
         double usualPass = Math.max(readSeconds, cpu.applyAsDouble(usual));
         // Between measured batches the time is a straight line, so the most is at one of them.
         double perQuery = IntStream.concat(
