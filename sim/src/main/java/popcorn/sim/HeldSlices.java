@@ -11,6 +11,7 @@ final class HeldSlices {
     final Lane lane;
     final Stage stage;
     final CycleScheduler.Holding holding;
+    final FurtherConnections connections;
     private final int[] slices;
 
     // By position in slices: the share of its pass that is done, and the viewers answered so far.
@@ -33,6 +34,7 @@ final class HeldSlices {
         var takeover = new Takeover(lane, inherited);
         holding = new CycleScheduler.Holding(stage.timetable(), held, inherited.isEmpty() ? lane : takeover);
         slices = held.stream().toArray();
+        connections = new FurtherConnections(lane, slices);
         progress = new double[slices.length];
         answered = new long[slices.length];
         passedOver = held.stream().map(takeover::passedOver).toArray();
@@ -56,6 +58,7 @@ final class HeldSlices {
     /** One core's time, since the start, for the viewers who have come by a tick and the replies that they have asked for. */
     double servingSeconds(ServingCost cost, int tick, double requestedBytes) {
         return lane.arrivedByTick(tick) * cost.viewerSeconds()
+                + connections.count() * cost.connectionSeconds()
                 + cost.secondsFor(requestedBytes / stage.layout().replyBytes(), requestedBytes);
     }
 

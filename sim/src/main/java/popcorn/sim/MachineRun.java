@@ -130,6 +130,7 @@ final class MachineRun {
                     : diskSeconds / layout.stripes()
                             + cpuSeconds * Math.max(0, (double) type.cores() / layout.stripes() - 1);
             deliver(held.lane, pass, end + lastStripe, diskBound);
+            held.connections.answered(place, (int) pass.from(), (int) pass.to(), end + lastStripe);
         }
         return end;
     }

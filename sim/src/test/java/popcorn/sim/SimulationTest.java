@@ -241,14 +241,14 @@ class SimulationTest {
     void takingViewersInAndSendingTheirRepliesTakesProcessorTime() throws IOException {
         assertThat(PLAN.domains().getFirst().machineTypes().getFirst().servingCost())
                 .as("a plan that states none")
-                .isEqualTo(new ServingCost(0, 200e-6, 8e9));
+                .isEqualTo(new ServingCost(0, 0, 200e-6, 8e9));
         DoubleFunction<Double> cpu = viewerSeconds -> {
             try {
                 Plan plan = edited(tree -> tree.findValues("machine_types")
                         .forEach(types -> types.forEach(type -> ((ObjectNode) type)
                                 .put("cores", 8)
                                 .putObject("serving")
-                                .put("viewer_seconds", viewerSeconds)
+                                .put("viewer_seconds", viewerSeconds).put("connection_seconds", 0)
                                 .put("reply_seconds", 0)
                                 .put("throughput_bps", 1e15))));
                 return run(plan, VIEWERS).machines().getFirst().cpu();

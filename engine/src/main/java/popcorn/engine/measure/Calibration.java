@@ -122,7 +122,7 @@ public final class Calibration {
                         Kernel.best().description());
     }
 
-    /** Three timings give three unknowns: what a viewer costs, a reply, and a byte. */
+    /** Three timings of viewers give three unknowns: what a viewer costs, a reply, and a byte. */
     private static String serving(Path scratch, Duration turn) throws IOException, InterruptedException {
         int slices = ServingTimer.SLICES;
         try (var small = new ServingTimer(scratch.resolve("small"), SMALL_CHUNK_BYTES);
@@ -130,15 +130,17 @@ public final class Calibration {
             List<Timing> timings = List.of(
                     () -> small.secondsPerViewer(1, turn),
                     () -> small.secondsPerViewer(slices, turn),
-                    () -> large.secondsPerViewer(slices, turn));
+                    () -> large.secondsPerViewer(slices, turn),
+                    () -> small.secondsPerConnection(turn));
             // There is far more code to compile here than in a pass.
             double[] unused = inTurns(timings);
             double[] viewer = inTurns(timings);
             double reply = Math.max(LEAST_SECONDS, (viewer[1] - viewer[0]) / (slices - 1));
             double furtherBits = 8.0 * slices * (large.replyBytes - small.replyBytes);
-            return "{viewer: %s, reply: %s, throughput: %s}"
+            return "{viewer: %s, connection: %s, reply: %s, throughput: %s}"
                     .formatted(
                             millis(Math.max(LEAST_SECONDS, viewer[0] - reply)),
+                            millis(viewer[3]),
                             millis(reply),
                             gbps(furtherBits / Math.max(slices * LEAST_SECONDS, viewer[2] - viewer[1]) / 1e9));
         }

@@ -75,10 +75,16 @@ public final class Crowd implements AutoCloseable {
 
     /** Starts so many at once, flat out, and waits for them all. */
     public void viewTogether(int viewers, int slices, Listener listener) throws IOException, InterruptedException {
+        together(viewers, () -> view(slices, Pace.FLAT_OUT, listener));
+    }
+
+    CompletableFuture<Void> openAndClose() {
+        return onLoop(() -> connect().compose(HttpClientConnection::close));
+    }
+
+    static void together(int count, Supplier<CompletableFuture<Void>> task) throws IOException, InterruptedException {
         try {
-            CompletableFuture.allOf(Stream.generate(() -> view(slices, Pace.FLAT_OUT, listener))
-                            .limit(viewers)
-                            .toArray(CompletableFuture<?>[]::new))
+            CompletableFuture.allOf(Stream.generate(task).limit(count).toArray(CompletableFuture<?>[]::new))
                     .get();
         } catch (ExecutionException e) {
             throw new IOException("a viewer failed: " + e.getCause(), e);

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import popcorn.core.units.Bytes;
 import popcorn.engine.ObjectServer;
 import popcorn.server.generations.GenerationLoader;
@@ -34,12 +36,22 @@ final class ServingTimer implements AutoCloseable {
 
     /** Processor time for one viewer of so many slices, from its handshake to its last acknowledgement. */
     double secondsPerViewer(int slices, Duration least) throws IOException, InterruptedException {
+        return secondsEach(() -> crowd.view(slices, Crowd.Pace.FLAT_OUT, (slice, seconds) -> {}), least);
+    }
+
+    /** Processor time to accept a connection, shake hands and close it. */
+    double secondsPerConnection(Duration least) throws IOException, InterruptedException {
+        return secondsEach(crowd::openAndClose, least);
+    }
+
+    private double secondsEach(Supplier<CompletableFuture<Void>> task, Duration least)
+            throws IOException, InterruptedException {
         long cpu = -server.http().loopCpuNanos();
-        int viewers = 0;
-        for (long start = System.nanoTime(); System.nanoTime() - start < least.toNanos(); viewers += VIEWERS_AT_ONCE) {
-            crowd.viewTogether(VIEWERS_AT_ONCE, slices, (slice, seconds) -> {});
+        int done = 0;
+        for (long start = System.nanoTime(); System.nanoTime() - start < least.toNanos(); done += VIEWERS_AT_ONCE) {
+            Crowd.together(VIEWERS_AT_ONCE, task);
         }
-        return (cpu + server.http().loopCpuNanos()) / 1e9 / viewers;
+        return (cpu + server.http().loopCpuNanos()) / 1e9 / done;
     }
 
     @Override

@@ -165,6 +165,7 @@ final class PlanRules {
                     && type.replyWriteBps() > 0
                     && (egress == null || egress > 0)
                     && type.servingCost().viewerSeconds() >= 0
+                    && type.servingCost().connectionSeconds() >= 0
                     && type.servingCost().replySeconds() >= 0
                     && type.servingCost().throughputBps() > 0
                     && !type.xor().isEmpty();

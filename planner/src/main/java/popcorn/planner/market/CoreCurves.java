@@ -22,7 +22,10 @@ final class CoreCurves {
     static ServingCost servingCost() {
         ServingCost measured = Offer.servingCost(CURVES);
         return new ServingCost(
-                measured.viewerSeconds() / SPEED, measured.replySeconds() / SPEED, measured.throughputBps() * SPEED);
+                measured.viewerSeconds() / SPEED,
+                measured.connectionSeconds() / SPEED,
+                measured.replySeconds() / SPEED,
+                measured.throughputBps() * SPEED);
     }
 
     static List<MachineType.XorRate> estimate(String vectorBits, int cores) {

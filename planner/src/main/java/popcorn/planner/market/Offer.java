@@ -129,9 +129,11 @@ record Offer(String name, List<Section> layers) {
     }
 
     static ServingCost servingCost(Section machine) {
-        Section serving = machine.section("serving", List.of("viewer", "reply", "throughput"));
+        Section serving = machine.section("serving", List.of("viewer", "connection", "reply", "throughput"));
+        double viewer = serving.require("viewer", Values.seconds(0, 1), "0.8 ms");
         return new ServingCost(
-                serving.require("viewer", Values.seconds(0, 1), "0.8 ms"),
+                viewer,
+                serving.get("connection", Values.seconds(0, 1)).orElse(viewer),
                 serving.require("reply", Values.seconds(0, 1), "0.05 ms"),
                 serving.require("throughput", RATE, "15 Gbps").bitsPerSecond());
     }
