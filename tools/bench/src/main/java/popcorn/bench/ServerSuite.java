@@ -22,6 +22,8 @@ final class ServerSuite {
     private static final int CHUNK_BYTES = 62_500;
     private static final int SLICES = 16;
     private static final int ROUNDS = 3;
+    /** Code that runs once for a reply is compiled only after tens of thousands, and these viewers take 16,384. */
+    private static final int CROWDS_TO_WARM_UP = 3;
 
     /** A profile is easier to read with only one. */
     private static final List<Integer> BATCHES = Stream.of(
@@ -35,8 +37,8 @@ final class ServerSuite {
     /** The server is as busy at this mark as at the first, with one more slice to go. */
     private static final int LAST_MARK = SLICES - 2;
 
-    /** All in Gbps of batch x library. */
-    private record Round(double byProcessor, double byClock, double kernel, double disk) {}
+    /** In Gbps of batch x library, but for the share of the processor time that went to the JIT. */
+    private record Round(double byProcessor, double byClock, double kernel, double disk, double compiling) {}
 
     private ServerSuite() {}
 
@@ -47,6 +49,7 @@ final class ServerSuite {
                 "kernel, Gbps",
                 "server, Gbps a processor-second",
                 "ratio",
+"JIT's share",
                 "disk x batch, Gbps",
                 "server, Gbps by the clock",
                 "ratio to the lower");
@@ -55,6 +58,9 @@ final class ServerSuite {
                 Crowd crowd = server.crowd();
                 var kernel = new KernelTimer(OBJECTS, CHUNK_BYTES, 1)) {
             server.warmUp(crowd, 1024, 1);
+            for (int i = 0; i < CROWDS_TO_WARM_UP; i++) {
+                server.warmUp(crowd, 1024, SLICES);
+            }
             server.warmUp(crowd, 16, SLICES);
             for (int batch : BATCHES) {
                 var rounds = new ArrayList<Round>();
@@ -66,6 +72,7 @@ final class ServerSuite {
                         Formats.rounded(Suites.median(rounds, Round::kernel)),
                         Formats.rounded(Suites.median(rounds, Round::byProcessor)),
                         Suites.ratio(Suites.median(rounds, round -> round.byProcessor / round.kernel), 1),
+Formats.percent(Suites.median(rounds, Round::compiling)),
                         Formats.rounded(Suites.median(rounds, Round::disk)),
                         Formats.rounded(Suites.median(rounds, Round::byClock)),
                         Suites.ratio(
@@ -91,13 +98,17 @@ final class ServerSuite {
         double[] clock = new double[SLICES];
         double[] cpu = new double[SLICES];
         double kernelBefore = onServersCore(kernel, batch);
+double compiling = -server.threadSeconds("C2 Compiler");
+double whole = -server.cpuSeconds();
         crowd.viewTogether(batch, SLICES, (slice, seconds) -> {
             if (++received[slice] == batch) {
                 clock[slice] = System.nanoTime() / 1e9;
                 cpu[slice] = server.cpuSeconds();
             }
         });
-        double kernelAfter = onServersCore(kernel, batch);
+        compiling += server.threadSeconds("C2 Compiler");
+whole += server.cpuSeconds();
+double kernelAfter = onServersCore(kernel, batch);
         Layout layout = library.collection().layout();
         double gigabits = 8e-9 * (LAST_MARK - FIRST_MARK) * batch * layout.rows() * layout.replyBytes();
         double diskSeconds = 0;
@@ -111,6 +122,7 @@ final class ServerSuite {
                 gigabits / (cpu[LAST_MARK] - cpu[FIRST_MARK]),
                 gigabits / (clock[LAST_MARK] - clock[FIRST_MARK]),
                 (kernelBefore + kernelAfter) / 2,
-                8e-9 * batch * SLICES * layout.sliceBytes() / diskSeconds);
+                8e-9 * batch * SLICES * layout.sliceBytes() / diskSeconds,
+compiling / whole);
     }
 }
