@@ -248,7 +248,8 @@ class SimulationTest {
                         .forEach(types -> types.forEach(type -> ((ObjectNode) type)
                                 .put("cores", 8)
                                 .putObject("serving")
-                                .put("viewer_seconds", viewerSeconds).put("connection_seconds", 0)
+                                .put("viewer_seconds", viewerSeconds)
+                                .put("connection_seconds", 0)
                                 .put("reply_seconds", 0)
                                 .put("throughput_bps", 1e15))));
                 return run(plan, VIEWERS).machines().getFirst().cpu();

@@ -32,7 +32,7 @@ public record Cost(
     /** The priced lines that are neither traffic nor the object store. */
     public double machinesUsdPerMonth() {
         return lines.stream()
-                .filter(line -> !line.item().traffic() && line.item() != Item.OBJECT_STORE)
+                .filter(line -> line.item().machines())
                 .mapToDouble(line -> Objects.requireNonNullElse(line.usdPerMonth(), 0.0))
                 .sum();
     }
@@ -55,6 +55,11 @@ public record Cost(
 
         public boolean traffic() {
             return this == EGRESS || this == INTERCONNECT;
+        }
+
+        /** Whether it is a rent, and not a charge for bytes. */
+        public boolean machines() {
+            return !traffic() && this != OBJECT_STORE;
         }
 
         @JsonValue

@@ -208,7 +208,7 @@ public final class Bill {
                 .map(tariff -> tariff.usdFor(plainBytes))
                 .min(Double::compare)
                 .orElse(null);
-        Double fixed = sum(item -> item.traffic() || item == Cost.Item.OBJECT_STORE);
+        Double fixed = sum(item -> !item.machines());
         return new Cost(
                 divide(month, requests),
                 divide(sum(item -> !item.traffic()), requests),

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import popcorn.core.text.Table;
 import popcorn.core.units.Formats;
 import popcorn.core.units.Money;
-import popcorn.plan.Cost;
 import popcorn.plan.MachineType;
 import popcorn.planner.input.Resources;
 
@@ -40,7 +39,7 @@ final class Handbook {
                 operator.plan().cost().lines().stream()
                         .filter(line -> line.payer().equals(operator.name())
                                 && line.usdPerMonth() != null
-                                && (line.item().traffic() || line.item() == Cost.Item.OBJECT_STORE))
+                                && !line.item().machines())
                         .map(line -> line.item().label() + " " + money(line.usdPerMonth(), 1))
                         .collect(Collectors.joining(", ")));
         page.put(

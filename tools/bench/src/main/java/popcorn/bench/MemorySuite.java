@@ -24,6 +24,8 @@ final class MemorySuite {
     private static final int SLICES = 16;
     private static final int VIEWERS = 200;
     private static final int STOPPED_READERS = 40;
+    /** Less than a download lasts, so that all are served at once. Their keys alone can take a core. */
+    private static final int ARRIVAL_SECONDS = 60;
 
     private MemorySuite() {}
 
@@ -62,7 +64,7 @@ final class MemorySuite {
             }
             var random = new SplittableRandom(1);
             LoadRun run = LoadRun.drive(
-                    client, random.doubles(VIEWERS, 0, 30).sorted().toArray(), random);
+                    client, random.doubles(VIEWERS, 0, ARRIVAL_SECONDS).sorted().toArray(), random);
             Table table = Table.of(
                     "viewers", "verified", "stalled or late", "more who stopped reading", "peak resident memory");
             table.add(

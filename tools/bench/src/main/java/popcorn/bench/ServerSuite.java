@@ -49,7 +49,7 @@ final class ServerSuite {
                 "kernel, Gbps",
                 "server, Gbps a processor-second",
                 "ratio",
-"JIT's share",
+                "JIT's share",
                 "disk x batch, Gbps",
                 "server, Gbps by the clock",
                 "ratio to the lower");
@@ -72,7 +72,7 @@ final class ServerSuite {
                         Formats.rounded(Suites.median(rounds, Round::kernel)),
                         Formats.rounded(Suites.median(rounds, Round::byProcessor)),
                         Suites.ratio(Suites.median(rounds, round -> round.byProcessor / round.kernel), 1),
-Formats.percent(Suites.median(rounds, Round::compiling)),
+                        Formats.percent(Suites.median(rounds, Round::compiling)),
                         Formats.rounded(Suites.median(rounds, Round::disk)),
                         Formats.rounded(Suites.median(rounds, Round::byClock)),
                         Suites.ratio(
@@ -98,8 +98,8 @@ Formats.percent(Suites.median(rounds, Round::compiling)),
         double[] clock = new double[SLICES];
         double[] cpu = new double[SLICES];
         double kernelBefore = onServersCore(kernel, batch);
-double compiling = -server.threadSeconds("C2 Compiler");
-double whole = -server.cpuSeconds();
+        double compiling = -server.threadSeconds("C2 Compiler");
+        double whole = -server.cpuSeconds();
         crowd.viewTogether(batch, SLICES, (slice, seconds) -> {
             if (++received[slice] == batch) {
                 clock[slice] = System.nanoTime() / 1e9;
@@ -107,8 +107,8 @@ double whole = -server.cpuSeconds();
             }
         });
         compiling += server.threadSeconds("C2 Compiler");
-whole += server.cpuSeconds();
-double kernelAfter = onServersCore(kernel, batch);
+        whole += server.cpuSeconds();
+        double kernelAfter = onServersCore(kernel, batch);
         Layout layout = library.collection().layout();
         double gigabits = 8e-9 * (LAST_MARK - FIRST_MARK) * batch * layout.rows() * layout.replyBytes();
         double diskSeconds = 0;
@@ -123,6 +123,6 @@ double kernelAfter = onServersCore(kernel, batch);
                 gigabits / (clock[LAST_MARK] - clock[FIRST_MARK]),
                 (kernelBefore + kernelAfter) / 2,
                 8e-9 * batch * SLICES * layout.sliceBytes() / diskSeconds,
-compiling / whole);
+                compiling / whole);
     }
 }
