@@ -29,9 +29,6 @@ public final class Calibration {
     /** For each thread, so that each has several stripes of a pass. */
     private static final int ROW_BYTES = 8192;
 
-    /** A shared machine's speed drifts, so the timings take turns, and each counts its median. */
-    private static final int ROUNDS = 5;
-
     private static final int SMALL_CHUNK_BYTES = 1000;
     private static final int LARGE_CHUNK_BYTES = 250_000;
 
@@ -42,23 +39,26 @@ public final class Calibration {
         double run() throws IOException, InterruptedException;
     }
 
+    /** A shared machine's speed drifts, so the timings take turns of this length, and each counts its median over the rounds. */
+    public record Turns(Duration length, int rounds) {}
+
     private Calibration() {}
 
-    private static double[] inTurns(List<Timing> timings) throws IOException, InterruptedException {
-        double[][] results = new double[timings.size()][ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
+    private static double[] medians(int rounds, List<Timing> timings) throws IOException, InterruptedException {
+        double[][] results = new double[timings.size()][rounds];
+        for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < timings.size(); i++) {
                 results[i][round] = timings.get(i).run();
             }
         }
         return Arrays.stream(results)
-                .mapToDouble(rounds -> Arrays.stream(rounds).sorted().toArray()[ROUNDS / 2])
+                .mapToDouble(each -> Arrays.stream(each).sorted().toArray()[rounds / 2])
                 .toArray();
     }
 
-    /** The machine file's text. Scratch files are written in {@code folder}, which should be on the library's disk. Each timing lasts a {@code turn}. */
+    /** The machine file's text. Scratch files are written in {@code folder}, which should be on the library's disk. */
     public static String measure(
-            String name, int threads, Path folder, Bytes scratchSize, Duration turn, Consumer<String> progress)
+            String name, int threads, Path folder, Bytes scratchSize, Turns turns, Consumer<String> progress)
             throws IOException, InterruptedException {
         int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
         BitRate write;
@@ -81,12 +81,14 @@ public final class Calibration {
             NoiseLibrary library =
                     NoiseLibrary.write(scratch.path().resolve("passes"), ROWS, rowBytes - ChunkCipher.TAG_BYTES, 1);
             try (var passes = new PassTimer(library, cores, scratch.path())) {
-                xorGbps = inTurns(BATCHES.stream()
-                        .<Timing>map(batch -> () -> passes.gbps(batch, turn))
-                        .toList());
+                xorGbps = medians(
+                        turns.rounds,
+                        BATCHES.stream()
+                                .<Timing>map(batch -> () -> passes.gbps(batch, turns.length))
+                                .toList());
             }
             progress.accept("Timing viewers and their replies under TLS");
-            serving = serving(scratch.path(), turn);
+            serving = serving(scratch.path(), turns);
         }
         var xor = new StringJoiner(", ");
         for (int i = 0; i < BATCHES.size(); i++) {
@@ -123,7 +125,8 @@ public final class Calibration {
     }
 
     /** Three timings of viewers give three unknowns: what a viewer costs, a reply, and a byte. */
-    private static String serving(Path scratch, Duration turn) throws IOException, InterruptedException {
+    private static String serving(Path scratch, Turns turns) throws IOException, InterruptedException {
+        Duration turn = turns.length;
         int slices = ServingTimer.SLICES;
         try (var small = new ServingTimer(scratch.resolve("small"), SMALL_CHUNK_BYTES);
                 var large = new ServingTimer(scratch.resolve("large"), LARGE_CHUNK_BYTES)) {
@@ -133,8 +136,8 @@ public final class Calibration {
                     () -> large.secondsPerViewer(slices, turn),
                     () -> small.secondsPerConnection(turn));
             // There is far more code to compile here than in a pass.
-            double[] unused = inTurns(timings);
-            double[] viewer = inTurns(timings);
+            double[] unused = medians(turns.rounds, timings);
+            double[] viewer = medians(turns.rounds, timings);
             double reply = Math.max(LEAST_SECONDS, (viewer[1] - viewer[0]) / (slices - 1));
             double furtherBits = 8.0 * slices * (large.replyBytes - small.replyBytes);
             return "{viewer: %s, connection: %s, reply: %s, throughput: %s}"

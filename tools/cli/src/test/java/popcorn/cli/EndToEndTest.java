@@ -146,6 +146,7 @@ class EndToEndTest {
                         "--threads",
                         1,
                         "--turn=20ms",
+                        "--rounds=1",
                         "-o",
                         "here.yaml")
                 .succeeded();

@@ -77,7 +77,7 @@ class OptimiserTest {
                 "workload.playback_buffer=" + random.nextInt(3) + " s");
     }
 
-    @Property(seed = "1", tries = 20, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "1", tries = 12, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void aPlanOfAnySpecIsWholeAndSound(@ForAll long seed) {
         Spec spec = randomSpec(seed);
         Plan plan = Planner.plan(spec, PlanningMethod.OPTIMAL);

@@ -54,6 +54,13 @@ public final class CalibrateCommand extends Subcommand {
     @Option(names = "--turn", defaultValue = "500 ms", hidden = true, converter = Arguments.Time.class)
     private Duration turn;
 
+    @Option(
+            names = "--rounds",
+            defaultValue = "5",
+            paramLabel = "N",
+            description = "How many timings each figure is the median of (default: ${DEFAULT-VALUE}).")
+    private int rounds;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (!MachineType.NAME.matcher(name).matches()) {
@@ -64,7 +71,12 @@ public final class CalibrateCommand extends Subcommand {
         }
         try (Staged staged = output == null ? null : Staged.file(output)) {
             String text = Calibration.measure(
-                    name, Arguments.within("--threads", threads, 1, 4096), folder, scratch, turn, err()::println);
+                    name,
+                    Arguments.within("--threads", threads, 1, 4096),
+                    folder,
+                    scratch,
+                    new Calibration.Turns(turn, Arguments.within("--rounds", rounds, 1, 99)),
+                    err()::println);
             if (staged == null) {
                 out().print(text);
             } else {
