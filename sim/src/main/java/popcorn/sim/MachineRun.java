@@ -23,6 +23,9 @@ final class MachineRun {
     /** A cycle that takes this much of a chunk's time is at fault, whatever the machine's speed. */
     private static final double HOPELESS_CYCLE = 0.95;
 
+    /** A fault that has cost a machine this share of its working time has used up the margin that plans keep. */
+    private static final double COSTLY_FAULT = 0.05;
+
     private final String id;
     private final MachineType type;
     private final List<HeldSlices> holdings;
@@ -43,6 +46,11 @@ final class MachineRun {
     private double tickDiskBound;
     private double recentBusy;
     private double recentDiskBound;
+
+    // Since its first fault: the time in passes, and how much of it a sound disk or processor would have saved.
+    private double faultyBusy;
+    private double lostToDisk;
+    private double lostToCpu;
 
     // Totals over the measured ticks, in seconds or bytes.
     private double measured;
@@ -95,10 +103,12 @@ final class MachineRun {
     private double work(Pass pass, double now) {
         HeldSlices held = holdings.get(pass.holding());
         Layout layout = held.stage.layout();
-        double xorSeconds = type.xorSeconds((double) (pass.to() - pass.from()), (double) layout.sliceBytes())
-                / speed(now, Scenario.Fault::cpuSpeed);
+        double cpuSpeed = speed(now, Scenario.Fault::cpuSpeed);
+        double diskSpeed = speed(now, Scenario.Fault::diskSpeed);
+        double xorSeconds =
+                type.xorSeconds((double) (pass.to() - pass.from()), (double) layout.sliceBytes()) / cpuSpeed;
         double cpuSeconds = xorSeconds / Math.max(MIN_PASS_SHARE, 1 - servingShare);
-        double readSeconds = 8 * held.stage.passBytes() / type.readBps() / speed(now, Scenario.Fault::diskSpeed);
+        double readSeconds = 8 * held.stage.passBytes() / type.readBps() / diskSpeed;
         double diskSeconds = readSeconds / Math.max(MIN_PASS_SHARE, 1 - replyDiskShare);
         double whole = Math.max(cpuSeconds, diskSeconds);
         boolean diskBound = diskSeconds > cpuSeconds;
@@ -115,6 +125,11 @@ final class MachineRun {
 
         tickBusy += part * whole;
         tickDiskBound += diskBound ? part * whole : 0;
+        if (cpuSpeed < 1 || diskSpeed < 1) {
+            faultyBusy += part * whole;
+            lostToDisk += part * (whole - Math.max(cpuSeconds, diskSeconds * diskSpeed));
+            lostToCpu += part * (whole - Math.max(cpuSeconds * cpuSpeed, diskSeconds));
+        }
         if (recorder.measures(tick)) {
             cpu += part * xorSeconds;
             disk += part * readSeconds;
@@ -151,6 +166,10 @@ final class MachineRun {
         double allowed = timetable.startupDelaySeconds() + timetable.playsAt(pass.slice());
         if (timetable.segments().get(timetable.segmentOf(pass.slice())).cycleSeconds() >= HOPELESS_CYCLE * allowed) {
             return DelayCause.Resource.CYCLE;
+        }
+        // Queries pile up behind a slow disk, and the larger batches that follow wait for the processor.
+        if (Math.max(lostToDisk, lostToCpu) > COSTLY_FAULT * faultyBusy) {
+            return lostToDisk > lostToCpu ? DelayCause.Resource.DISK : DelayCause.Resource.CPU;
         }
         // On a saturated machine the pass that happens to be late says little about what fills the time.
         boolean onDisk = recentBusy > 0.95 ? recentDiskBound > recentBusy / 2 : diskBound;
