@@ -49,9 +49,23 @@ public record Document(String title, List<Part> parts) {
         }
     }
 
-    /** Series over common x values; the style is "line", "bars" or "log". */
-    record Chart(String title, String style, String across, String up, List<Double> positions, List<Series> series)
-            implements Block {}
+    /** Series over common x values; the style is "line", "bars", "log", or "signed", which magnifies what is near zero. */
+    record Chart(
+            String title,
+            String style,
+            String across,
+            String up,
+            List<Double> positions,
+            List<Series> series,
+            List<Mark> marks)
+            implements Block {
+        Chart(String title, String style, String across, String up, List<Double> positions, List<Series> series) {
+            this(title, style, across, up, positions, series, List.of());
+        }
+    }
+
+    /** A labelled line across a chart, at an x value. */
+    record Mark(double position, String label) {}
 
     record Series(String label, List<@Nullable Double> values) {}
 

@@ -14,6 +14,8 @@ final class HtmlPage {
     /** The version is the one in this module's pom.xml. */
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
+    private static final int MAX_COLUMNS_ON_PHONE = 3;
+
     private HtmlPage() {}
 
     static String render(Document document) {
@@ -41,9 +43,9 @@ final class HtmlPage {
 
     private record ChartView(String title, String json) {}
 
-    private record TableView(List<Cell> head, List<List<Cell>> rows) {}
+    private record TableView(List<Cell> head, List<List<Cell>> rows, boolean wide) {}
 
-    private record Cell(String text, String kind) {}
+    private record Cell(String text, String kind, String heading) {}
 
     /** The template has a section for each kind of block. */
     private static Map<String, Object> byKind(Document.Block block) {
@@ -60,10 +62,13 @@ final class HtmlPage {
                 .mapToObj(column -> table.numeric(column) ? "figure" : "text")
                 .toList();
         Function<List<String>, List<Cell>> cells = row -> IntStream.range(0, row.size())
-                .mapToObj(column -> new Cell(row.get(column), kinds.get(column)))
+                .mapToObj(column -> new Cell(
+                        row.get(column), kinds.get(column), table.header().get(column)))
                 .toList();
         return new TableView(
-                cells.apply(table.header()), table.rows().stream().map(cells).toList());
+                cells.apply(table.header()),
+                table.rows().stream().map(cells).toList(),
+                kinds.size() > MAX_COLUMNS_ON_PHONE);
     }
 
     private static String resource(String name) {

@@ -1,11 +1,15 @@
 package popcorn.planner.report;
 
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Formats;
 import popcorn.core.units.Money;
 import popcorn.plan.Library;
 import popcorn.plan.Site;
+import popcorn.sim.Scenario;
 
 /** The phrases that reports share. An unknown figure is a dash. */
 final class ReportText {
@@ -44,5 +48,13 @@ final class ReportText {
                                         * (1 + 1e-12)
                         ? "compressed"
                         : "padded";
+    }
+
+    static String fault(Scenario.Fault fault) {
+        String slowed = Stream.of(Map.entry("cpu", fault.cpuSpeed()), Map.entry("disk", fault.diskSpeed()))
+                .filter(speed -> speed.getValue() != 1)
+                .map(speed -> speed.getKey() + " at " + Formats.percent(speed.getValue()))
+                .collect(Collectors.joining(" and "));
+        return fault.dies() ? "dead" : slowed.isEmpty() ? "sound" : slowed;
     }
 }

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BiFunction;
+import java.util.Map;
 import java.util.function.DoubleFunction;
-import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.text.Table;
 import popcorn.core.units.Durations;
@@ -14,15 +14,18 @@ import popcorn.core.units.Formats;
 import popcorn.plan.Plan;
 import popcorn.plan.Verdict;
 import popcorn.planner.analysis.Study;
-import popcorn.planner.report.Document.Chart;
 import popcorn.planner.report.Document.Part;
-import popcorn.sim.Run;
+import popcorn.sim.Scenario;
 
 /** What the simulator found, explained. */
 public final class SimulationReport {
     private static final int BUSIEST_SHOWN = 8;
 
     private SimulationReport() {}
+
+    /** What was simulated, with the names of its files; {@code scenarioName} is null for the steady load. */
+    public record Subject(
+            String planName, Plan plan, @Nullable String scenarioName, Scenario scenario) {}
 
     static Part verdict(Plan plan, Verdict verdict) {
         var part = new Part("Simulation: " + (verdict.smooth() ? plan.workload().describe(verdict) : "NOT SMOOTH"))
@@ -55,7 +58,8 @@ public final class SimulationReport {
     }
 
     /** The study, with every machine or only the busiest. */
-    public static Document of(Plan plan, Study study, boolean allMachines) {
+    public static Document of(Subject subject, Study study, boolean allMachines) {
+        List<Scenario.Fault> faults = subject.scenario().faults();
         Table figures = Table.of("in one run", "mean", "95% interval");
         study.intervals().forEach((key, interval) -> {
             DoubleFunction<String> format = key.endsWith("_bytes")
@@ -68,20 +72,17 @@ public final class SimulationReport {
                     format.apply(interval.mean()),
                     low == null || high == null ? "-" : format.apply(low) + " to " + format.apply(high));
         });
-        Table machines = Table.of("machine", "busy", "cpu", "disk", "egress", "replies at peak");
-        study.machines().stream()
-                .sorted(Comparator.comparingDouble(machine -> -machine.busy().mean()))
-                .limit(allMachines ? Long.MAX_VALUE : BUSIEST_SHOWN)
-                .forEach(machine -> machines.add(
-                        machine.id(),
-                        share(machine.busy()),
-                        share(machine.cpu()),
-                        share(machine.disk()),
-                        share(machine.egress()),
-                        ReportText.bytes(machine.replyPeakBytes().mean())));
-
         Verdict verdict = study.verdict();
-        Part answer = verdict(plan, verdict);
+        Part answer = verdict(subject.plan(), verdict);
+        answer.blocks()
+                .addFirst(new Document.Sentence("The plan is %s, under %s."
+                        .formatted(
+                                subject.planName(),
+                                subject.scenarioName() == null
+                                        ? "a steady load of %s at once"
+                                                .formatted(Formats.count(
+                                                        Math.round(verdict.concurrentViewers()), "viewer"))
+                                        : "the scenario " + subject.scenarioName())));
         if (study.capacityViewers() != null) {
             answer.say(
                     "Capacity: %s at once, to within 2%%.".formatted(Formats.count(study.capacityViewers(), "viewer")));
@@ -93,12 +94,41 @@ public final class SimulationReport {
                                         verdict.seed(),
                                         Durations.format(verdict.simulatedSeconds() / study.seeds())))
                         .show(figures),
-                new Part(allMachines ? "Machines" : "Busiest machines").show(machines)));
+                machines(study, faults, allMachines)));
         if (allMachines) {
-            parts.addFirst(overTime(study.firstRun().timeline()));
+            parts.addFirst(TimelineCharts.of(study.firstRun().timeline(), faults));
         }
         parts.add(allMachines ? 0 : parts.size(), answer);
-        return new Document("Popcorn simulation", parts);
+        return new Document("Popcorn simulation of " + subject.planName(), parts);
+    }
+
+    /** Those with a fault come first, so that the short list has them too. */
+    private static Part machines(Study study, List<Scenario.Fault> faults, boolean all) {
+        Map<String, String> states = faults.stream()
+                .sorted(Comparator.comparingDouble(Scenario.Fault::atSeconds))
+                .collect(Collectors.groupingBy(
+                        Scenario.Fault::machine,
+                        Collectors.mapping(
+                                fault -> ReportText.fault(fault) + " from " + Durations.format(fault.atSeconds()),
+                                Collectors.joining("; "))));
+        Table table = Table.of("machine", "state", "busy", "cpu", "disk", "egress", "replies at peak");
+        study.machines().stream()
+                .sorted(Comparator.<Study.MachineIntervals, Boolean>comparing(
+                                machine -> !states.containsKey(machine.id()))
+                        .thenComparingDouble(machine -> -machine.busy().mean()))
+                .limit(all ? Long.MAX_VALUE : Math.max(BUSIEST_SHOWN, states.size()))
+                .forEach(machine -> table.add(
+                        machine.id(),
+                        states.getOrDefault(machine.id(), "sound"),
+                        share(machine.busy()),
+                        share(machine.cpu()),
+                        share(machine.disk()),
+                        share(machine.egress()),
+                        ReportText.bytes(machine.replyPeakBytes().mean())));
+        Part part = new Part(all ? "Machines" : "Busiest machines").show(table);
+        return faults.stream().anyMatch(Scenario.Fault::dies)
+                ? part.say("A dead machine's figures are of the time before it died.")
+                : part;
     }
 
     private static String share(Study.@Nullable Interval interval) {
@@ -108,53 +138,5 @@ public final class SimulationReport {
         Double high = interval.high();
         return ReportText.share(interval.mean())
                 + (high == null ? "" : String.format(Locale.ROOT, " \u00b1%.1f", 100 * (high - interval.mean())));
-    }
-
-    private static Part overTime(List<Run.Moment> moments) {
-        boolean hours = moments.getLast().seconds() > 4 * 3600;
-        List<Double> times = moments.stream()
-                .map(moment -> moment.seconds() / (hours ? 3600 : 60))
-                .toList();
-        String across = hours ? "hours" : "minutes";
-        BiFunction<String, ToDoubleFunction<Run.Moment>, Document.Series> series =
-                (label, figure) -> PlanCharts.series(label, moments.stream().mapToDouble(figure));
-        var slack = new ArrayList<@Nullable Double>();
-        moments.forEach(moment -> slack.add(moment.leastSlackSeconds()));
-        return new Part("The first run over time")
-                .add(new Chart(
-                        "Load",
-                        "line",
-                        across,
-                        "viewers",
-                        times,
-                        List.of(series.apply("downloading", Run.Moment::viewers))))
-                .add(new Chart(
-                        "The busiest machine",
-                        "line",
-                        across,
-                        "%",
-                        times,
-                        List.of(series.apply("time in passes", moment -> 100 * moment.busiest()))))
-                .add(new Chart(
-                        "Batches of the first segment",
-                        "line",
-                        across,
-                        "queries",
-                        times,
-                        List.of(series.apply("largest", Run.Moment::firstSegmentBatch))))
-                .add(new Chart(
-                        "Batches of any segment",
-                        "line",
-                        across,
-                        "queries",
-                        times,
-                        List.of(series.apply("largest", Run.Moment::largestBatch))))
-                .add(new Chart(
-                        "Deadline slack; below zero, a pass ate into the playback buffer",
-                        "line",
-                        across,
-                        "seconds",
-                        times,
-                        List.of(new Document.Series("least", slack))));
     }
 }

@@ -4,14 +4,45 @@ const number = (value) => (value == null ? "" : value.toLocaleString("en-US", { 
 // An axis has room for six characters.
 const tick = (value) => (value >= 1e5 ? value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 }) : number(value));
 
+const warning = "#d55e00";
+// Marks are labelled above the plot, a row each.
+const labelHeight = 14;
+const maxLabelRows = 8;
+
+/** Shades what is below zero on a signed chart, and draws the marks. */
+function annotate({ ctx, bbox }, chart, position) {
+  ctx.save();
+  ctx.fillStyle = warning;
+  if (chart.style === "signed") {
+    ctx.globalAlpha = 0.12;
+    ctx.fillRect(bbox.left, position(0, "y"), bbox.width, bbox.top + bbox.height - position(0, "y"));
+    ctx.globalAlpha = 1;
+  }
+  const line = labelHeight * devicePixelRatio;
+  ctx.font = `${0.85 * line}px system-ui, sans-serif`;
+  ctx.textBaseline = "top";
+  chart.marks.forEach((mark, i) => {
+    const x = position(mark.position, "x");
+    const y = (i % maxLabelRows) * line;
+    const onLeft = x > bbox.left + bbox.width / 2;
+    ctx.fillRect(x, y, devicePixelRatio, bbox.top + bbox.height - y);
+    ctx.textAlign = onLeft ? "right" : "left";
+    ctx.fillText(mark.label, x + (onLeft ? -line : line) / 4, y);
+  });
+  ctx.restore();
+}
+
 for (const figure of document.querySelectorAll("[data-chart]")) {
   const chart = JSON.parse(figure.dataset.chart);
   const bars = chart.style === "bars";
   const log = chart.style === "log";
-  const size = () => ({ width: figure.clientWidth, height: 230 });
+  const labels = labelHeight * Math.min(chart.marks.length, maxLabelRows);
+  const size = () => ({ width: figure.clientWidth, height: 230 + labels });
   const axis = (label) => ({ label, values: (plot, ticks) => ticks.map(tick) });
   const fromZero = (plot, least, most) => uPlot.rangeNum(Math.min(0, least), Math.max(0, most), 0.05, true);
 
+  const signed = { distr: 4, range: (plot, least, most) => [Math.min(-1, 1.3 * least), Math.max(1, 1.3 * most)] };
+  const powersOfTen = (plot, index, least, most) => [-1e5, -1e4, -1e3, -100, -10, 0, 10, 100, 1e3, 1e4, 1e5].filter((value) => value >= least && value <= most);
   // Bars are stacked by drawing running totals, the tallest first.
   const values = chart.series.map((series) => series.values);
   const drawn = bars ? values.map((row, i) => row.map((_, x) => values.slice(i).reduce((sum, r) => sum + r[x], 0))) : values;
@@ -24,8 +55,10 @@ for (const figure of document.querySelectorAll("[data-chart]")) {
   const plot = new uPlot(
     {
       ...size(),
-      scales: { x: { time: false, distr: log ? 3 : 1 }, y: log ? { distr: 3 } : { range: fromZero } },
-      axes: [axis(chart.across), { ...axis(chart.up), size: 64 }],
+      padding: [labels + 12, null, null, null],
+      scales: { x: { time: false, distr: log ? 3 : 1 }, y: log ? { distr: 3 } : chart.style === "signed" ? signed : { range: fromZero } },
+      axes: [axis(chart.across), { ...axis(chart.up), size: 64, ...(chart.style === "signed" ? { splits: powersOfTen, filter: (plot, ticks) => ticks } : {}) }],
+      hooks: { draw: [(drawing) => annotate(drawing, chart, (value, scale) => drawing.valToPos(value, scale, true))] },
       series: [{ label: chart.across, value: (plot, value) => number(value) }, ...series],
     },
     [chart.positions, ...drawn],

@@ -78,6 +78,32 @@ class SimulateCommandTest {
     }
 
     @Test
+    void aReportNamesWhatWasSimulatedAndShowsItsFaults() throws IOException {
+        Path scenario = Files.writeString(folder.resolve("bad <day>.yaml"), """
+                arrivals: {duration: 10 min}
+                faults: [{machine: a-7, at: 5 min, dies: true}, {machine: b-2, at: 1 min, disk_speed: 50%}]
+                """);
+        Path page = folder.resolve("page.html");
+        String table = Workbench.planner(
+                        "simulate",
+                        Workbench.ROOT.resolve("sim/src/test/resources/plan.json"),
+                        "--seeds",
+                        1,
+                        "--scenario",
+                        scenario,
+                        "--report",
+                        page)
+                .out();
+
+        assertThat(table)
+                .contains("The plan is plan.json, under the scenario bad <day>.yaml.")
+                .containsPattern("a-7 +dead from 5 min")
+                .containsPattern("b-2 +disk at 50% from 60 s");
+        assertThat(Files.readString(page).replace("&quot;", "'"))
+                .contains("bad &lt;day&gt;.yaml", "{'position':5.0,'label':'a-7 dead'}", "'style':'signed'");
+    }
+
+    @Test
     void aCurveAndABurstBringTheViewersThatTheyDescribe() throws IOException {
         assertThat(scenario("arrivals: {curve: [{at: 0, load: 0%}, {at: 2 h, load: 100%}]}")
                         .json()

@@ -86,15 +86,20 @@ public final class SimulateCommand extends Subcommand {
                 seed,
                 runs,
                 new ProgressLine(err(), "Simulating " + Formats.rounded(count) + " viewers")::update);
+        var subject = new SimulationReport.Subject(
+                String.valueOf(file.getFileName()),
+                plan,
+                scenarioFile == null ? null : String.valueOf(scenarioFile.getFileName()),
+                loaded.scenario());
         Study study;
         try (Staged page = report == null ? null : Staged.file(report)) {
             study = findCapacity ? Study.atCapacity(load, at) : at.apply(load);
             if (page != null) {
-                page.commit(SimulationReport.of(plan, study, true).html());
+                page.commit(SimulationReport.of(subject, study, true).html());
             }
         }
         out().print(format.render(
-                study, () -> SimulationReport.of(plan, study, false).text()));
+                study, () -> SimulationReport.of(subject, study, false).text()));
         return study.verdict().smooth() ? Commands.DONE : Commands.FAILED;
     }
 
