@@ -11,6 +11,7 @@ variable "plan" {
       instance_type = string
       arch          = string
       added_ssds    = number
+      storage_bytes = number
     }))
   })
 }
@@ -47,7 +48,7 @@ variable "metrics_ranges" {
 }
 
 variable "zone" {
-  description = "A zone that offers the plan's machine types. The default is the region's first."
+  description = "A zone that offers the plan's machine types. The default is the first that the region has. On Google Cloud, machines that exist stay where they are."
   type        = string
   default     = null
 }

@@ -35,7 +35,7 @@ run "the_plan_is_what_is_built" {
   }
 
   assert {
-    condition     = keys(output.inventory.popcorn.hosts) == keys(aws_eip.machine)
+    condition     = keys(output.inventory.popcorn.hosts) == keys(aws_eip_association.machine)
     error_message = "The inventory differs from the machines."
   }
 }
@@ -48,4 +48,18 @@ run "ssh_from_anywhere_is_refused" {
   }
 
   expect_failures = [var.ssh_ranges]
+}
+
+run "a_key_that_ec2_cannot_import_is_refused" {
+  command = plan
+
+  module {
+    source = "./modules/site"
+  }
+
+  variables {
+    ssh_public_key = "ecdsa-sha2-nistp256 AAAA test"
+  }
+
+  expect_failures = [aws_key_pair.operator]
 }

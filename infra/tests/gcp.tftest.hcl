@@ -1,5 +1,11 @@
 # Run in an exported bundle, against the plan.json that it came from. expected.json is that plan's entry for the site.
-mock_provider "google" {}
+mock_provider "google" {
+  mock_data "google_compute_zones" {
+    defaults = {
+      names = ["europe-west1-d", "europe-west1-b", "europe-west1-c"]
+    }
+  }
+}
 
 run "the_plan_is_what_is_built" {
   module {
@@ -40,5 +46,39 @@ run "the_plan_is_what_is_built" {
   assert {
     condition     = keys(output.inventory.popcorn.hosts) == keys(google_compute_address.machine)
     error_message = "The inventory differs from the machines."
+  }
+
+  assert {
+    condition     = alltrue([for machine in google_compute_instance.machine : machine.zone == "europe-west1-b"])
+    error_message = "A machine is not in the first zone that the region has."
+  }
+
+  assert {
+    condition     = alltrue([for bucket in google_storage_bucket.library : bucket.soft_delete_policy[0].retention_duration_seconds == 0])
+    error_message = "Deleted slices would still be billed."
+  }
+}
+
+run "only_the_largest_z3_terminates" {
+  command = plan
+
+  module {
+    source = "./modules/site"
+  }
+
+  variables {
+    plan = {
+      id = "z3", name = "z3", role = "objects", region = "us-central1", service_port = 8443, admin_port = 9464
+      machines = {
+        small = { instance_type = "z3-highmem-8-highlssd", arch = "amd64", added_ssds = 0, storage_bytes = 3000 * 1073741824 }
+        edge  = { instance_type = "z3-highmem-44-highlssd", arch = "amd64", added_ssds = 0, storage_bytes = 18000 * 1073741824 }
+        large = { instance_type = "z3-highmem-88-highlssd", arch = "amd64", added_ssds = 0, storage_bytes = 36000 * 1073741824 }
+      }
+    }
+  }
+
+  assert {
+    condition     = { for id, machine in google_compute_instance.machine : id => machine.scheduling[0].on_host_maintenance } == { small = "MIGRATE", edge = "MIGRATE", large = "TERMINATE" }
+    error_message = "Compute Engine would refuse a Z3's maintenance policy."
   }
 }

@@ -9,6 +9,20 @@
     fail_msg: Fill in settings.yml, and see that inventory.json is from the same export as terraform.tfvars.json.
     quiet: true
 
+# Ubuntu restarts a service whenever a library of its is updated, and updates every machine within the same hour.
+- name: Make needrestart's folder, before any package can set it off
+  ansible.builtin.file:
+    path: /etc/needrestart/conf.d
+    state: directory
+    mode: "0755"
+
+- name: Leave restarts to upgrade.yml
+  ansible.builtin.copy:
+    content: |
+      $nrconf{override_rc}{qr(^popcorn)} = 0;
+    dest: /etc/needrestart/conf.d/popcorn.conf
+    mode: "0644"
+
 - name: Install Java 21 and the tools that the roles use
   ansible.builtin.import_tasks: packages.yml
 

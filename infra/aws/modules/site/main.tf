@@ -19,6 +19,13 @@ resource "aws_key_pair" "operator" {
   key_name_prefix = "${local.prefix}-"
   public_key      = trimspace(var.ssh_public_key)
   tags            = local.tags
+
+  lifecycle {
+    precondition {
+      condition     = can(regex("^ssh-(ed25519|rsa) ", var.ssh_public_key))
+      error_message = "EC2 takes only Ed25519 and RSA keys. Make one with: ssh-keygen -t ed25519"
+    }
+  }
 }
 
 # NVMe instance storage comes with the type, and needs no mapping.
@@ -49,13 +56,22 @@ resource "aws_instance" "machine" {
   lifecycle {
     ignore_changes = [ami]
   }
+
+  # Addresses come first, so that too small a quota of them fails before any machine is billed.
+  depends_on = [aws_eip.machine]
 }
 
 resource "aws_eip" "machine" {
   for_each = var.plan.machines
 
   domain     = "vpc"
-  instance   = aws_instance.machine[each.key].id
   tags       = merge(local.tags, { Name = "popcorn-${each.key}" })
   depends_on = [aws_internet_gateway.this]
+}
+
+resource "aws_eip_association" "machine" {
+  for_each = var.plan.machines
+
+  allocation_id = aws_eip.machine[each.key].id
+  instance_id   = aws_instance.machine[each.key].id
 }

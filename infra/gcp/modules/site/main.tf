@@ -6,12 +6,35 @@ locals {
   series = { for id, machine in var.plan.machines : id => split("-", machine.instance_type)[0] }
 }
 
+# A new project has none of these switched on.
+resource "google_project_service" "needed" {
+  for_each = toset(["compute.googleapis.com", "iam.googleapis.com", "storage.googleapis.com"])
+
+  service            = each.key
+  disable_on_destroy = false
+}
+
+# Not every region has a zone "a". The project is named through its service, so that this is read once that is on.
+data "google_compute_zones" "region" {
+  project = google_project_service.needed["compute.googleapis.com"].project
+  region  = var.plan.region
+}
+
+# A machine with local SSD cannot be stopped to change its type. An object server holds nothing that it cannot pull again.
+resource "terraform_data" "shape" {
+  for_each = var.plan.machines
+
+  input = var.plan.role == "objects" ? "${each.value.instance_type}+${each.value.added_ssds}" : "never replaced"
+}
+
 resource "google_compute_address" "machine" {
   for_each = var.plan.machines
 
   name   = local.names[each.key]
   region = var.plan.region
   labels = local.labels
+
+  depends_on = [google_project_service.needed]
 }
 
 # No service account is attached, so a machine can do nothing in the project.
@@ -20,12 +43,16 @@ resource "google_compute_instance" "machine" {
 
   name         = local.names[each.key]
   machine_type = each.value.instance_type
-  zone         = coalesce(var.zone, "${var.plan.region}-a")
+  zone         = coalesce(var.zone, sort(data.google_compute_zones.region.names)[0])
   labels       = local.labels
+
+  allow_stopping_for_update = var.plan.role != "objects"
 
   metadata = {
     ssh-keys               = "popcorn-admin:${trimspace(var.ssh_public_key)}"
     block-project-ssh-keys = "true"
+    # OS Login, if the project has it on, would ignore the key above.
+    enable-oslogin = "FALSE"
   }
 
   boot_disk {
@@ -54,9 +81,9 @@ resource "google_compute_instance" "machine" {
     }
   }
 
-  # The larger Z3 types cannot migrate while running.
+  # A Z3 has no choice: it must terminate above 18,000 GiB of SSD, and migrate otherwise.
   scheduling {
-    on_host_maintenance = local.series[each.key] == "z3" ? "TERMINATE" : "MIGRATE"
+    on_host_maintenance = local.series[each.key] == "z3" && each.value.storage_bytes > 18000 * pow(2, 30) ? "TERMINATE" : "MIGRATE"
     automatic_restart   = true
   }
 
@@ -66,8 +93,9 @@ resource "google_compute_instance" "machine" {
     enable_integrity_monitoring = true
   }
 
-  # Neither a newer image nor the SSDs that a type brings may replace a machine that is serving.
+  # Neither a newer image, nor the SSDs that a type brings, nor a zone that the region gains may replace a machine that is serving.
   lifecycle {
-    ignore_changes = [boot_disk[0].initialize_params[0].image, scratch_disk]
+    ignore_changes       = [boot_disk[0].initialize_params[0].image, scratch_disk, zone]
+    replace_triggered_by = [terraform_data.shape[each.key]]
   }
 }

@@ -1,6 +1,7 @@
 resource "google_compute_network" "this" {
   name                    = local.prefix
   auto_create_subnetworks = false
+  depends_on              = [google_project_service.needed]
 }
 
 resource "google_compute_subnetwork" "this" {

@@ -9,6 +9,12 @@ resource "google_storage_bucket" "library" {
   # It holds only a copy of what the distributor handed over.
   force_destroy = true
   labels        = local.labels
+  depends_on    = [google_project_service.needed]
+
+  # Otherwise what is pruned or destroyed is billed for another week.
+  soft_delete_policy {
+    retention_duration_seconds = 0
+  }
 
   # The parts of an upload that was killed are billed, and no listing shows them.
   lifecycle_rule {
@@ -25,6 +31,7 @@ resource "google_service_account" "reader" {
   count        = local.stores
   account_id   = "${substr(local.prefix, 0, 23)}-reader"
   display_name = "Reads the Popcorn library"
+  depends_on   = [google_project_service.needed]
 }
 
 resource "google_storage_bucket_iam_member" "reader" {
