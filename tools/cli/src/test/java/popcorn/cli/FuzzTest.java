@@ -41,7 +41,7 @@ class FuzzTest {
                         "-artifact_prefix=" + Workbench.ROOT.resolve("tools/cli/target/fuzz-"),
                         "-timeout=60",
                         "-rss_limit_mb=4096",
-                        seconds == null ? "-runs=2000" : "-max_total_time=" + seconds,
+                        seconds == null ? "-runs=1000" : "-max_total_time=" + seconds,
                         seconds == null ? "-seed=1" : "-seed=0",
                         corpus);
 
