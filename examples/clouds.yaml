@@ -1,4 +1,5 @@
-# A library the size of the Popcorn paper's, on two clouds with three-year commitments, behind a CDN.
+# A library the size of the Popcorn paper's, on two clouds with three-year commitments, at the paper's price for traffic.
+# No bundle gets that price, since replies cannot be cached: this is for comparing with the paper.
 library:
   titles: 8192
   duration: 90 min

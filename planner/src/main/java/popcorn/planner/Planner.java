@@ -3,6 +3,7 @@ package popcorn.planner;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.function.UnaryOperator;
 import popcorn.core.scheme.DeliveryScheme;
 import popcorn.plan.Plan;
@@ -43,7 +44,8 @@ public final class Planner {
      *
      * @throws InfeasibleException if there is no such plan
      */
-    public static Plan plan(Spec spec, PlanningMethod method) {
+    public static Plan plan(Spec written, PlanningMethod method) {
+        Spec spec = settled(written);
         UnaryOperator<Plan> simulated =
                 plan -> plan.withSimulation(Simulation.run(plan, SEED).verdict());
         if (method == PlanningMethod.PAPER) {
@@ -61,7 +63,8 @@ public final class Planner {
         return modelOf(spec).tradeoffs(tried).map(tried::withTradeoffs).orElse(tried);
     }
 
-    public static Plan repaired(Spec spec, UnaryOperator<Plan> simulated) {
+    public static Plan repaired(Spec written, UnaryOperator<Plan> simulated) {
+        Spec spec = settled(written);
         Verdict verdict = null;
         double usable = Headroom.USABLE;
         for (int attempt = 0; attempt <= MAX_REPAIRS; attempt++, usable *= REPAIR_STEP) {
@@ -88,9 +91,30 @@ public final class Planner {
     }
 
     /** A plan that has not been simulated, or nothing if none fits. */
-    public static Optional<Plan> draft(Spec spec, PlanningMethod method) {
-        return method == PlanningMethod.PAPER
-                ? new PaperMethod(spec).plan()
-                : modelOf(spec).optimise(Headroom.USABLE);
+    public static Optional<Plan> draft(Spec written, PlanningMethod method) {
+        Spec spec = settled(written);
+        return method == PlanningMethod.PAPER ? new PaperMethod(spec).plan() : optimised(spec);
+    }
+
+    /** Likewise, from a shorter search that may miss the cheapest. */
+    public static Optional<Plan> sketch(Spec written) {
+        return modelOf(settled(written)).sketch();
+    }
+
+    private static Optional<Plan> optimised(Spec settled) {
+        return modelOf(settled).optimise(Headroom.USABLE);
+    }
+
+    /** The spec with a provider for each domain. Of several regions, the first decides the library's shape, so that one pack serves all. */
+    public static Spec settled(Spec spec) {
+        SequencedMap<String, Double> regions = spec.audience().shares();
+        boolean shaped = regions.size() < 2 || spec.library() != null || spec.predecessor() != null;
+        return ProviderChoice.settle(
+                shaped
+                        ? spec
+                        : optimised(ProviderChoice.settle(
+                                        spec.inRegion(regions.firstEntry().getKey())))
+                                .map(first -> spec.withLibrary(first.library()))
+                                .orElse(spec));
     }
 }

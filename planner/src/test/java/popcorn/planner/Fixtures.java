@@ -9,8 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import popcorn.core.io.Json;
 import popcorn.plan.Plan;
+import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.SpecReader;
 
@@ -31,6 +33,25 @@ public final class Fixtures {
 
     public static Spec paper(String... overrides) {
         return SpecReader.read(example("paper.yaml"), List.of(overrides));
+    }
+
+    /** Ten titles of an hour, for 100 viewers, on any two providers in any region. */
+    public static Spec small(String... overrides) {
+        return SpecReader.read(
+                example("anywhere.yaml"),
+                Stream.concat(
+                                Stream.of(
+                                        "regions=",
+                                        "library.titles=10",
+                                        "library.duration=1 h",
+                                        "library.chunk=500 kB",
+                                        "workload.concurrent_viewers=100"),
+                                Stream.of(overrides))
+                        .toList());
+    }
+
+    public static Plan draft(Spec spec) {
+        return Planner.draft(spec, PlanningMethod.OPTIMAL).orElseThrow();
     }
 
     /** Writes the plan as someone has edited it. */

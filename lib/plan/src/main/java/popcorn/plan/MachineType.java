@@ -1,5 +1,6 @@
 package popcorn.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -17,6 +18,7 @@ import popcorn.core.layout.Layout;
  * @param xor the whole machine's throughput
  * @param xorEstimated whether {@code xor} was scaled from another machine's measurements
  * @param serving as it is stored; read it through {@link #servingCost}
+ * @param rental likewise, through {@link #terms}
  */
 public record MachineType(
         String name,
@@ -34,7 +36,8 @@ public record MachineType(
         List<XorRate> xor,
         boolean xorEstimated,
         @Nullable ServingCost serving,
-        String source) {
+        String source,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Rental rental) {
 
     /** What a type may be called. */
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.+ -]{0,62}");
@@ -87,23 +90,68 @@ public record MachineType(
         return bits * below.secondsPerBit() * batch / below.batch();
     }
 
+    public Rental terms() {
+        return rental == null ? Rental.plain(name) : rental;
+    }
+
     public MachineType withStorage(long bytes) {
+        return with(bytes, 1, xor);
+    }
+
+    /** This type, if the speeds that are only estimated turned out so many times as high. */
+    public MachineType withEstimatesTimes(double factor) {
+        return with(
+                storageBytes,
+                terms().diskEstimated() ? factor : 1,
+                xorEstimated
+                        ? xor.stream()
+                                .map(rate -> new XorRate(rate.batch(), rate.gbps() * factor))
+                                .toList()
+                        : xor);
+    }
+
+    private MachineType with(long newStorageBytes, double diskFactor, List<XorRate> newXor) {
         return new MachineType(
                 name,
                 arch,
                 vcpus,
                 cores,
                 memoryBytes,
-                bytes,
+                newStorageBytes,
+                readBps * diskFactor,
+                replyWriteBps * diskFactor,
+                replyReadBps * diskFactor,
+                egressBps,
+                usdPerHour,
+                onDemandUsdPerHour,
+                newXor,
+                xorEstimated,
+                serving,
+                source,
+                rental);
+    }
+
+    /** One core of such a machine and so much of its memory, which cost nothing more. */
+    public MachineType oneCore(long memory) {
+        return new MachineType(
+                "shared",
+                arch,
+                1,
+                1,
+                memory,
+                storageBytes,
                 readBps,
                 replyWriteBps,
                 replyReadBps,
                 egressBps,
-                usdPerHour,
-                onDemandUsdPerHour,
-                xor,
+                0.0,
+                0.0,
+                xor.stream()
+                        .map(rate -> new XorRate(rate.batch(), rate.gbps() / cores))
+                        .toList(),
                 xorEstimated,
                 serving,
-                source);
+                "one core of " + name,
+                null);
     }
 }

@@ -3,6 +3,7 @@ package popcorn.plan;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
 import popcorn.core.io.Json;
@@ -27,6 +28,7 @@ public record Plan(
         int lanes,
         List<Segment> segments,
         Cost cost,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Outlook outlook,
         List<String> warnings,
         @Nullable Verdict simulation,
         List<Recovery> recovery,
@@ -64,22 +66,11 @@ public record Plan(
             double longestStallSeconds) {}
 
     public Plan withTradeoffs(Tradeoffs found) {
-        return new Plan(
-                formatVersion,
-                method,
-                workload,
-                scheme,
-                guarantee,
-                lanes,
-                segments,
-                cost,
-                warnings,
-                simulation,
-                recovery,
-                found,
-                keyserver,
-                domains,
-                library);
+        return with(segments, simulation, recovery, found, outlook);
+    }
+
+    public Plan withOutlook(Outlook found) {
+        return with(segments, simulation, recovery, tradeoffs, found);
     }
 
     public Plan withSimulation(Verdict verdict) {
@@ -87,6 +78,15 @@ public record Plan(
     }
 
     public Plan with(List<Segment> newSegments, @Nullable Verdict verdict, List<Recovery> newRecovery) {
+        return with(newSegments, verdict, newRecovery, tradeoffs, outlook);
+    }
+
+    private Plan with(
+            List<Segment> newSegments,
+            @Nullable Verdict verdict,
+            List<Recovery> newRecovery,
+            @Nullable Tradeoffs newTradeoffs,
+            @Nullable Outlook newOutlook) {
         return new Plan(
                 formatVersion,
                 method,
@@ -96,17 +96,27 @@ public record Plan(
                 lanes,
                 newSegments,
                 cost,
+                newOutlook,
                 warnings,
                 verdict,
                 newRecovery,
-                tradeoffs,
+                newTradeoffs,
                 keyserver,
                 domains,
                 library);
     }
 
+    /** The domain whose machines the key servers run on, if they have none of their own. */
+    public Optional<Domain> keyHosts() {
+        return domains.stream()
+                .filter(domain -> keyserver.machines().stream()
+                        .anyMatch(keys -> domain.machines().stream()
+                                .anyMatch(machine -> machine.id().equals(keys.host()))))
+                .findFirst();
+    }
+
     public int machineCount() {
-        return keyserver.machines().size()
+        return (keyHosts().isPresent() ? 0 : keyserver.machines().size())
                 + domains.stream()
                         .mapToInt(domain ->
                                 domain.machines().size() + domain.fileServers().size())

@@ -5,6 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.schedule.Timetable;
@@ -74,6 +76,21 @@ final class PlanRules {
         }
         require(plan.keyserver().fetchSeconds() > 0, "keyserver.fetch_seconds must be positive");
         checkMachines(plan.keyserver().machines(), plan.keyserver().machineTypes(), ids);
+        checkKeyHosts(plan);
+    }
+
+    private static void checkKeyHosts(Plan plan) {
+        List<Machine> keyServers = plan.keyserver().machines();
+        Set<String> hosts = keyServers.stream()
+                .flatMap(machine -> Stream.ofNullable(machine.host()))
+                .collect(Collectors.toSet());
+        long inOneDomain = plan.keyHosts().stream()
+                .flatMap(domain -> domain.machines().stream())
+                .filter(machine -> hosts.contains(machine.id()))
+                .count();
+        require(
+                hosts.isEmpty() || inOneDomain == keyServers.size(),
+                "if one key server has a host, each needs its own, and all in one domain");
     }
 
     private static void checkCollections(Plan plan) {

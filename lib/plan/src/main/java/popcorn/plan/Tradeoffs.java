@@ -1,6 +1,8 @@
 package popcorn.plan;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,4 +25,14 @@ public record Tradeoffs(List<Point> anonymity, List<Outlier> outliers) {
             double seconds,
             double downloadShareSaved,
             @Nullable Double usdPerMonthSaved) {}
+
+    /** A round figure that still leaves a library of so many titles several classes. */
+    public Optional<Point> suggested(int titles) {
+        return anonymity.stream()
+                .filter(point -> 4 * point.minAnonymity() <= titles)
+                .max(Comparator.comparing((Point point) ->
+                                Integer.toString(point.minAnonymity()).startsWith("1"))
+                        .thenComparingInt(Point::minAnonymity))
+                .or(() -> anonymity.stream().findFirst());
+    }
 }

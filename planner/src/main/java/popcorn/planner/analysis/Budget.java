@@ -2,8 +2,11 @@ package popcorn.planner.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.Objects;
 import popcorn.core.BadInputException;
 import popcorn.core.units.Money;
+import popcorn.plan.Outlook;
 import popcorn.plan.Plan;
 import popcorn.planner.Planner;
 import popcorn.planner.model.PlanningMethod;
@@ -15,12 +18,20 @@ import popcorn.planner.spec.SpecReader;
 public record Budget(Money monthly) {
 
     public boolean covers(Plan plan) {
-        Double bill = plan.cost().usdPerMonth();
-        if (bill == null) {
+        if (plan.cost().usdPerMonth() == null) {
             throw new BadInputException(
                     "a budget cannot be checked, since some machines or traffic have no price. Give 'price' and 'egress_price'.");
         }
-        return bill <= monthly.usd();
+        return usdPerMonth(plan) <= monthly.usd();
+    }
+
+    /** Of all regions, if the plan tells of several. It must have a total. */
+    public static double usdPerMonth(Plan plan) {
+        List<Outlook.Region> regions =
+                Objects.requireNonNullElse(plan.outlook(), Outlook.NONE).regions();
+        return regions.isEmpty()
+                ? Variations.usd(plan)
+                : regions.stream().mapToDouble(Outlook.Region::usdPerMonth).sum();
     }
 
     /** The plan for the most viewers that fit, to within 1%. */

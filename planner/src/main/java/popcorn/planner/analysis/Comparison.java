@@ -16,8 +16,8 @@ import popcorn.planner.Planner;
 import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.spec.Spec;
 
-/** The systems of the paper's Figure 14, and ours, on one spec. */
-public record Comparison(List<Row> systems, List<Choice> choices) {
+/** What else one spec could be: on other providers, under other schemes, and as the systems of the paper's Figure 14. */
+public record Comparison(Options options, List<Row> systems, List<Choice> choices) {
     // From the paper: XPIR does 22 Gbps on 8 vCPUs, on a library twice the size, and its replies are five times as
     // long.
     private static final double XPIR_GBPS_PER_VCPU = 22.0 / 8;
@@ -76,11 +76,13 @@ public record Comparison(List<Row> systems, List<Choice> choices) {
     }
 
     /** The paper's systems stream one collection of films, so any other library has only its choices. */
-    public static Comparison of(Spec spec) {
-        if (!Planner.modelOf(spec).inPaper()) {
-            return new Comparison(List.of(), choices(spec));
-        }
+    public static Comparison of(Spec written) {
+        Spec spec = Planner.settled(written);
         Plan ours = Planner.plan(spec, PlanningMethod.OPTIMAL);
+        Options options = Options.of(spec, ours);
+        if (!Planner.modelOf(spec).inPaper()) {
+            return new Comparison(options, List.of(), choices(spec));
+        }
         Library library = ours.library();
         double viewers = streams(ours);
         double chunkSeconds = library.collections().getFirst().chunkSeconds();
@@ -111,7 +113,7 @@ public record Comparison(List<Row> systems, List<Choice> choices) {
         rows.add(row("BaselinePIR++", xorVcpus.applyAsDouble(cohort), 2 * scanGbps / cohort, 2, ours, null));
         Planner.draft(spec, PlanningMethod.PAPER).ifPresent(paper -> rows.add(planned("Popcorn (paper)", paper)));
         rows.add(planned("Popcorn (ours)", ours));
-        return new Comparison(rows, choices(spec));
+        return new Comparison(options, rows, choices(spec));
     }
 
     /** How many objects are being downloaded at once. */

@@ -1,18 +1,24 @@
 package popcorn.planner.cost;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Money;
 import popcorn.plan.Cost;
+import popcorn.plan.Evidence;
 import popcorn.plan.MachineType;
 import popcorn.plan.Segment;
+import popcorn.planner.market.ExchangeRates;
 import popcorn.planner.market.Market;
 import popcorn.planner.market.Tariff;
 import popcorn.planner.provision.CandidateSchedule;
@@ -24,7 +30,6 @@ import popcorn.planner.spec.Spec;
 
 /** Prices a deployment. What has no price is null, and makes null of every sum that it is part of. */
 public final class Bill {
-    private static final double SECONDS_PER_MONTH = Money.HOURS_PER_MONTH * 3600;
 
     private final Spec spec;
     private final Provisioning provisioning;
@@ -33,8 +38,8 @@ public final class Bill {
     private final List<Cost.Line> lines = new ArrayList<>();
 
     private List<Segment> segments = List.of();
-    private boolean objectStore;
-    private boolean advised;
+    private boolean deployed;
+    private boolean streams;
     private @Nullable DoubleSupplier lowerBound;
 
     public Bill(Spec spec, Provisioning provisioning) {
@@ -43,15 +48,15 @@ public final class Bill {
         schedule = provisioning.schedule();
     }
 
-    /** Bills each domain's copy of the library in its object store. */
-    public Bill withObjectStore() {
-        objectStore = true;
+    /** Bills what the paper leaves out: each domain's object store, addresses, boot disks and the key server's traffic. */
+    public Bill asDeployed() {
+        deployed = true;
         return this;
     }
 
-    /** Says whether a relay pays, if the spec asks for one or prices one. */
-    public Bill withRelayAdvice() {
-        advised = true;
+    /** Gives the cost of an hour watched, and says whether a relay pays if the spec asks for one or prices one. */
+    public Bill ofStreams() {
+        streams = true;
         return this;
     }
 
@@ -68,15 +73,28 @@ public final class Bill {
     }
 
     public Cost total() {
+        List<Account> accounts = Stream.concat(
+                        IntStream.range(0, spec.domains().size()).mapToObj(this::domain), Stream.of(keyServers()))
+                .toList();
         lines.clear();
-        for (int domain = 0; domain < spec.domains().size(); domain++) {
-            addDomain(domain);
+        accounts.forEach(account -> lines.addAll(account.lines));
+        return sums(accounts.stream().flatMap(account -> account.evidence.stream()));
+    }
+
+    /** One lane of a pool, with its addresses, boot disks and overage. */
+    public static double usdPerMonth(Pool pool, CandidateSchedule schedule) {
+        return pool.machines() * Market.usdPerMonth(pool.type()) + overageUsd(pool, schedule);
+    }
+
+    /** An allowance is a machine's own, so one that sends little does not make up for another. */
+    private static double overageUsd(Pool pool, CandidateSchedule schedule) {
+        double[] sent = new double[pool.machines()];
+        for (int slice = pool.firstSlice(); slice < pool.endSlice(); slice++) {
+            sent[pool.machineOf(slice)] += schedule.monthlyBytes(schedule.pyramid(schedule.segmentOf(slice)));
         }
-        KeyServers keys = provisioning.keyServers();
-        if (keys.machines() > 0) {
-            addMachines("keyserver", Cost.Item.KEY_SERVERS, keys.type(), keys.machines());
-        }
-        return sums();
+        return Arrays.stream(sent)
+                .map(bytes -> Market.overageUsd(pool.type(), bytes))
+                .sum();
     }
 
     /** Whether a domain's replies go to another domain, and not to viewers. */
@@ -87,32 +105,52 @@ public final class Bill {
         };
     }
 
-    private void addDomain(int domain) {
+    private Account domain(int domain) {
         Market market = spec.domains().get(domain);
+        var account = new Account(market);
         Provisioning.Fleet fleet = provisioning.fleets().get(domain);
         var counts = new LinkedHashMap<MachineType, Integer>();
         fleet.pools().forEach(pool -> counts.merge(pool.type(), pool.machines() * schedule.lanes, Integer::sum));
-        counts.forEach((type, count) -> addMachines(market.name(), Cost.Item.OBJECT_SERVERS, type, count));
+        counts.forEach((type, count) -> account.rent(Cost.Item.OBJECT_SERVERS, type, count));
         Pool files = fleet.fileServers();
         if (files != null) {
-            addMachines(market.name(), Cost.Item.FILE_SERVERS, files.type(), files.machines());
+            account.rent(Cost.Item.FILE_SERVERS, files.type(), files.machines());
         }
-        Money store = market.objectStorePerByteMonth();
-        if (objectStore && store != null) {
-            var stored = new Bytes((long) overAll(Bill::storedBytes));
-            lines.add(new Cost.Line(
-                    market.name(), Cost.Item.OBJECT_STORE, stored.toString(), stored.count() * store.usd()));
+        if (deployed) {
+            account.addressesAndBootDisks();
+            account.store(overAll(Bill::storedBytes));
         }
-        if (market.terms().spareDomain()) {
-            return;
+        if (!market.terms().spareDomain()) {
+            boolean masks = sendsToPeer(domain);
+            account.send(
+                    masks ? Cost.Item.INTERCONNECT : Cost.Item.EGRESS,
+                    sentBytes(),
+                    masks && spec.interconnect() != null ? spec.interconnect() : market.egress(),
+                    schedule.lanes
+                            * fleet.pools().stream()
+                                    .mapToDouble(pool -> overageUsd(pool, schedule))
+                                    .sum());
         }
-        boolean masks = sendsToPeer(domain);
-        Tariff tariff = masks && spec.interconnect() != null ? Tariff.flat(spec.interconnect()) : market.egress();
-        lines.add(new Cost.Line(
-                market.name(),
-                masks ? Cost.Item.INTERCONNECT : Cost.Item.EGRESS,
-                new Bytes((long) sentBytes()).toString(),
-                tariff == null ? null : tariff.usdFor(sentBytes())));
+        return account;
+    }
+
+    /** Its traffic is priced as if it had an account and an allowance to itself. */
+    private Account keyServers() {
+        var account = new Account(spec.keyserver());
+        KeyServers keys = provisioning.keyServers();
+        if (keys.machines() > 0 && keys.host() == null) {
+            account.rent(Cost.Item.KEY_SERVERS, keys.type(), keys.machines());
+        }
+        if (keys.machines() > 0 && deployed) {
+            double bytes = KeyServers.REPLY_BYTES
+                    * schedule.lanes
+                    * overAll(Pyramid::arrivalsPerSecond)
+                    * spec.workload().averageToPeak()
+                    * Money.SECONDS_PER_MONTH;
+            account.addressesAndBootDisks();
+            account.sendKeys(bytes, keys.machines() * Market.overageUsd(keys.type(), bytes / keys.machines()));
+        }
+        return account;
     }
 
     private double sentBytes() {
@@ -120,12 +158,7 @@ public final class Bill {
     }
 
     private double sentBytes(Pyramid pyramid) {
-        return pyramid.arrivalsPerSecond()
-                * schedule.lanes
-                * spec.workload().averageToPeak()
-                * SECONDS_PER_MONTH
-                * pyramid.layout().slices()
-                * pyramid.layout().replyBytes();
+        return schedule.lanes * pyramid.layout().slices() * schedule.monthlyBytes(pyramid);
     }
 
     private static double storedBytes(Pyramid pyramid) {
@@ -165,50 +198,40 @@ public final class Bill {
 
     private @Nullable String relayAdvice() {
         Market masker = spec.domains().getLast();
-        Money interconnect = spec.interconnect();
-        if (masker.egress() == null
-                || !advised
-                || spec.domains().size() != 2
-                || (interconnect == null && !sendsToPeer(1))) {
+        Tariff egress = masker.egress();
+        Tariff interconnect = spec.interconnect();
+        if (egress == null || !streams || spec.domains().size() != 2 || (interconnect == null && !sendsToPeer(1))) {
             return null;
         }
-        double direct = masker.egress().usdFor(sentBytes());
+        double direct = egress.usdToSend(sentBytes());
         String rule = "A relay halves what a viewer downloads, and pays when traffic from %s to %s costs under %s a GB"
                 .formatted(masker.name(), spec.domains().getFirst().name(), new Money(direct / sentBytes() * Bytes.GB));
         if (interconnect == null) {
             return rule + "; with no interconnect_price it is billed as egress.";
         }
-        double saving = direct - interconnect.usd() * sentBytes();
+        double saving = direct - interconnect.usdFor(sentBytes());
         return "%s. At %s it %s %s a month."
                 .formatted(
                         rule,
-                        new Money(interconnect.usd() * Bytes.GB),
+                        new Money(interconnect.usdFor(Bytes.GB)),
                         saving >= 0 ? "saves" : "costs a further",
                         new Money(Math.abs(saving)));
     }
 
-    private void addMachines(String payer, Cost.Item item, MachineType type, int count) {
-        lines.add(new Cost.Line(payer, item, count + " x " + type.name(), monthly(type, count)));
-    }
-
-    public static @Nullable Double monthly(MachineType type, int count) {
-        Double hourly = type.usdPerHour();
-        return hourly == null ? null : hourly * count * Money.HOURS_PER_MONTH;
-    }
-
-    private Cost sums() {
-        double requests = schedule.workload.concurrentViewers()
-                / schedule.library.viewingSeconds()
-                * spec.workload().averageToPeak()
-                * SECONDS_PER_MONTH;
+    private Cost sums(Stream<Evidence> evidence) {
+        double peakRequests = schedule.workload.concurrentViewers() / schedule.library.viewingSeconds();
+        double requests = peakRequests * spec.workload().averageToPeak() * Money.SECONDS_PER_MONTH;
+        double titleBytes = schedule.library.meanTitleBytes();
         Double month = sum(item -> true);
-        double plainBytes = requests * schedule.library.meanTitleBytes();
-        Double plain = spec.domains().stream()
-                .flatMap(market -> Stream.ofNullable(market.egress()))
-                .map(tariff -> tariff.usdFor(plainBytes))
-                .min(Double::compare)
-                .orElse(null);
-        Double fixed = sum(item -> !item.machines());
+        Double plain = new PlainDelivery(schedule.library, peakRequests * titleBytes, requests * titleBytes)
+                .usdPerMonth(spec.domains());
+        Double fixed = sum(item -> !item.followsMachines());
+        ExchangeRates rates = spec.sourcing().rates();
+        var used = new TreeMap<>(rates.usd());
+        used.keySet()
+                .retainAll(lines.stream()
+                        .flatMap(line -> Stream.ofNullable(line.currency()))
+                        .toList());
         return new Cost(
                 divide(month, requests),
                 divide(sum(item -> !item.traffic()), requests),
@@ -216,13 +239,22 @@ public final class Bill {
                 month,
                 divide(month, plain),
                 divide(plain, requests),
+                plain,
+                streams ? divide(month, requests * schedule.library.viewingSeconds() / 3600) : null,
+                lines.stream()
+                        .mapToDouble(line -> Objects.requireNonNullElse(line.setupUsd(), 0.0))
+                        .sum(),
                 lowerBound == null || month == null || fixed == null
                         ? null
                         : fixed + Money.HOURS_PER_MONTH * lowerBound.getAsDouble(),
                 requests,
                 lines,
                 relayAdvice(),
-                byCollection());
+                byCollection(),
+                used,
+                Stream.concat(evidence, used.keySet().stream().flatMap(currency -> rates.evidence(currency).stream()))
+                        .distinct()
+                        .toList());
     }
 
     private @Nullable Double sum(Predicate<Cost.Item> wanted) {

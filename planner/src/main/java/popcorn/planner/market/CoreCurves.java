@@ -1,6 +1,10 @@
 package popcorn.planner.market;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import popcorn.plan.MachineType;
 import popcorn.plan.ServingCost;
 import popcorn.planner.input.Values;
@@ -11,26 +15,30 @@ final class CoreCurves {
     static final List<String> WIDTHS = List.of("128", "256", "512");
 
     private static final Section CURVES = new Section(
-            PriceList.resource("core-curves.yaml"),
+            Defaults.resource("core-curves.yaml"),
             "",
             List.of("format_version", "source", "discount", "serving", "128", "256", "512"));
 
     private static final double SPEED = 1 - CURVES.require("discount", Values.share(0, 1), "50%");
 
+    private static final ServingCost SERVING = TypeReader.servingCost(CURVES);
+
+    private static final Map<String, List<MachineType.XorRate>> BY_WIDTH =
+            WIDTHS.stream().collect(Collectors.toMap(width -> width, width -> TypeReader.xorRates(CURVES, width)));
+
     private CoreCurves() {}
 
     static ServingCost servingCost() {
-        ServingCost measured = Offer.servingCost(CURVES);
         return new ServingCost(
-                measured.viewerSeconds() / SPEED,
-                measured.connectionSeconds() / SPEED,
-                measured.replySeconds() / SPEED,
-                measured.throughputBps() * SPEED);
+                SERVING.viewerSeconds() / SPEED,
+                SERVING.connectionSeconds() / SPEED,
+                SERVING.replySeconds() / SPEED,
+                SERVING.throughputBps() * SPEED);
     }
 
     static List<MachineType.XorRate> estimate(String vectorBits, int cores) {
         double scale = cores * SPEED;
-        return Offer.xorRates(CURVES, vectorBits).stream()
+        return requireNonNull(BY_WIDTH.get(vectorBits)).stream()
                 .map(rate -> new MachineType.XorRate(rate.batch(), rate.gbps() * scale))
                 .toList();
     }

@@ -1,37 +1,84 @@
 package popcorn.planner.market;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.units.Money;
 import popcorn.plan.Domain;
+import popcorn.plan.Evidence;
 import popcorn.plan.MachineType;
+import popcorn.plan.Rental;
 import popcorn.plan.Site;
 
 /**
  * What one operator can rent.
  *
  * @param excluded the types that cannot be used, with the reason
- * @param egress null if traffic has no price
- * @param objectStorePerByteMonth null if the provider has no object store
+ * @param evidence the sources of each type's figures, by its name
  */
 public record Market(
         String name,
         Site site,
         List<MachineType> types,
         List<Domain.Alternative> excluded,
-        @Nullable Tariff egress,
-        @Nullable Money objectStorePerByteMonth,
-        Terms terms) {
+        Tariffs tariffs,
+        Terms terms,
+        Map<String, List<Evidence>> evidence) {
+    /** In choosing between machines, a set-up fee is spread over so many months. */
+    public static final int SETUP_MONTHS = 12;
+
+    /**
+     * Each is null if there is no such price.
+     *
+     * @param egress what traffic is planned at
+     * @param listedEgress what the provider charges for it, which a flat price replaces
+     */
+    public record Tariffs(
+            @Nullable Tariff egress,
+            @Nullable Tariff listedEgress,
+            @Nullable Tariff objectStore) {}
+
     /** Whether the domain can lose a machine, and whether it only stands by for the loss of another domain. */
     public record Terms(boolean spareMachine, boolean spareDomain) {}
 
-    public Market withTypes(List<MachineType> others) {
-        return new Market(name, site, others, excluded, egress, objectStorePerByteMonth, terms);
+    public @Nullable Tariff egress() {
+        return tariffs.egress();
     }
 
-    /** What to minimise: the hourly price, or where machines have none, their number. */
+    public Market withTypes(List<MachineType> others) {
+        return new Market(name, site, others, excluded, tariffs, terms, evidence);
+    }
+
+    /** The same offer, made to another domain. */
+    public Market inPlaceOf(Market other) {
+        return new Market(other.name, site, types, excluded, tariffs, other.terms, evidence);
+    }
+
+    /** What a machine that sends so many bytes in a month pays beyond its allowance. */
+    public static double overageUsd(MachineType type, double payloadBytes) {
+        Rental.Allowance allowance = type.terms().allowance();
+        return allowance == null
+                ? 0
+                : allowance.usdPerByte() * Math.max(0, Packets.withHeaders(payloadBytes) - allowance.bytes());
+    }
+
+    /** A machine's price with its address and boot disk. */
+    public static double usdPerMonth(MachineType type) {
+        Rental terms = type.terms();
+        return Objects.requireNonNullElse(type.usdPerHour(), 0.0) * Money.HOURS_PER_MONTH
+                + terms.addressUsdPerMonth()
+                + terms.bootDiskUsdPerMonth();
+    }
+
+    /** What to minimise: an hour of all that a machine costs, or where machines have no price, their number. */
     public static double weight(MachineType type) {
-        Double price = type.usdPerHour();
-        return price == null || price == 0 ? 1e-6 : price;
+        double usd = usdPerMonth(type) + type.terms().setupUsd() / SETUP_MONTHS;
+        return usd == 0 ? 1e-6 : usd / Money.HOURS_PER_MONTH;
+    }
+
+    /** Likewise for machines that share a month's traffic evenly. */
+    public static double weight(MachineType type, double machines, double payloadBytes) {
+        return machines * (weight(type) + overageUsd(type, payloadBytes / machines) / Money.HOURS_PER_MONTH);
     }
 }

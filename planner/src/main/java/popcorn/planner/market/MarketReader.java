@@ -2,31 +2,32 @@ package popcorn.planner.market;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import popcorn.core.units.Money;
 import popcorn.plan.Domain;
+import popcorn.plan.Evidence;
 import popcorn.plan.MachineType;
 import popcorn.plan.Site;
 import popcorn.planner.input.Values;
-import popcorn.planner.input.yaml.Node;
 import popcorn.planner.input.yaml.Section;
 
-/** Reads where a domain, or the key server, rents its machines. */
+/** Reads where a domain, or the key server, may rent its machines. */
 public final class MarketReader {
     public static final List<String> KEYS = List.of(
             "name",
             "provider",
+            "providers",
             "region",
+            "network",
+            "metered",
             "commitment",
             "discount",
             "machines",
@@ -34,167 +35,212 @@ public final class MarketReader {
             "egress_price",
             "hosts",
             "spare_machines",
-            "spare");
+            "spare",
+            "share_with");
 
     public static final List<String> MACHINE_KEYS = Offer.KEYS;
 
-    private static final List<String> PROVIDERS = List.of("aws", "gcp", "local", "hosts", "custom");
-
     private final Path spec;
+    private final Section top;
     private final Consumer<String> warn;
-    private final @Nullable Money flatEgress;
-    private final Map<String, PriceList> lists = new HashMap<>();
+    private final ExchangeRates rates;
+    private final Listings listings;
 
-    /** A flat price for traffic, if there is one, replaces the clouds' own. */
-    public MarketReader(Path spec, @Nullable Money flatEgress, Consumer<String> warn) {
-        this.warn = warn;
+    /** {@code top} is the whole spec. */
+    public MarketReader(Path spec, Section top, Consumer<String> warn) {
         this.spec = spec;
-        this.flatEgress = flatEgress;
+        this.top = top;
+        this.warn = warn;
+        rates = ExchangeRates.of(top);
+        listings = new Listings(
+                top.paths("price_lists", spec).stream()
+                        .map(path -> PriceList.read(path, warn))
+                        .toList(),
+                rates);
     }
 
-    /** Reads a section; keys that it lacks are taken from {@code defaults}, unless it names a supplier of its own. */
-    public Market read(String name, Section section, Section defaults) {
-        boolean own = section.has("provider") || section.has("machines") || section.has("hosts");
-        Function<String, Section> holder = key -> own || section.has(key) ? section : defaults;
-        Section supplier = own ? section : defaults;
-        String provider =
-                supplier.get("provider", Values.oneOf(PROVIDERS)).orElse(supplier.has("hosts") ? "hosts" : "custom");
-        if (provider.equals("custom") && !supplier.has("machines")) {
-            throw supplier.has("provider")
-                    ? supplier.missing("machines", "machines.yaml")
-                    : supplier.missing("provider", "aws");
-        }
-        PriceList list = provider.equals("custom")
-                ? PriceList.EMPTY
-                : lists.computeIfAbsent(provider.equals("hosts") ? "local" : provider, PriceList::shipped);
-        var site = new Site(
-                provider,
-                holder.apply("region").get("region", MarketReader::region).orElse(list.region()),
-                holder.apply("commitment")
-                        .get(
-                                "commitment",
-                                text -> Values.oneOf(Offer.COMMITMENTS).apply(text.replace('_', '-')))
-                        .orElse("on-demand"),
-                holder.apply("discount").get("discount", Values.share(0, 0.99)).orElse(0.0),
-                hosts(section, provider, own));
-        List<Offer> given = ownOffers(supplier);
-        Optional<Money> flat = holder.apply("egress_price")
-                .get("egress_price", Money::parsePerByte)
-                .or(() -> Optional.ofNullable(flatEgress));
+    public ExchangeRates rates() {
+        return rates;
+    }
 
-        boolean elsewhere = list.region() != null && !list.region().equals(site.region());
-        List<Offer> priced = given.stream()
-                .filter(offer -> offer.price(site.commitment()).isPresent())
+    /** The areas and regions that have prices. */
+    public List<String> places() {
+        return listings.places();
+    }
+
+    /** Whether a section says who supplies its machines, and so takes nothing from another. */
+    public boolean namesSupplier(Section section) {
+        return new SiteKeys(top, section, section).ownSupplier();
+    }
+
+    /**
+     * Reads a section; keys that it lacks are taken from {@code defaults}, unless it names a supplier of its own.
+     *
+     * @param viewersIn the region or area that is being planned, if the spec lists any
+     */
+    public Shortlist read(String name, Section section, Section defaults, @Nullable String viewersIn) {
+        var keys = new SiteKeys(top, section, defaults);
+        String provider = keys.provider(listings.providers());
+        boolean any = provider.equals(SiteKeys.ANY);
+        List<Section> given = MachineFile.givenIn(keys.supplier(), spec, warn);
+        Optional<Tariff> flat = keys.holderOrTop("egress_price")
+                .get("egress_price", rates::perByte)
+                .map(Tariff::flat);
+        List<Listing> allowed = Site.UNLISTED.contains(provider)
+                ? List.of(unlisted(provider, keys, given))
+                : listings.allowed(
+                        name,
+                        provider,
+                        keys,
+                        viewersIn,
+                        flat.isPresent() && given.stream().anyMatch(entry -> entry.has("price")));
+        List<Market> offered = allowed.stream()
+                .map(listing -> market(name, keys, listing, offers(listing, given, any), flat))
                 .toList();
-        if (elsewhere && (priced.isEmpty() || flat.isEmpty())) {
-            throw holder.apply("region")
-                    .error(
-                            "region",
-                            "there are no %s prices for '%s'. Use %s, or give that region's prices with 'machines' and 'egress_price'."
-                                    .formatted(provider, site.region(), list.region()));
+        if (any) {
+            List<String> models = allowed.stream()
+                    .flatMap(listing -> listing.shapes().stream())
+                    .map(Offer::name)
+                    .distinct()
+                    .toList();
+            given.forEach(entry -> entry.require("name", Values.oneOf(models), "big-box"));
         }
-        var offers = new LinkedHashMap<String, Offer>();
-        if (!elsewhere && (list.region() != null || given.isEmpty())) {
-            list.offers().forEach(offer -> offers.put(offer.name(), offer));
-        }
-        for (Offer offer : elsewhere ? priced : given) {
-            offers.put(
-                    offer.name(),
-                    list.offers().stream()
-                            .filter(base -> base.name().equals(offer.name()))
-                            .findFirst()
-                            .map(offer::over)
-                            .orElse(offer));
-        }
-        Set<String> chosen = chosenTypes(section, offers.keySet());
-        offers.keySet().retainAll(chosen);
+        return new Shortlist(usable(name, keys, offered), any);
+    }
 
+    /** Hosts that are not described have the cautious rates of this computer. */
+    private static Listing unlisted(String provider, SiteKeys keys, List<Section> given) {
+        List<Offer> shapes = provider.equals("custom") ? List.of() : MachineFile.LOCAL;
+        return Listing.unlisted(
+                provider,
+                keys.holder("region").get("region", PriceList::name).orElse(null),
+                given.isEmpty() ? shapes : List.of(),
+                shapes);
+    }
+
+    /** Among many providers, a user's entry is laid only over those that have the model. */
+    private static Collection<Offer> offers(Listing listing, List<Section> given, boolean anyProvider) {
+        var offers = new LinkedHashMap<String, Offer>();
+        listing.offers().forEach(offer -> offers.put(offer.name(), offer));
+        List<Offer> bases = Stream.concat(listing.offers().stream(), listing.shapes().stream())
+                .toList();
+        given.stream()
+                .map(entry -> Offer.own(entry, bases))
+                .filter(offer -> !anyProvider || !offer.listed().isEmpty())
+                .forEach(offer -> offers.put(offer.name(), offer));
+        return offers.values();
+    }
+
+    private Market market(
+            String name, SiteKeys keys, Listing listing, Collection<Offer> offers, Optional<Tariff> flat) {
+        String commitment = keys.commitment();
+        double discount = keys.discount();
+        boolean listed = !Site.UNLISTED.contains(listing.provider());
+        var reader = new TypeReader(
+                listing,
+                commitment,
+                discount,
+                listed || offers.stream().anyMatch(offer -> offer.priced(commitment) || offer.priced("on-demand")),
+                rates);
         var types = new ArrayList<MachineType>();
+        var evidence = new HashMap<String, List<Evidence>>();
         var excluded = new ArrayList<Domain.Alternative>();
-        boolean needsPrice = list.region() != null
-                || offers.values().stream()
-                        .anyMatch(offer -> offer.price(site.commitment()).isPresent()
-                                || offer.price("on-demand").isPresent());
-        for (Offer offer : offers.values()) {
+        for (Offer offer : offers) {
             try {
-                types.add(offer.resolve(site, needsPrice));
+                for (TypeReader.Sourced sourced : reader.read(offer)) {
+                    types.add(sourced.type());
+                    evidence.put(sourced.type().name(), sourced.evidence());
+                }
             } catch (Offer.Incomplete e) {
-                if (given.contains(offer) && !e.key.equals("price")) {
+                Section own = offer.own();
+                if (own != null && !e.key.equals("price")) {
                     String key = e.key.equals("vector_bits") ? "xor" : e.key;
-                    throw offer.layers()
-                            .getFirst()
-                            .location(key)
+                    throw own.location(key)
                             .error("machine '%s' needs '%s'. Add it; 'popcorn calibrate' writes a whole entry."
                                     .formatted(offer.name(), key));
                 }
                 excluded.add(new Domain.Alternative(offer.name(), null, null, String.valueOf(e.getMessage())));
             }
         }
-        if (types.isEmpty()) {
-            throw supplier.location("machine_types")
-                    .error("%s can use no machine: for %s, %s. Allow another type or commitment."
-                            .formatted(
-                                    name,
-                                    excluded.getFirst().type(),
-                                    excluded.getFirst().limit()));
-        }
-        Tariff listed = list.egress() == null ? null : list.egress().discounted(site.discount());
-        Money store = list.objectStorePerByteMonth();
+        boolean monthly = listed
+                && offers.stream()
+                        .allMatch(offer -> offer.price(commitment, text -> text.matches(".*mo(nth)?"))
+                                .orElse(false));
+        boolean committed = !listed
+                || types.stream().anyMatch(type -> !Objects.equals(type.usdPerHour(), type.onDemandUsdPerHour()));
+        Tariff egress = listing.egress() != null
+                ? listing.egress().discounted(discount)
+                : types.stream()
+                                .allMatch(type -> type.terms().unlimitedTraffic()
+                                        || type.terms().allowance() != null)
+                        ? Tariff.INCLUDED
+                        : null;
+        Tariff store = listing.objectStore();
         return new Market(
                 name,
-                site,
+                new Site(
+                        listing.provider(),
+                        listing.region(),
+                        monthly ? "monthly" : committed ? commitment : "on-demand",
+                        discount,
+                        keys.hosts(listing.provider()),
+                        listing.area(),
+                        listing.network(),
+                        listing.ordering()),
                 types,
                 excluded,
-                flat.isPresent() ? Tariff.flat(flat.get()) : listed,
-                store == null ? null : new Money(store.usd() * (1 - site.discount())),
-                new Market.Terms(
-                        section.get("spare_machines", Values.whole(0, 1)).orElse(0) == 1,
-                        section.get("spare", Values.flag()).orElse(false)));
+                new Market.Tariffs(flat.orElse(egress), egress, store == null ? null : store.discounted(discount)),
+                keys.terms(),
+                evidence);
     }
 
-    /** A key server that follows the first domain has no hosts until it lists its own. */
-    private static List<String> hosts(Section section, String provider, boolean own) {
-        if (section.has("hosts") && !provider.equals("hosts")) {
-            throw section.error("hosts", "this goes with 'provider: hosts'.");
-        }
-        if (own && provider.equals("hosts") && !section.has("hosts")) {
-            throw section.missing("hosts", "[192.0.2.10, 192.0.2.11]");
-        }
-        var hosts = new LinkedHashSet<String>();
-        for (Node item : section.items("hosts")) {
-            Section.parse(item, section.pathOf("hosts"), text -> {
-                if (!Site.HOST.matcher(text).matches() || !hosts.add(text)) {
-                    throw new IllegalArgumentException(
-                            "'%s' is listed twice, or is not a host name or IPv4 address.".formatted(text));
+    /** The markets that have a machine left under {@code machine_types} and {@code metered}. */
+    private static List<Market> usable(String name, SiteKeys keys, List<Market> offered) {
+        List<String> known = offered.stream()
+                .flatMap(market -> Stream.concat(
+                        market.types().stream()
+                                .flatMap(type -> Stream.of(type.terms().model(), type.name())),
+                        market.excluded().stream().map(Domain.Alternative::type)))
+                .distinct()
+                .toList();
+        List<String> named = keys.section().values("machine_types", Values.oneOf(known));
+        Predicate<String> wanted = type -> !keys.section().has("machine_types") || named.contains(type);
+        boolean metered = keys.metered();
+        var usable = new ArrayList<Market>();
+        var reasons = new ArrayList<Domain.Alternative>();
+        for (Market market : offered) {
+            var types = new ArrayList<MachineType>();
+            var excluded = new ArrayList<>(market.excluded().stream()
+                    .filter(other -> wanted.test(other.type()))
+                    .toList());
+            for (MachineType type : market.types()) {
+                if (wanted.test(type.name()) || wanted.test(type.terms().model())) {
+                    if (metered && type.terms().unlimitedTraffic()) {
+                        excluded.add(new Domain.Alternative(type.name(), null, null, "traffic is not metered"));
+                    } else {
+                        types.add(type);
+                    }
                 }
-                return text;
-            });
+            }
+            reasons.addAll(excluded);
+            if (!types.isEmpty()) {
+                usable.add(new Market(
+                        name, market.site(), types, excluded, market.tariffs(), market.terms(), market.evidence()));
+            }
         }
-        return List.copyOf(hosts);
-    }
-
-    private List<Offer> ownOffers(Section section) {
-        if (!section.has("machines")) {
-            return List.of();
+        if (usable.isEmpty()) {
+            throw keys.supplier()
+                    .location("machine_types")
+                    .error("%s can use no machine%s. Allow another type, provider or commitment."
+                            .formatted(
+                                    name,
+                                    reasons.isEmpty()
+                                            ? ""
+                                            : ": for %s, %s"
+                                                    .formatted(
+                                                            reasons.getFirst().type(),
+                                                            reasons.getFirst().limit())));
         }
-        return section.node("machines").orElseThrow() instanceof Node.Scalar
-                ? PriceList.read(section.path("machines", spec).orElseThrow(), warn)
-                : PriceList.offers(section);
-    }
-
-    private static Set<String> chosenTypes(Section section, Set<String> all) {
-        List<String> names = List.copyOf(all);
-        return !section.has("machine_types")
-                ? Set.copyOf(all)
-                : section.items("machine_types").stream()
-                        .map(item -> Section.parse(item, section.pathOf("machine_types"), Values.oneOf(names)))
-                        .collect(Collectors.toSet());
-    }
-
-    private static String region(String text) {
-        if (!text.matches("[a-z0-9-]{1,40}")) {
-            throw new IllegalArgumentException("'%s' is not a region's name. Write it like us-east-1.".formatted(text));
-        }
-        return text;
+        return usable;
     }
 }

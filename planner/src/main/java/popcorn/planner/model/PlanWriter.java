@@ -40,7 +40,6 @@ public record PlanWriter(Spec spec, Provisioning provisioning) {
             List<String> warnings,
             List<Segment> segments,
             IntFunction<Domain> domain) {
-        KeyServers keys = provisioning.keyServers();
         List<Domain> domains =
                 IntStream.range(0, spec.domains().size()).mapToObj(domain).toList();
         return new Plan(
@@ -52,17 +51,35 @@ public record PlanWriter(Spec spec, Provisioning provisioning) {
                 provisioning.schedule().lanes,
                 segments,
                 cost,
-                warnings,
+                null,
+                Stream.concat(warnings.stream(), Caveats.of(domains, cost, provisioning.schedule().workload).stream())
+                        .toList(),
                 null,
                 List.of(),
                 null,
-                new KeyServerFleet(
-                        spec.keyserver().site(),
-                        keys.fetchSeconds(),
-                        List.of(keys.type()),
-                        numbered("keyserver-", keys.type(), keys.machines())),
+                keyServers(domains),
                 domains,
                 provisioning.schedule().library);
+    }
+
+    private KeyServerFleet keyServers(List<Domain> domains) {
+        KeyServers keys = provisioning.keyServers();
+        MachineType hostType = keys.host();
+        if (hostType == null) {
+            return new KeyServerFleet(
+                    spec.keyserver().site(),
+                    keys.fetchSeconds(),
+                    List.of(keys.type()),
+                    numbered("keyserver-", keys.type(), keys.machines()));
+        }
+        Domain hosts = domains.get(spec.sourcing().keyHosts().orElseThrow());
+        var machines = new ArrayList<Machine>();
+        hosts.machines().stream()
+                .filter(machine -> machine.type().equals(hostType.name()))
+                .limit(keys.machines())
+                .forEachOrdered(host -> machines.add(new Machine(
+                        "keyserver-" + (machines.size() + 1), keys.type().name(), null, host.id())));
+        return new KeyServerFleet(hosts.site(), keys.fetchSeconds(), List.of(keys.type()), machines);
     }
 
     public List<Segment> segments(IntToDoubleFunction seconds, BiFunction<Integer, Integer, Segment.Service> service) {
@@ -114,7 +131,8 @@ public record PlanWriter(Spec spec, Provisioning provisioning) {
                     machines.add(new Machine(
                             ids.get(machine),
                             pool.type().name(),
-                            load.apply(pool, machine).orElse(null)));
+                            load.apply(pool, machine).orElse(null),
+                            null));
                 }
                 for (int slice = pool.firstSlice(); slice < pool.endSlice(); slice++) {
                     placement.get(planSlices[slice]).add(ids.get(pool.machineOf(slice)));
@@ -150,7 +168,7 @@ public record PlanWriter(Spec spec, Provisioning provisioning) {
 
     private static List<Machine> numbered(String prefix, MachineType type, int count) {
         return IntStream.rangeClosed(1, count)
-                .mapToObj(number -> new Machine(prefix + number, type.name(), null))
+                .mapToObj(number -> new Machine(prefix + number, type.name(), null, null))
                 .toList();
     }
 }

@@ -7,10 +7,12 @@ import java.util.function.UnaryOperator;
 import popcorn.core.units.Formats;
 import popcorn.plan.Library;
 import popcorn.plan.PlannedCollection;
+import popcorn.plan.Site;
 import popcorn.plan.Update;
 import popcorn.plan.Workload;
 import popcorn.planner.catalog.ObjectSizer;
 import popcorn.planner.market.Market;
+import popcorn.planner.provision.KeyServers;
 import popcorn.planner.provision.Pool;
 import popcorn.planner.provision.Provisioning;
 import popcorn.planner.spec.Spec;
@@ -26,14 +28,19 @@ public final class Warnings {
     /** {@code smallClass} words the warning about a class of only so many titles. */
     public static List<String> of(Spec spec, Provisioning provisioning, UnaryOperator<String> smallClass) {
         var warnings = new ArrayList<>(spec.catalog().warnings());
-        for (String cloud : List.of("aws", "gcp")) {
+        for (String cloud : spec.domains().stream()
+                .map(Market::site)
+                .filter(Site::listed)
+                .map(Site::provider)
+                .distinct()
+                .toList()) {
             List<String> tenants = spec.domains().stream()
                     .filter(market -> market.site().provider().equals(cloud))
                     .map(Market::name)
                     .toList();
             if (tenants.size() > 1) {
                 warnings.add((tenants.size() > spec.scheme().collusionTolerance()
-                                ? "Domains %s are all on %s, so that one provider could unmask viewers. Give one of them another provider, or 'provider: hosts'."
+                                ? "Domains %s are all on %s, so that one provider could unmask viewers. Give one of them another provider, or 'provider: any'."
                                 : "Domains %s are all on %s, so they count as one against collusion.")
                         .formatted(String.join(" and ", tenants), cloud));
             }
@@ -51,7 +58,14 @@ public final class Warnings {
             }
             hosts(market, machines).ifPresent(warnings::add);
         }
-        hosts(spec.keyserver(), provisioning.keyServers().machines()).ifPresent(warnings::add);
+        KeyServers keys = provisioning.keyServers();
+        if (keys.host() == null) {
+            hosts(spec.keyserver(), keys.machines()).ifPresent(warnings::add);
+            if (spec.sourcing().keyHosts().isPresent() && keys.machines() > 0) {
+                warnings.add(
+                        "The key server has a machine of its own, despite share_with. docs/planner.md says when it can share one.");
+            }
+        }
         Library library = provisioning.schedule().library;
         if (library.fit().split() > 0 && library.fit().smallestAnonymitySet() < ObjectSizer.MIN_CLASS) {
             warnings.add(smallClass.apply(Formats.count(library.fit().smallestAnonymitySet(), "title")));

@@ -8,6 +8,7 @@ import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 import popcorn.core.layout.Layout;
 import popcorn.core.schedule.Timetable;
+import popcorn.core.units.Money;
 import popcorn.plan.Library;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.QuerySharing;
@@ -31,6 +32,9 @@ public final class CandidateSchedule {
 
     private final QuerySharing scheme;
     private final Numbering numbering;
+
+    /** Found when first asked for, since it needs the admission limits. */
+    private double sustainedArrivalsPerSecond = Double.NaN;
 
     /** {@code segments} has a list for each collection. */
     public CandidateSchedule(
@@ -93,11 +97,29 @@ public final class CandidateSchedule {
 
     /** Viewers a second whom one lane must be able to take in. */
     public double sustainedArrivalsPerSecond() {
-        double sum = 0;
-        for (Pyramid pyramid : pyramids) {
-            sum += pyramid.sustainedArrivalsPerSecond();
+        if (Double.isNaN(sustainedArrivalsPerSecond)) {
+            sustainedArrivalsPerSecond = pyramids.stream()
+                    .mapToDouble(Pyramid::sustainedArrivalsPerSecond)
+                    .sum();
         }
-        return sum;
+        return sustainedArrivalsPerSecond;
+    }
+
+    /** What one lane sends in a month for one slice of a collection. */
+    public double monthlyBytes(Pyramid pyramid) {
+        return pyramid.arrivalsPerSecond()
+                * workload.averageToPeak()
+                * Money.SECONDS_PER_MONTH
+                * pyramid.layout().replyBytes();
+    }
+
+    /** Likewise for a run of segments. */
+    public double monthlyBytes(int from, int to) {
+        double bytes = 0;
+        for (int segment = from; segment < to; segment++) {
+            bytes += slicesIn(segment) * monthlyBytes(pyramid(segment));
+        }
+        return bytes;
     }
 
     /** The segments, by collection. */

@@ -12,14 +12,22 @@ public final class Headroom {
 
     /** Sets the admission limits. Any segment can refuse a viewer, so each gets an equal part of the allowed probability. */
     public static CandidateSchedule limit(CandidateSchedule schedule) {
+        return limit(schedule, 1);
+    }
+
+    /** Likewise, but none below {@code least}. */
+    public static CandidateSchedule limit(CandidateSchedule schedule, int least) {
         Workload workload = schedule.workload;
         Workload.Burst burst = workload.burst();
-        return schedule.withLimits((pyramid, segment) -> batchLimit(
-                pyramid.arrivalsPerSecond() * segment.cycleSeconds()
-                        + (burst == null
-                                ? 0
-                                : pyramid.crowd() * Math.min(1, segment.cycleSeconds() / burst.overSeconds())),
-                workload.stallProbability() / pyramid.timetable().segments().size()));
+        return schedule.withLimits((pyramid, segment) -> Math.max(
+                least,
+                batchLimit(
+                        pyramid.arrivalsPerSecond() * segment.cycleSeconds()
+                                + (burst == null
+                                        ? 0
+                                        : pyramid.crowd() * Math.min(1, segment.cycleSeconds() / burst.overSeconds())),
+                        workload.stallProbability()
+                                / pyramid.timetable().segments().size())));
     }
 
     /** The smallest limit at which a Poisson arrival finds the batch full with at most this probability. */

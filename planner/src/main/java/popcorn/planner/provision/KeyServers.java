@@ -5,12 +5,23 @@ import static java.util.Objects.requireNonNull;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
+import popcorn.core.units.Bytes;
 import popcorn.plan.MachineType;
 import popcorn.planner.market.Market;
 
-/** Key servers: so many machines of one type, of which {@code spares} may be lost. */
-public record KeyServers(MachineType type, int machines, double fetchSeconds, int spares) {
+/**
+ * Key servers: so many machines of one type, of which {@code spares} may be lost.
+ *
+ * @param host the type of the object servers that they run on; null if they have machines of their own
+ */
+public record KeyServers(
+        MachineType type,
+        int machines,
+        double fetchSeconds,
+        int spares,
+        @Nullable MachineType host) {
     // An estimate: twice what docs/performance.md measured, to allow for slower cores.
     private static final double SECONDS_PER_FETCH = 0.01;
     private static final double SECONDS_PER_OBJECT = 1.2e-5;
@@ -21,15 +32,39 @@ public record KeyServers(MachineType type, int machines, double fetchSeconds, in
     /** What a query and its reply come to at 8,192 objects. */
     public static final double BYTES_PER_FETCH = 700e3;
 
+    /** The reply's part of that, at any number. */
+    public static final double REPLY_BYTES = 41e3;
+
+    /** Of a host's processor, half of what plans leave unused; and of its memory, what the object server leaves. */
+    private static final double HOST_CPU_SHARE = (1 - Headroom.USABLE) / 2;
+
+    private static final double HOST_MEMORY_SHARE = 0.1;
+    private static final long MIN_MEMORY_BYTES = Bytes.GB;
+
+    public KeyServers(MachineType type, int machines, double fetchSeconds, int spares) {
+        this(type, machines, fetchSeconds, spares, null);
+    }
+
     public static double secondsPerFetch(Layout layout) {
         return SECONDS_PER_FETCH + SECONDS_PER_OBJECT * layout.objects();
     }
 
-    /** Mirrors have no admission limits, so the burst to clear is a second's blocks and the largest file. */
     public static Optional<KeyServers> forBlocks(CandidateSchedule schedule, Market market, int largest) {
+        return cheapest(schedule, market, 1, servers -> servers.carryBlocks(schedule, largest));
+    }
+
+    /** Mirrors have no admission limits, so the burst to clear is a second's blocks and the largest file. */
+    public boolean carryBlocks(CandidateSchedule schedule, int largest) {
         double perSecond = schedule.pyramids.getFirst().arrivalsPerSecond();
-        int burst = (int) Math.ceil(perSecond + (double) largest / schedule.lanes);
-        return cheapest(schedule, market, 1, servers -> servers.carry(schedule, perSecond, burst));
+        return carry(schedule, perSecond, Math.ceil(perSecond + (double) largest / schedule.lanes));
+    }
+
+    /** As many, each on one core of another machine. */
+    Optional<KeyServers> onHosts(MachineType hostType, int hosts) {
+        long memory = (long) (HOST_MEMORY_SHARE * hostType.memoryBytes());
+        return machines == 0 || machines > hosts || memory < MIN_MEMORY_BYTES
+                ? Optional.empty()
+                : Optional.of(new KeyServers(hostType.oneCore(memory), machines, fetchSeconds, spares, hostType));
     }
 
     public static Optional<KeyServers> cheapest(CandidateSchedule schedule, Market market) {
@@ -74,7 +109,8 @@ public record KeyServers(MachineType type, int machines, double fetchSeconds, in
 
     private boolean carry(CandidateSchedule schedule, double perSecond, double burst) {
         double fetchesPerSecond = (machines - spares) * type.cores() * schedule.usable / fetchSeconds / schedule.lanes;
-        return perSecond <= HIGHEST_LOAD * fetchesPerSecond
+        double highestLoad = host == null ? HIGHEST_LOAD : Math.min(HIGHEST_LOAD, HOST_CPU_SHARE * host.cores());
+        return perSecond <= highestLoad * fetchesPerSecond
                 && burst / fetchesPerSecond + fetchSeconds <= schedule.allowance(0, 0);
     }
 

@@ -103,11 +103,15 @@ public final class Pool {
         return machineOf[slice - firstSlice];
     }
 
-    public double weight() {
-        return machines * Market.weight(type);
+    /** What it costs an hour, with the traffic that its machines are charged for one by one. */
+    public double weight(CandidateSchedule schedule) {
+        return Market.weight(
+                type,
+                machines,
+                schedule.monthlyBytes(schedule.segmentOf(firstSlice), schedule.segmentOf(endSlice() - 1) + 1));
     }
 
-    public static double weight(List<Pool> pools) {
-        return pools.stream().mapToDouble(Pool::weight).sum();
+    public static double weight(List<Pool> pools, CandidateSchedule schedule) {
+        return pools.stream().mapToDouble(pool -> pool.weight(schedule)).sum();
     }
 }

@@ -1,7 +1,10 @@
 package popcorn.planner.provision;
 
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import popcorn.planner.market.Market;
 
 /** A schedule with its machines: for each domain of the spec, a fleet. */
 public record Provisioning(CandidateSchedule schedule, List<Fleet> fleets, KeyServers keyServers) {
@@ -13,13 +16,27 @@ public record Provisioning(CandidateSchedule schedule, List<Fleet> fleets, KeySe
     public double weight() {
         double lane = 0;
         for (Fleet fleet : fleets) {
-            lane += Pool.weight(fleet.pools())
-                    + (fleet.fileServers() == null ? 0 : fleet.fileServers().weight());
+            Pool files = fleet.fileServers();
+            lane += Pool.weight(fleet.pools(), schedule)
+                    + (files == null ? 0 : files.machines() * Market.weight(files.type()));
         }
         return schedule.lanes * lane + keyServers.weight();
     }
 
     public Provisioning withSchedule(CandidateSchedule other) {
         return new Provisioning(other, fleets, keyServers);
+    }
+
+    /** With the key servers on a domain's machines, if there are enough of those and they would be {@code enough}. */
+    public Provisioning sharingKeys(OptionalInt domain, Predicate<KeyServers> enough) {
+        if (domain.isEmpty()) {
+            return this;
+        }
+        Pool hosts = fleets.get(domain.getAsInt()).pools().getFirst();
+        return keyServers
+                .onHosts(hosts.type(), hosts.machines() * schedule.lanes)
+                .filter(enough)
+                .map(shared -> new Provisioning(schedule, fleets, shared))
+                .orElse(this);
     }
 }

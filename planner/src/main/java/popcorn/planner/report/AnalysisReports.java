@@ -1,11 +1,13 @@
 package popcorn.planner.report;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import popcorn.core.text.Table;
 import popcorn.core.units.Formats;
 import popcorn.plan.Cost;
 import popcorn.planner.analysis.Comparison;
+import popcorn.planner.analysis.Options;
 import popcorn.planner.analysis.PlanDiff;
 import popcorn.planner.analysis.Sweep;
 import popcorn.planner.report.Document.Part;
@@ -35,19 +37,49 @@ public final class AnalysisReports {
                         ReportText.money(choice.usdPerMonth()),
                         ReportText.ratio(choice.ratioToNonPrivate()),
                         choice.guarantee()));
-        Part schemes = new Part("Ways to share a query").show(choices);
-        if (comparison.systems().isEmpty()) {
-            return single(schemes);
+        List<Part> parts = options(comparison.options());
+        parts.add(new Part("Ways to share a query").show(choices));
+        if (!comparison.systems().isEmpty()) {
+            parts.add(new Part("The paper's baselines: one request, against the non-private cost")
+                    .show(table)
+                    .say(
+                            "Consumed: only the resources used, at the paper's unit prices. Planned: whole machines, at the spec's prices.")
+                    .say("Resources are estimates from a model; docs/planner.md gives it."));
         }
-        return new Document(
-                "Popcorn",
-                List.of(
-                        new Part("One request, against the non-private cost")
-                                .show(table)
-                                .say(
-                                        "Consumed: only the resources used, at the paper's unit prices. Planned: whole machines, at the spec's prices.")
-                                .say("Resources are estimates from a model; docs/planner.md gives it."),
-                        schemes));
+        return new Document("Popcorn", parts);
+    }
+
+    private static List<Part> options(Options options) {
+        var parts = new ArrayList<Part>();
+        if (options.changes().isEmpty()) {
+            return parts;
+        }
+        double specified = options.changes().getFirst().usdPerMonth();
+        if (!options.pairs().isEmpty()) {
+            Table pairs = Table.of("providers", "a month", "a request", "against this spec", "traffic");
+            options.pairs()
+                    .forEach(pair -> pairs.add(
+                            String.join(" + ", pair.places()),
+                            ReportText.money(pair.usdPerMonth()),
+                            ReportText.money(pair.usdPerRequest()),
+                            ReportText.moneyChange(pair.usdPerMonth() - specified),
+                            pair.metered() ? "metered" : "\"unlimited\""));
+            parts.add(
+                    new Part("Pairs of providers, at list prices")
+                            .show(pairs)
+                            .say(
+                                    "These are estimates: each provider is planned by itself. To plan a pair, name it in the spec."));
+        }
+        Table changes = Table.of("choice", "a month", "a request", "against this spec", "privacy");
+        options.changes()
+                .forEach(change -> changes.add(
+                        change.name(),
+                        ReportText.money(change.usdPerMonth()),
+                        ReportText.money(change.usdPerRequest()),
+                        ReportText.moneyChange(change.usdPerMonth() - specified),
+                        change.privacy()));
+        parts.add(new Part("A third domain, a relay, anonymity").show(changes).say("All but the first are estimates."));
+        return parts;
     }
 
     public static Document sweep(Sweep sweep) {

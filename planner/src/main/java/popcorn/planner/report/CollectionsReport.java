@@ -141,14 +141,7 @@ record CollectionsReport(Plan plan, boolean full) {
         var part = new Part("What anonymity costs, by estimate");
         List<Tradeoffs.Point> points = tradeoffs.anonymity();
         if (plan.library().minAnonymity() == null) {
-            // A round figure that still leaves several classes.
-            points.stream()
-                    .filter(point -> 4 * point.minAnonymity() <= plan.library().titles())
-                    .max(Comparator.comparing((Tradeoffs.Point point) ->
-                                    Integer.toString(point.minAnonymity()).startsWith("1"))
-                            .thenComparingInt(Tradeoffs.Point::minAnonymity))
-                    .or(() -> points.stream().findFirst())
-                    .ifPresent(point -> part.say(advice(point)));
+            tradeoffs.suggested(plan.library().titles()).ifPresent(point -> part.say(advice(point)));
         }
         if (full || plan.library().minAnonymity() != null) {
             Table table = Table.of("min_anonymity", "classes", "fetched over watched", "a month");

@@ -3,12 +3,14 @@ package popcorn.planner.report;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 import popcorn.plan.Cost;
 import popcorn.plan.Domain;
 import popcorn.plan.MachineType;
+import popcorn.plan.Outlook;
 import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.Segment;
@@ -50,8 +52,12 @@ public final class Csv {
                         line.usdPerMonth()));
         csv.row("cost", "", "", "usd_per_month", cost.usdPerMonth());
         csv.row("cost", "", "", "usd_per_request", cost.usdPerRequest());
+        csv.row("cost", "", "", "usd_per_hour_watched", cost.usdPerHourWatched());
+        csv.row("cost", "", "", "non_private_usd_per_month", cost.nonPrivateUsdPerMonth());
+        csv.row("cost", "", "", "setup_usd", cost.setupUsd());
         csv.row("cost", "", "", "ratio_to_non_private", cost.ratioToNonPrivate());
         csv.row("cost", "", "", "lower_bound_usd_per_month", cost.lowerBoundUsdPerMonth());
+        csv.outlook(Objects.requireNonNullElse(plan.outlook(), Outlook.NONE));
         for (Domain domain : plan.domains()) {
             for (MachineType type : domain.machineTypes()) {
                 csv.row(
@@ -104,6 +110,18 @@ public final class Csv {
                         "seconds",
                         entry.seconds()));
         return csv.text.toString();
+    }
+
+    private void outlook(Outlook outlook) {
+        outlook.levers()
+                .forEach(lever ->
+                        row("lever", "", lever.description(), "usd_per_month_saved", lever.usdPerMonthSaved()));
+        for (Outlook.Range range : outlook.ranges()) {
+            row("range", "", range.estimate(), "low_usd_per_month", range.lowUsdPerMonth());
+            row("range", "", range.estimate(), "high_usd_per_month", range.highUsdPerMonth());
+        }
+        outlook.regions().forEach(region -> row("region", region.name(), "", "usd_per_month", region.usdPerMonth()));
+        outlook.years().forEach(year -> row("year", year.year(), "", "usd", year.usd()));
     }
 
     public static String of(Comparison comparison) {

@@ -1,18 +1,11 @@
 package popcorn.planner.report;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import popcorn.core.scheme.DeliveryScheme;
@@ -21,23 +14,16 @@ import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
-import popcorn.core.units.Money;
-import popcorn.plan.Cost;
-import popcorn.plan.Domain;
 import popcorn.plan.Library;
-import popcorn.plan.Machine;
-import popcorn.plan.MachineType;
 import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.Segment;
-import popcorn.plan.Site;
-import popcorn.plan.Verdict;
 import popcorn.plan.Workload;
 import popcorn.planner.report.Document.Part;
 
 /** A plan, explained. */
 public final class PlanReport {
-    private static final int BRIEF_RUNNERS_UP = 3;
+
     private static final int LINES_SHOWN = 5;
 
     private final Plan plan;
@@ -59,30 +45,29 @@ public final class PlanReport {
     }
 
     private Document document(List<Plan> atOtherLoads) {
-        Document opening = switch (plan.delivery()) {
+        Document details = switch (plan.delivery()) {
             case DeliveryScheme.Direct direct -> streams();
             case DeliveryScheme.Relayed relayed -> streams();
             case DeliveryScheme.Blocks blocks ->
-                new Document(
-                        "Popcorn plan: " + Formats.count(plan.library().titles(), "file"),
-                        List.of(release(), machines()));
+                new Document("Popcorn plan: " + Formats.count(plan.library().titles(), "file"), List.of(release()));
         };
-        var parts = new ArrayList<>(opening.parts());
-        runnersUp().ifPresent(parts::add);
-        Part cost = cost();
-        PlanCharts.costAgainstViewers(atOtherLoads).ifPresent(cost::add);
-        // A page is read from the top, and a terminal from the bottom.
-        parts.add(full ? 0 : parts.size(), cost);
-        Verdict verdict = plan.simulation();
-        if (verdict != null) {
-            parts.add(full ? 1 : parts.size(), SimulationReport.verdict(plan, verdict));
-        }
+        var costs = new CostReport(plan);
+        var machines = new MachinesReport(plan, full);
+        var parts = new ArrayList<>(costs.summary());
         if (full && !plan.warnings().isEmpty()) {
             var warnings = new Part("Warnings");
             plan.warnings().forEach(warnings::say);
-            parts.addFirst(warnings);
+            parts.add(warnings);
         }
-        return new Document(opening.title(), parts);
+        Part bill = costs.bill();
+        PlanCharts.costAgainstViewers(atOtherLoads).ifPresent(bill::add);
+        parts.add(bill);
+        new AssumptionsReport(plan, full).part().ifPresent(parts::add);
+        parts.add(machines.machines());
+        machines.runnersUp().ifPresent(parts::add);
+        parts.addAll(details.parts());
+        Optional.ofNullable(plan.simulation()).ifPresent(verdict -> parts.add(SimulationReport.verdict(plan, verdict)));
+        return new Document(details.title(), parts);
     }
 
     private Document streams() {
@@ -91,10 +76,7 @@ public final class PlanReport {
                         .formatted(
                                 Formats.count(plan.library().titles(), "title"),
                                 Formats.count(Math.round(plan.workload().concurrentViewers()), "viewer")),
-                Stream.of(
-                                List.of(library()),
-                                new CollectionsReport(plan, full).parts(),
-                                List.of(segments(), machines()))
+                Stream.of(List.of(library()), new CollectionsReport(plan, full).parts(), List.of(segments()))
                         .flatMap(List::stream)
                         .toList());
     }
@@ -265,153 +247,5 @@ public final class PlanReport {
                 : part.say(
                         "Viewers are shared between %d lanes, each a whole copy of the machines; batches are for one lane."
                                 .formatted(plan.lanes()));
-    }
-
-    private Part machines() {
-        Table table = Table.of(
-                "domain",
-                "where",
-                "role",
-                "count",
-                "type",
-                "busy",
-                "cpu",
-                "disk",
-                "storage",
-                "egress",
-                "SSD writes/day");
-        for (Domain domain : plan.domains()) {
-            addMachines(table, domain.name(), domain.site(), "objects", domain.machines());
-            addMachines(table, domain.name(), domain.site(), "files", domain.fileServers());
-        }
-        addMachines(
-                table,
-                "keyserver",
-                plan.keyserver().site(),
-                "keys",
-                plan.keyserver().machines());
-        var part = new Part("Machines").show(table);
-        plan.recovery()
-                .forEach(loss -> part.say("Domain %s can lose any one machine. In simulation, losing %s %s."
-                        .formatted(
-                                loss.domain(),
-                                loss.machine(),
-                                loss.stalledViewers() == 0
-                                        ? "stalls nobody"
-                                        : "stalls %s of the %s who are watching, for up to %s"
-                                                .formatted(
-                                                        Formats.count(loss.stalledViewers()),
-                                                        Formats.count(Objects.requireNonNullElse(loss.viewers(), 0L)),
-                                                        Durations.format(loss.longestStallSeconds())))));
-        PlanCharts.utilisation(plan).forEach(part::add);
-        List<String> estimated = plan.domains().stream()
-                .flatMap(domain -> domain.machineTypes().stream())
-                .filter(MachineType::xorEstimated)
-                .map(MachineType::name)
-                .distinct()
-                .toList();
-        return estimated.isEmpty()
-                ? part
-                : part.say(
-                        "XOR rates of %s are estimates, and so are the counts and costs that rest on them. 'popcorn calibrate' measures a machine."
-                                .formatted(String.join(", ", estimated)));
-    }
-
-    private static void addMachines(Table table, String name, Site site, String role, List<Machine> machines) {
-        machines.stream()
-                .collect(Collectors.groupingBy(Machine::type, LinkedHashMap::new, Collectors.toList()))
-                .forEach((type, group) -> {
-                    List<Machine.Load> loads = group.stream()
-                            .flatMap(machine -> Stream.ofNullable(machine.load()))
-                            .toList();
-                    Function<ToDoubleFunction<Machine.Load>, Double> mean = figure ->
-                            loads.stream().mapToDouble(figure).average().orElse(0);
-                    Function<ToDoubleFunction<Machine.Load>, String> share =
-                            figure -> loads.isEmpty() ? "-" : ReportText.share(mean.apply(figure));
-                    table.add(
-                            name,
-                            ReportText.site(site),
-                            role,
-                            Formats.count(group.size()),
-                            type,
-                            share.apply(Machine.Load::busy),
-                            share.apply(Machine.Load::cpu),
-                            share.apply(Machine.Load::disk),
-                            share.apply(Machine.Load::storage),
-                            loads.stream().anyMatch(load -> load.egress() == null)
-                                    ? "-"
-                                    : share.apply(load -> requireNonNull(load.egress())),
-                            loads.isEmpty() ? "-" : ReportText.bytes(mean.apply(Machine.Load::ssdWriteBytesPerDay)));
-                });
-    }
-
-    private Optional<Part> runnersUp() {
-        Table table = Table.of("domain", "instead", "a month", "extra", "bottleneck or obstacle");
-        for (Domain domain : plan.domains()) {
-            double chosen = domain.machines().stream()
-                            .mapToDouble(machine -> Objects.requireNonNullElse(
-                                    domain.typeOf(machine).usdPerHour(), 0.0))
-                            .sum()
-                    * Money.HOURS_PER_MONTH;
-            int shown = 0;
-            for (Domain.Alternative other : domain.alternatives()) {
-                Double usd = other.usdPerMonth();
-                if (full || shown++ < BRIEF_RUNNERS_UP || other.machines() == null) {
-                    table.add(
-                            domain.name(),
-                            Objects.requireNonNullElse(other.machines(), other.type()),
-                            ReportText.money(usd),
-                            usd == null || chosen == 0
-                                    ? "-"
-                                    : String.format(Locale.ROOT, "%+.0f%%", 100 * (usd / chosen - 1)),
-                            other.limit());
-                }
-            }
-        }
-        return table.rows().isEmpty() ? Optional.empty() : Optional.of(new Part("Why these machines").show(table));
-    }
-
-    private Part cost() {
-        Cost cost = plan.cost();
-        var part = new Part("Cost");
-        if (cost.lines().stream().allMatch(line -> line.usdPerMonth() == null)) {
-            return part.say("Nothing here has a price.");
-        }
-        Table table = Table.of("payer", "item", "amount", "a month");
-        cost.lines()
-                .forEach(line -> table.add(
-                        line.payer(), line.item().label(), line.detail(), ReportText.money(line.usdPerMonth())));
-        table.add("total", "", "", ReportText.money(cost.usdPerMonth()));
-        part.add(PlanCharts.bill(cost)).show(table);
-        Optional.ofNullable(cost.relayAdvice()).ifPresent(part::say);
-        Double month = cost.usdPerMonth();
-        Double bound = cost.lowerBoundUsdPerMonth();
-        if (month == null) {
-            return part.say(
-                    "There is no total, since some lines have no price. Give machines a 'price' and the spec an 'egress_price'.");
-        }
-        part.say("%s a request (machines %s, network %s), for %s requests a month."
-                .formatted(
-                        ReportText.money(cost.usdPerRequest()),
-                        ReportText.money(cost.machineUsdPerRequest()),
-                        ReportText.money(cost.networkUsdPerRequest()),
-                        Formats.rounded(cost.requestsPerMonth())));
-        if (cost.ratioToNonPrivate() != null) {
-            part.say("That is %s the non-private cost of %s a request."
-                    .formatted(
-                            ReportText.ratio(cost.ratioToNonPrivate()),
-                            ReportText.money(cost.nonPrivateUsdPerRequest())));
-        }
-        double machines = cost.machinesUsdPerMonth();
-        double leastMachines = bound == null ? 0 : bound - (month - machines);
-        return bound == null || leastMachines <= 0
-                ? part
-                : part.say(
-                        "The lower bound is %s a month: the same traffic and storage, and machines that are rented in fractions and never idle, for %s. This plan's machines cost %s, %s that."
-                                .formatted(
-                                        ReportText.money(bound),
-                                        ReportText.money(leastMachines),
-                                        ReportText.money(machines),
-                                        ReportText.ratio(machines / leastMachines)));
     }
 }

@@ -19,6 +19,10 @@ final class ReportText {
         return usd == null ? "-" : new Money(usd).toString();
     }
 
+    static String moneyChange(@Nullable Double usd) {
+        return usd == null ? "-" : (usd < 0 ? "-" : "+") + new Money(Math.abs(usd));
+    }
+
     static String ratio(@Nullable Double ratio) {
         return ratio == null ? "-" : Formats.rounded(ratio) + "x";
     }
@@ -32,8 +36,8 @@ final class ReportText {
     }
 
     static String site(Site site) {
-        return site.provider()
-                + (site.region() == null ? "" : " " + site.region() + ", " + site.commitment())
+        return site.place()
+                + (site.listed() ? ", " + site.commitment() : "")
                 + (site.discount() > 0 ? ", " + Formats.percent(site.discount()) + " off" : "");
     }
 

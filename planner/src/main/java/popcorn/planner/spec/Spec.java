@@ -8,7 +8,6 @@ import popcorn.core.scheme.DeliveryScheme;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Formats;
-import popcorn.core.units.Money;
 import popcorn.plan.Library;
 import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
@@ -20,6 +19,7 @@ import popcorn.planner.catalog.ObjectSizer;
 import popcorn.planner.catalog.SizingRules;
 import popcorn.planner.input.SourceLocation;
 import popcorn.planner.market.Market;
+import popcorn.planner.market.Tariff;
 
 /**
  * A spec, checked and with its files read.
@@ -30,6 +30,7 @@ import popcorn.planner.market.Market;
  * @param interconnect the price of a byte from the second domain to the first, if the spec gives one
  * @param origin what the file was like
  * @param predecessor null for a first plan
+ * @param library the shape that the library must have, if another plan has decided it
  */
 public record Spec(
         Catalog catalog,
@@ -40,11 +41,11 @@ public record Spec(
         double requestsPerSecond,
         @Nullable String premiere,
         QuerySharing scheme,
-        @Nullable Money interconnect,
-        List<Market> domains,
-        Market keyserver,
+        @Nullable Tariff interconnect,
+        Sourcing sourcing,
         Origin origin,
-        @Nullable Predecessor predecessor) {
+        @Nullable Predecessor predecessor,
+        @Nullable Library library) {
     /**
      * What is known of the file.
      *
@@ -52,7 +53,40 @@ public record Spec(
      * @param delay where to point when the startup delay cannot be met
      * @param formatTwoKeys those that it uses of the keys that a plan of format 1 cannot state
      */
-    public record Origin(SourceLocation library, SourceLocation delay, List<String> formatTwoKeys) {}
+    public record Origin(
+            SourceLocation library,
+            SourceLocation delay,
+            SourceLocation domains,
+            List<String> formatTwoKeys,
+            Audience audience,
+            Rereader rereader) {}
+
+    /** Reads the same spec again, with its catalog as it was read. */
+    public interface Rereader {
+        Spec read(List<String> overrides, @Nullable String region);
+    }
+
+    /** The spec as it was written, with these {@code key=value} overrides. */
+    public Spec varied(List<String> overrides) {
+        return origin.rereader().read(overrides, audience().planned());
+    }
+
+    /** The spec as it was written, for another of its regions. */
+    public Spec inRegion(String region) {
+        return origin.rereader().read(List.of(), region);
+    }
+
+    public Audience audience() {
+        return origin.audience();
+    }
+
+    public List<Market> domains() {
+        return sourcing.domains();
+    }
+
+    public Market keyserver() {
+        return sourcing.keyserver();
+    }
 
     public BitRate bitrate() {
         return ladder.highest();
@@ -93,13 +127,31 @@ public record Spec(
                 premiere,
                 scheme,
                 interconnect,
-                domains,
-                keyserver,
+                sourcing,
                 origin,
-                predecessor);
+                predecessor,
+                library);
     }
 
     public Spec withDomains(QuerySharing newScheme, List<Market> markets) {
+        return with(newScheme, sourcing.on(markets), predecessor, library);
+    }
+
+    /** Each domain stays with the provider that a plan gave it, if it still may. */
+    public Spec keepingProvidersOf(Plan plan) {
+        return with(scheme, sourcing.keeping(plan), predecessor, library);
+    }
+
+    public Spec following(Predecessor earlier) {
+        return with(scheme, sourcing.keeping(earlier.plan()), earlier, library);
+    }
+
+    public Spec withLibrary(Library shape) {
+        return with(scheme, sourcing, predecessor, shape);
+    }
+
+    private Spec with(
+            QuerySharing newScheme, Sourcing newSourcing, @Nullable Predecessor earlier, @Nullable Library shape) {
         return new Spec(
                 catalog,
                 ladder,
@@ -110,27 +162,10 @@ public record Spec(
                 premiere,
                 newScheme,
                 interconnect,
-                markets,
-                keyserver,
+                newSourcing,
                 origin,
-                predecessor);
-    }
-
-    public Spec following(Predecessor earlier) {
-        return new Spec(
-                catalog,
-                ladder,
-                chunk,
-                rules,
-                workload,
-                requestsPerSecond,
-                premiere,
-                scheme,
-                interconnect,
-                domains,
-                keyserver,
-                origin,
-                earlier);
+                earlier,
+                shape);
     }
 
     public DeliveryScheme delivery() {
@@ -138,7 +173,7 @@ public record Spec(
     }
 
     /** The workload, with any burst on the premiere's length class or else on the longest. */
-    public Workload workloadOn(Library library) {
+    public Workload workloadOn(Library shape) {
         Workload.Burst burst = workload.burst();
         return burst == null
                 ? workload
@@ -146,13 +181,13 @@ public record Spec(
                         burst.viewers(),
                         burst.overSeconds(),
                         Optional.ofNullable(premiere)
-                                .flatMap(library::lengthClassOf)
-                                .orElse(library.lengthClasses() - 1)));
+                                .flatMap(shape::lengthClassOf)
+                                .orElse(shape.lengthClasses() - 1)));
     }
 
     /** Returns the library, unless it is too large to be packed. */
-    public Library requireWithinLimits(Library library) {
-        for (PlannedCollection collection : library.collections()) {
+    public Library requireWithinLimits(Library shape) {
+        for (PlannedCollection collection : shape.collections()) {
             if (collection.objects() > Layout.MAX_OBJECTS) {
                 throw libraryLocation()
                         .error(
@@ -167,7 +202,7 @@ public record Spec(
                                 .formatted(Formats.count(collection.slices()), Formats.count(Layout.MAX_SLICES)));
             }
         }
-        return library;
+        return shape;
     }
 
     /** For the whole catalog as one length class. */

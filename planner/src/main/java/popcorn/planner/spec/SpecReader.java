@@ -3,9 +3,6 @@ package popcorn.planner.spec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -16,7 +13,6 @@ import popcorn.core.layout.Layout;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
-import popcorn.core.units.Money;
 import popcorn.plan.Workload;
 import popcorn.planner.catalog.Catalog;
 import popcorn.planner.catalog.CatalogReader;
@@ -30,8 +26,8 @@ import popcorn.planner.input.yaml.Node;
 import popcorn.planner.input.yaml.Overrides;
 import popcorn.planner.input.yaml.Section;
 import popcorn.planner.input.yaml.YamlFile;
-import popcorn.planner.market.Market;
 import popcorn.planner.market.MarketReader;
+import popcorn.planner.market.Tariff;
 
 /** Reads a spec; docs/spec.md describes each key. */
 public final class SpecReader {
@@ -46,7 +42,12 @@ public final class SpecReader {
             "egress_price",
             "collusion_tolerance",
             "delivery",
-            "interconnect_price");
+            "interconnect_price",
+            "providers",
+            "metered",
+            "regions",
+            "exchange_rates",
+            "price_lists");
     public static final List<String> LIBRARY_KEYS = List.of(
             "titles",
             "duration",
@@ -79,7 +80,9 @@ public final class SpecReader {
             "average_to_peak",
             "bitrate_shares",
             "download_lead",
-            "burst");
+            "burst",
+            "yearly_growth",
+            "years");
 
     private static final Function<String, Duration> RUNNING_TIME = Values.duration(0.001, 1000 * 3600);
 
@@ -103,15 +106,15 @@ public final class SpecReader {
         Node root =
                 YamlFile.parse(Resources.text(SpecReader.class, "this-computer.yaml"), "the spec for this computer");
         Overrides.apply(root, "library.bitrate=%d bps".formatted(Math.round(bitrate.bitsPerSecond())));
-        return read(root, Path.of(""), Reading.WITHOUT_VIDEOS, catalog);
+        return read(root, Path.of(""), Reading.WITHOUT_VIDEOS, catalog, null);
     }
 
     public static Spec read(Path file, List<String> overrides) {
-        return read(file, overrides, Reading.WITHOUT_VIDEOS);
+        return read(file, overrides, Reading.WITHOUT_VIDEOS, null);
     }
 
-    /** Reads a file, with {@code key=value} overrides. */
-    public static Spec read(Path file, List<String> overrides, Reading reading) {
+    /** Reads a file, with {@code key=value} overrides, for one of its regions or else the first. */
+    public static Spec read(Path file, List<String> overrides, Reading reading, @Nullable String region) {
         Node root = YamlFile.read(file, reading.warn());
         if (!(root instanceof Node.Mapping)) {
             throw root.location()
@@ -119,29 +122,27 @@ public final class SpecReader {
                             "this is not a spec, which has the keys library, workload and domains. 'planner init' writes one.");
         }
         overrides.forEach(assignment -> Overrides.apply(root, assignment));
-        return read(root, file, reading, null);
+        return read(root, file, reading, null, region);
     }
 
-    private static Spec read(Node root, Path file, Reading reading, @Nullable Catalog given) {
+    private static Spec read(Node root, Path file, Reading reading, @Nullable Catalog given, @Nullable String region) {
         var top = new Section(root, "", TOP_KEYS);
         top.requireVersion(1);
         Section library = top.section("library", LIBRARY_KEYS);
         Section workload = top.section("workload", WORKLOAD_KEYS);
-        List<Section> domainSections = top.sections("domains", MarketReader.KEYS);
-        Section keyserver = top.section("keyserver", MarketReader.KEYS);
-
         LayoutKeys layout = LayoutKeys.of(top, library, workload);
         var stream = new StreamKeys(library, workload);
         Ladder ladder = layout.ladder();
-        Workload load = workload(workload, layout, stream);
-        if (keyserver.has("spare")) {
-            throw keyserver.error(
-                    "spare", "only a domain can stand by. For a key server to spare, use 'spare_machines: 1'.");
-        }
-        var markets = new MarketReader(
-                file, top.get("egress_price", Money::parsePerByte).orElse(null), reading.warn());
-        List<Market> domains = domains(top, domainSections, markets);
+        var markets = new MarketReader(file, top, reading.warn());
+        Audience audience = Audience.read(top, workload, markets, region);
+        Workload load = workload(workload, layout, stream, audience.share());
+        Sourcing sourcing = SourcingReader.read(top, markets, audience.planned());
         Catalog catalog = given != null ? given : catalog(file, library, ladder.highest(), layout, reading);
+        Spec.Rereader rereader = (overrides, other) -> {
+            Node changed = root.copy();
+            overrides.forEach(assignment -> Overrides.apply(changed, assignment));
+            return read(changed, file, Reading.WITHOUT_VIDEOS, catalog, other);
+        };
         var spec = new Spec(
                 catalog,
                 ladder,
@@ -157,13 +158,21 @@ public final class SpecReader {
                         stream.withdrawalMargin(),
                         stream.growth()),
                 load,
-                layout.requestsPerSecond(),
+                layout.requestsPerSecond() * audience.share(),
                 stream.premiere(catalog),
-                SchemeReader.read(top, domains, layout),
-                top.get("interconnect_price", Money::parsePerByte).orElse(null),
-                domains,
-                markets.read("keyserver", keyserver, domainSections.getFirst()),
-                new Spec.Origin(top.location("library"), workload.location("startup_delay"), stream.used()),
+                SchemeReader.read(top, sourcing.domains(), layout),
+                top.get("interconnect_price", markets.rates()::perByte)
+                        .map(Tariff::flat)
+                        .orElse(null),
+                sourcing,
+                new Spec.Origin(
+                        top.location("library"),
+                        workload.location("startup_delay"),
+                        top.location("domains"),
+                        stream.used(),
+                        audience,
+                        rereader),
+                null,
                 null);
         ObjectSizer sizer = spec.sizer();
         if (spec.rules().objectDuration() != null && sizer.objectSeconds() < sizer.shortestSeconds() * (1 - 1e-9)) {
@@ -176,7 +185,8 @@ public final class SpecReader {
         return spec;
     }
 
-    private static Workload workload(Section section, LayoutKeys layout, StreamKeys stream) {
+    /** For a region that has this share of the viewers. */
+    private static Workload workload(Section section, LayoutKeys layout, StreamKeys stream, double share) {
         double delay = section.get("startup_delay", Values.seconds(0, 3600)).orElse(15.0);
         double buffer = section.get("playback_buffer", Values.seconds(0, 3600)).orElse(Math.min(2, delay / 5));
         if (buffer > 0 && buffer >= delay) {
@@ -185,40 +195,17 @@ public final class SpecReader {
                     "the buffer fills during the startup delay of %s, so it must be shorter. Lower it, or raise startup_delay."
                             .formatted(Durations.format(delay)));
         }
+        Workload.Burst burst = stream.burst();
         return new Workload(
-                layout.concurrentViewers(),
+                layout.concurrentViewers() * share,
                 delay,
                 buffer,
                 section.get("stall_probability", Values.share(1e-6, 0.5)).orElse(0.001),
                 section.get("average_to_peak", Values.share(0.001, 1)).orElse(1.0),
                 stream.lead(),
-                stream.burst());
-    }
-
-    private static List<Market> domains(Section top, List<Section> sections, MarketReader markets) {
-        if (sections.size() < 2 || sections.size() > Layout.MAX_DOMAINS) {
-            throw top.error(
-                    "domains",
-                    "list 2 to %d, each like '- {name: east, provider: aws}'. Privacy rests on operators who do not collude."
-                            .formatted(Layout.MAX_DOMAINS));
-        }
-        var names = new HashSet<String>();
-        var domains = new ArrayList<Market>();
-        for (Section section : sections) {
-            String name = section.require("name", text -> text, "east");
-            if (!name.matches("[A-Za-z][A-Za-z0-9_-]{0,31}") || name.equalsIgnoreCase("keyserver")) {
-                throw section.error(
-                        "name",
-                        "'%s' cannot name a domain. Use up to 32 letters, digits and dashes, starting with a letter, and not 'keyserver'."
-                                .formatted(name));
-            }
-            if (!names.add(name.toLowerCase(Locale.ROOT))) {
-                throw section.error("name", "two domains are named '%s'. Rename one.".formatted(name));
-            }
-            domains.add(markets.read(name, section, section));
-        }
-        domains.sort(Comparator.comparing(market -> market.terms().spareDomain()));
-        return domains;
+                burst == null
+                        ? null
+                        : new Workload.Burst(burst.viewers() * share, burst.overSeconds(), burst.lengthClass()));
     }
 
     private static Catalog catalog(Path file, Section library, BitRate bitrate, LayoutKeys layout, Reading reading) {

@@ -2,6 +2,7 @@ package popcorn.planner.market;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -20,9 +22,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import popcorn.core.units.Bytes;
 import popcorn.plan.Cost;
 import popcorn.plan.Domain;
+import popcorn.plan.Evidence;
 import popcorn.plan.MachineType;
 import popcorn.plan.ServingCost;
-import popcorn.plan.Site;
 import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
 import popcorn.planner.model.PlanningMethod;
@@ -97,11 +99,78 @@ class MarketTest {
 
     @Test
     void theKeyServerFollowsTheFirstDomainUnlessToldOtherwise() {
-        assertThat(spec().keyserver().site()).isEqualTo(new Site("aws", "us-east-1", "3y", 0, List.of()));
-        assertThat(spec("keyserver.commitment=1y").keyserver().site())
-                .isEqualTo(new Site("aws", "us-east-1", "1y", 0, List.of()));
-        assertThat(spec("keyserver.provider=gcp").keyserver().site())
-                .isEqualTo(new Site("gcp", "us-central1", "on-demand", 0, List.of()));
+        assertThat(Stream.of(
+                        spec(),
+                        spec("keyserver.commitment=1y"),
+                        spec("keyserver.provider=gcp"),
+                        spec("domains.east.region=eu-west-1")))
+                .extracting(spec -> spec.keyserver().site().place() + " "
+                        + spec.keyserver().site().commitment())
+                .containsExactly(
+                        "aws us-east-1 3y",
+                        "aws us-east-1 1y",
+                        "gcp us-central1 premium on-demand",
+                        "aws eu-west-1 3y");
+    }
+
+    @Test
+    void aRegionWithoutAListTakesTheSpecsOwnPrices() {
+        Market market = spec(
+                        "domains.east.region=ap-south-1", "domains.east.machines=[{name: i4i.4xlarge, price: 2 EUR/h}]")
+                .domains()
+                .getFirst();
+
+        assertThat(market.types())
+                .extracting(MachineType::name, MachineType::usdPerHour)
+                .containsExactly(tuple("i4i.4xlarge", 2.4));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"€146/month,0.24", "146 eur per month,0.24", "0.2EUR/h,0.24", "$0.24 per hour,0.24", "0.24 usd/h,0.24"})
+    void aPriceIsReadInEitherCurrency(String text, double usdPerHour) {
+        assertThat(type(
+                                spec("domains.east.machines=[{name: i4i.4xlarge, price: %s}]".formatted(text)),
+                                0,
+                                "i4i.4xlarge")
+                        .usdPerHour())
+                .isCloseTo(usdPerHour, within(1e-9));
+    }
+
+    @Test
+    void aPortCarriesLessThanItsLineRateAndACalibrationHoldsForEveryPort() {
+        Market market = Fixtures.small(
+                        "domains.a.provider=hetzner",
+                        "domains.a.machine_types=AX102-1",
+                        "domains.a.machines=[{name: AX102-1, sequential_read: 9 GB/s, sequential_write: 4 GB/s}]")
+                .domains()
+                .getFirst();
+
+        assertThat(market.types())
+                .extracting(
+                        type -> Math.round(type.egressBps() / 1e6),
+                        MachineType::readBps,
+                        type -> type.terms().diskEstimated())
+                .containsExactly(tuple(940L, 72e9, false), tuple(9402L, 72e9, false));
+    }
+
+    @Test
+    void everyShippedPriceHasItsSource() {
+        assertThat(Fixtures.small().sourcing().shortlists().getFirst().markets())
+                .allSatisfy(market -> {
+                    assertThat(market.tariffs().objectStore().evidence()).isNotEmpty();
+                    market.types()
+                            .forEach(type -> assertThat(Stream.concat(
+                                            market.evidence().get(type.name()).stream(),
+                                            market.egress().evidence().stream()))
+                                    .as(type.name())
+                                    .extracting(Evidence::figure)
+                                    .contains(
+                                            Evidence.Figure.MACHINE_PRICES,
+                                            Evidence.Figure.TRAFFIC,
+                                            Evidence.Figure.MACHINE_SHAPES,
+                                            Evidence.Figure.DISK_RATES,
+                                            Evidence.Figure.NETWORK_CAPS));
+                });
     }
 
     @Test
@@ -118,27 +187,53 @@ class MarketTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0,aws", "1,gcp"})
-    void theShippedListsMatchTheirSource(int domain, String cloud) throws IOException {
-        Market market = spec().domains().get(domain);
+    @CsvSource({
+        "aws,aws,us-east-1",
+        "gcp,gcp,us-central1",
+        "aws-regions,aws,eu-west-1",
+        "aws-regions,aws,eu-central-1",
+        "gcp-regions,gcp,europe-west4",
+        "oci,oci,us-ashburn-1",
+        "azure,azure,eastus",
+        "azure,azure,westeurope",
+        "hetzner,hetzner,fsn1",
+        "ovh,ovh,de",
+        "ovh,ovh,us",
+        "scaleway,scaleway,fr-par-2"
+    })
+    void theShippedListsMatchTheirSource(String file, String provider, String region) throws IOException {
+        Market market = Fixtures.small(
+                        "domains.a={name: a, provider: %s, region: %s, commitment: 3y}".formatted(provider, region),
+                        "exchange_rates={EUR: 1}")
+                .domains()
+                .getFirst();
+        boolean byRegion = file.endsWith("-regions") || provider.equals("azure");
+        int compared = 0;
         try (CSVParser rows = CSVParser.parse(
-                Fixtures.shared("prices/machines-" + cloud + ".csv"),
+                Fixtures.shared("prices/machines-" + file + ".csv"),
                 UTF_8,
                 CSVFormat.DEFAULT.builder().setHeader().get())) {
-            List<CSVRecord> records = rows.getRecords();
-            assertThat(records)
-                    .hasSize(market.types().size() + market.excluded().size());
-            for (MachineType type : market.types()) {
-                CSVRecord row = records.stream()
-                        .filter(record -> record.get("name").equals(type.name()))
-                        .findFirst()
-                        .orElseThrow();
-                assertThat(List.of(type.usdPerHour(), type.onDemandUsdPerHour(), (double) type.vcpus()))
-                        .isEqualTo(Stream.of("usd_hr_3y", "usd_hr_on_demand", "vcpus")
-                                .map(row::get)
-                                .map(Double::valueOf)
-                                .toList());
+            for (CSVRecord row : rows) {
+                Optional<MachineType> type = market.types().stream()
+                        .filter(each ->
+                                each.terms().model().equals(row.get("name").replace(" (2024)", "")))
+                        .findFirst();
+                if (type.isPresent() && (!byRegion || row.get("region").equals(region))) {
+                    double hourly = row.isMapped("usd_hr_3y")
+                            ? Double.parseDouble(row.get("usd_hr_3y"))
+                            : row.get("price_hr").isEmpty()
+                                    ? Double.parseDouble(row.get("price_month")) / 730
+                                    : Double.parseDouble(row.get("price_hr"));
+                    assertThat(type.get().usdPerHour()).as(row.get("name")).isCloseTo(hourly, within(1e-9));
+                    compared++;
+                }
             }
         }
+        // The small sizes of AWS and Google are priced in proportion to these.
+        assertThat(market.types().stream()
+                        .map(type -> type.terms().model())
+                        .filter(model -> !model.matches(".*\\.2?x?large|n2d-standard-\\d\\+.*"))
+                        .distinct())
+                .hasSize(compared);
     }
 }

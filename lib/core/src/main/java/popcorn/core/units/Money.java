@@ -6,7 +6,9 @@ import java.util.regex.Pattern;
 
 /** An amount in US dollars. */
 public record Money(double usd) {
+    public static final String USD = "USD";
     public static final double HOURS_PER_MONTH = 730;
+    public static final double SECONDS_PER_MONTH = HOURS_PER_MONTH * 3600;
 
     /** Reads a price for a length of time, and returns the price of an hour. */
     public static Money parsePerHour(String text) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import popcorn.planner.input.SourceLocation;
 
-/** Applies {@code --set key=value}. A step of the key is a name, a position from 0, or the name of a list's item. */
+/** Applies {@code --set key=value}. A step of the key is a name, a position from 0, the name of a list's item, or + for a new item. */
 public final class Overrides {
     private Overrides() {}
 
@@ -47,6 +47,8 @@ public final class Overrides {
                         rest,
                         value,
                         location);
+            case Node.Sequence sequence
+            when step.equals("+") && rest.isEmpty() -> sequence.items().add(value);
             case Node.Sequence sequence -> {
                 List<Node> items = sequence.items();
                 int[] chosen = IntStream.range(0, items.size())
@@ -55,7 +57,8 @@ public final class Overrides {
                         .toArray();
                 if (chosen.length == 0) {
                     throw location.error(
-                            "the list has no item '%s'. Use a name, a position from 0, or * for all.".formatted(step));
+                            "the list has no item '%s'. Use a name, a position from 0, * for all, or + for a new one."
+                                    .formatted(step));
                 }
                 for (int i : chosen) {
                     if (rest.isEmpty()) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -113,6 +114,29 @@ public final class Section {
                 .orElse(List.of());
     }
 
+    /** Values under keys of the writer's own choosing, in the order written. */
+    public <K, V> SequencedMap<K, V> table(
+            String key, Function<String, K> keys, Function<String, V> values, String example) {
+        var table = new LinkedHashMap<K, V>();
+        if (has(key)) {
+            if (!(node(key).orElseThrow() instanceof Node.Mapping given)) {
+                throw error(key, "write it like %s.".formatted(example));
+            }
+            given.members().forEach((name, member) -> {
+                K parsed = parse(new Node.Scalar(name, member.location()), pathOf(key), keys);
+                if (table.put(parsed, parse(member.value(), pathOf(key), values)) != null) {
+                    throw member.location().error("%s: '%s' is given twice. Remove one.".formatted(pathOf(key), name));
+                }
+            });
+        }
+        return table;
+    }
+
+    /** One value, or a list of them. */
+    public <T> List<T> values(String key, Function<String, T> parser) {
+        return items(key).stream().map(item -> parse(item, pathOf(key), parser)).toList();
+    }
+
     public List<Section> sections(String key, List<String> keys) {
         List<Node> items = items(key);
         return IntStream.range(0, items.size())
@@ -122,7 +146,16 @@ public final class Section {
 
     /** A file or folder that must exist, named relative to the file that is being read. */
     public Optional<Path> path(String key, Path from) {
-        return get(key, text -> {
+        return get(key, existing(from));
+    }
+
+    /** One such path, or a list of them. */
+    public List<Path> paths(String key, Path from) {
+        return values(key, existing(from));
+    }
+
+    private static Function<String, Path> existing(Path from) {
+        return text -> {
             Path found = text.startsWith("~/")
                     ? Path.of(System.getProperty("user.home"), text.substring(2))
                     : from.resolveSibling(text);
@@ -131,6 +164,6 @@ public final class Section {
                         "%s does not exist. Correct the path, which is relative to this file.".formatted(found));
             }
             return found;
-        });
+        };
     }
 }

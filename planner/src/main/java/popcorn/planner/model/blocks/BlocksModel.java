@@ -70,7 +70,7 @@ public record BlocksModel(Spec spec) implements CapacityModel {
         });
         return writer.plan(
                 PlanningMethod.OPTIMAL,
-                new Bill(spec, provisioning).withObjectStore().total(),
+                new Bill(spec, provisioning).asDeployed().total(),
                 Warnings.of(spec, provisioning, among -> "The smallest size class holds only " + among + "."),
                 segments,
                 domain -> writer.domain(

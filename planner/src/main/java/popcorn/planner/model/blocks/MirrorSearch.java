@@ -10,6 +10,7 @@ import popcorn.core.protocol.Routes;
 import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.Access;
 import popcorn.core.units.Bytes;
+import popcorn.core.units.Money;
 import popcorn.plan.Library;
 import popcorn.plan.MachineType;
 import popcorn.plan.Workload;
@@ -42,13 +43,18 @@ public final class MirrorSearch {
         this.spec = spec;
         this.usable = usable;
         Bytes stated = spec.chunk();
-        library = stated != null
-                ? spec.requireWithinLimits(spec.sizer().blocks((int) stated.count()))
-                : IntStream.iterate(SMALLEST_BLOCK, bytes -> bytes <= Layout.MAX_CHUNK_BYTES, bytes -> 2 * bytes)
-                        .mapToObj(spec.sizer()::blocks)
-                        .filter(candidate -> candidate.objects() <= Layout.MAX_OBJECTS)
-                        .min(Comparator.comparingDouble(this::meanSeconds))
-                        .orElseGet(() -> spec.requireWithinLimits(spec.sizer().blocks(Layout.MAX_CHUNK_BYTES)));
+        Library decided = spec.library();
+        library = decided != null
+                ? decided
+                : stated != null
+                        ? spec.requireWithinLimits(spec.sizer().blocks((int) stated.count()))
+                        : IntStream.iterate(
+                                        SMALLEST_BLOCK, bytes -> bytes <= Layout.MAX_CHUNK_BYTES, bytes -> 2 * bytes)
+                                .mapToObj(spec.sizer()::blocks)
+                                .filter(candidate -> candidate.objects() <= Layout.MAX_OBJECTS)
+                                .min(Comparator.comparingDouble(this::meanSeconds))
+                                .orElseGet(() ->
+                                        spec.requireWithinLimits(spec.sizer().blocks(Layout.MAX_CHUNK_BYTES)));
         layout = spec.scheme().layout(library.collections().getFirst());
     }
 
@@ -88,10 +94,11 @@ public final class MirrorSearch {
         Provisioning best = null;
         for (int lanes = 1; lanes <= MAX_LANES; lanes += 1 + lanes / 8) {
             double rate = blocksPerSecond / lanes;
+            double monthlyBytes = rate * layout.replyBytes() * workload.averageToPeak() * Money.SECONDS_PER_MONTH;
             List<Pool> pools = spec.domains().stream()
                     .flatMap(market -> market.types().stream()
                             .filter(type -> carries(type, rate, largest))
-                            .min(Comparator.comparingDouble(Market::weight))
+                            .min(Comparator.comparingDouble(type -> Market.weight(type, 1, monthlyBytes)))
                             .stream())
                     .map(type -> Pool.roundRobin(type, 1, 0, 1))
                     .toList();
@@ -124,7 +131,9 @@ public final class MirrorSearch {
                 best = found;
             }
         }
-        return Optional.ofNullable(best);
+        return Optional.ofNullable(best)
+                .map(found -> found.sharingKeys(
+                        spec.sourcing().keyHosts(), keys -> keys.carryBlocks(found.schedule(), largest)));
     }
 
     /** A request waits out the pass that is running and then its own, so each has half the allowance, with the largest file in it. */

@@ -183,7 +183,7 @@ public final class PaperMethod {
                             bytes / type.storageBytes(), bits / type.replyWriteBps() + bits / type.replyReadBps());
                     return Pool.roundRobin(type, (int) Math.ceil(Math.max(network, disk) / usable), 0, 0);
                 })
-                .min(Comparator.comparingDouble(Pool::weight))
+                .min(Comparator.comparingDouble(pool -> pool.machines() * Market.weight(pool.type())))
                 .orElseThrow();
     }
 
@@ -213,7 +213,7 @@ public final class PaperMethod {
         });
         return writer.plan(
                 PlanningMethod.PAPER,
-                new Bill(spec, result.provisioning()).withRelayAdvice().total(),
+                new Bill(spec, result.provisioning()).ofStreams().total(),
                 Warnings.of(spec, result.provisioning(), Warnings.SPLIT_TITLES),
                 segments,
                 domain -> writer.domain(

@@ -1,7 +1,10 @@
 package popcorn.planner.model.stream;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Money;
 import popcorn.plan.MachineType;
@@ -25,8 +28,6 @@ final class CostEstimate {
     /** Traffic that has no price is still to be spared. */
     private static final double NOMINAL_USD_PER_BYTE = 0.01 / Bytes.GB;
 
-    private static final double SECONDS_PER_MONTH = Money.HOURS_PER_MONTH * 3600;
-
     private final Spec spec;
     private final double requestsPerSecond;
     private final double speed;
@@ -36,6 +37,11 @@ final class CostEstimate {
 
     /** The price of a byte from each domain, added up. */
     private final double usdPerReplyByte;
+
+    private final double usdPerStoredByte;
+
+    /** For each domain, its types by model. Those of one model differ only in their port. */
+    private final List<List<List<MachineType>>> models;
 
     /** Dollars a month, and the seconds of objects that an average request fetches. */
     record Sum(double traffic, double machines, double fetchedSeconds) {
@@ -63,14 +69,24 @@ final class CostEstimate {
         double sent = replyShare
                 * workload.concurrentViewers()
                 * workload.averageToPeak()
-                * SECONDS_PER_MONTH
+                * Money.SECONDS_PER_MONTH
                 * spec.ladder().rungs().stream()
                         .mapToDouble(rung -> rung.share() * rung.bitrate().bytesPerSecond())
                         .sum();
         usdPerReplyByte = spec.domains().stream()
                 .map(Market::egress)
-                .mapToDouble(tariff -> tariff == null ? NOMINAL_USD_PER_BYTE : tariff.usdFor(sent) / sent)
+                .mapToDouble(tariff -> tariff == null ? NOMINAL_USD_PER_BYTE : tariff.usdToSend(sent) / sent)
                 .sum();
+        usdPerStoredByte = spec.domains().stream()
+                .flatMap(market -> Stream.ofNullable(market.tariffs().objectStore()))
+                .mapToDouble(store -> store.tiers().getLast().perByte().usd())
+                .sum();
+        models = spec.domains().stream()
+                .map(market -> List.copyOf(market.types().stream()
+                        .collect(Collectors.groupingBy(
+                                type -> type.terms().model(), LinkedHashMap::new, Collectors.toList()))
+                        .values()))
+                .toList();
     }
 
     /** {@code objectsPerRequest} counts those of this class, over all requests. */
@@ -81,23 +97,25 @@ final class CostEstimate {
             double rate = requestsPerSecond * objectsPerRequest * rung.share();
             double bytesPerSecond = rung.bitrate().bytesPerSecond();
             double flow = rate * objectSeconds * bytesPerSecond * replyShare;
-            traffic += flow * spec.workload().averageToPeak() * SECONDS_PER_MONTH * usdPerReplyByte;
-            for (Market market : spec.domains()) {
-                Money store = market.objectStorePerByteMonth();
-                traffic += store == null ? 0 : store.usd() * objects * objectSeconds * bytesPerSecond;
+            traffic += flow * spec.workload().averageToPeak() * Money.SECONDS_PER_MONTH * usdPerReplyByte;
+            traffic += usdPerStoredByte * objects * objectSeconds * bytesPerSecond;
+            for (int domain = 0; domain < models.size(); domain++) {
                 machines +=
-                        Money.HOURS_PER_MONTH * usdPerHour(market, objects * bytesPerSecond, objectSeconds, rate, flow);
+                        Money.HOURS_PER_MONTH * usdPerHour(domain, objects * bytesPerSecond, objectSeconds, rate, flow);
             }
         }
         return new Sum(traffic, machines, objectsPerRequest * objectSeconds);
     }
 
     /** {@code width} is the bytes of one second of every object. */
-    private double usdPerHour(Market market, double width, double objectSeconds, double rate, double flow) {
+    private double usdPerHour(int domain, double width, double objectSeconds, double rate, double flow) {
         double least = Double.POSITIVE_INFINITY;
         double first = Math.max(
                 1e-3, spec.workload().startupDelaySeconds() - spec.workload().playbackBufferSeconds());
-        for (MachineType type : market.types()) {
+        int copies = spec.domains().get(domain).terms().spareMachine() ? 2 : 1;
+        double monthlyBytes = flow * spec.workload().averageToPeak() * Money.SECONDS_PER_MONTH;
+        for (List<MachineType> ports : models.get(domain)) {
+            MachineType type = ports.getFirst();
             double busy = 0;
             double covered = 0;
             for (double allowance = first; covered < objectSeconds; covered += allowance * speed, allowance *= 2) {
@@ -108,9 +126,13 @@ final class CostEstimate {
                                 type.xorSeconds(1 + rate * cycle + DEVIATIONS * Math.sqrt(rate * cycle), bytes))
                         / cycle;
             }
-            double stored = width * objectSeconds * (market.terms().spareMachine() ? 2 : 1) / type.storageBytes();
-            double sending = 8 * flow / Objects.requireNonNullElse(type.egressBps(), Double.POSITIVE_INFINITY);
-            least = Math.min(least, Market.weight(type) * Math.max(busy, Math.max(stored, sending)) / Headroom.USABLE);
+            double stored = width * objectSeconds * copies / type.storageBytes();
+            for (MachineType port : ports) {
+                double sending = 8 * flow / Objects.requireNonNullElse(port.egressBps(), Double.POSITIVE_INFINITY);
+                least = Math.min(
+                        least,
+                        Market.weight(port, Math.max(busy, Math.max(stored, sending)) / Headroom.USABLE, monthlyBytes));
+            }
         }
         return least;
     }

@@ -22,6 +22,7 @@ import popcorn.planner.provision.Search;
 final class FleetSearch {
     private static final double MIN_CUT_SPACING = 1.8;
 
+    private final CandidateSchedule schedule;
     private final int segments;
     private final List<Capacity> capacities;
     private final List<Option> options = new ArrayList<>();
@@ -31,8 +32,9 @@ final class FleetSearch {
         final Capacity capacity;
         final int from;
         final int to;
-        final double price;
+        final double monthlyBytes;
         int fewest;
+        double bound;
 
         @Nullable
         Pool pool;
@@ -41,24 +43,28 @@ final class FleetSearch {
             this.capacity = capacity;
             this.from = from;
             this.to = to;
-            price = Market.weight(capacity.type);
+            monthlyBytes = capacity.schedule.monthlyBytes(from, to);
             fewest = capacity.fewestMachines(from, to);
+            bound = weight(fewest);
         }
 
-        double bound() {
-            return fewest * price;
+        double weight(int machines) {
+            return Market.weight(capacity.type, machines, monthlyBytes);
         }
 
         /** The smallest pool that works, unless it would weigh more than the budget. */
         Optional<Pool> settle(double budget) {
             int slices = capacity.schedule.start(to) - capacity.schedule.start(from);
-            int most = (int) Math.min(slices, Math.floor(budget / price + 1e-9));
+            int most = Search.firstPassing(fewest, slices, machines -> weight(machines) > budget * (1 + 1e-9))
+                            .orElse(slices + 1)
+                    - 1;
             // Most runs lose, and trying the largest affordable pool first shows that at once.
             if (pool == null && most >= fewest) {
                 OptionalInt found = most == slices || works(most)
                         ? Search.firstPassing(fewest, most, this::works)
                         : OptionalInt.empty();
                 fewest = found.orElse(most + 1);
+                bound = weight(fewest);
                 pool = found.isPresent() ? capacity.balanced(from, to, fewest) : null;
             }
             return Optional.ofNullable(pool).filter(settled -> settled.machines() <= most);
@@ -71,17 +77,18 @@ final class FleetSearch {
 
     private record Option(@Nullable Run early, Run rest, double firstBound) {
         Option(@Nullable Run early, Run rest) {
-            this(early, rest, rest.bound() + (early == null ? 0 : early.bound()));
+            this(early, rest, rest.bound + (early == null ? 0 : early.bound));
         }
 
         /** It rises as runs are tried. */
         double bound() {
-            return rest.bound() + (early == null ? 0 : early.bound());
+            return rest.bound + (early == null ? 0 : early.bound);
         }
     }
 
     /** Leaves out pairs of pools that are sure to weigh more than the budget. */
     FleetSearch(CandidateSchedule schedule, List<MachineType> types, double budget) {
+        this.schedule = schedule;
         segments = schedule.segments();
         capacities = types.stream().map(type -> new Capacity(schedule, type)).toList();
         for (int cut : cuts(schedule)) {
@@ -91,7 +98,7 @@ final class FleetSearch {
                     options.add(new Option(null, rest));
                 }
                 for (Run run : early) {
-                    if (!run.capacity.equals(rest.capacity) && run.bound() + rest.bound() <= budget) {
+                    if (!run.capacity.equals(rest.capacity) && run.bound + rest.bound <= budget) {
                         options.add(new Option(run, rest));
                     }
                 }
@@ -126,11 +133,12 @@ final class FleetSearch {
         double[] segments = new double[schedule.segments()];
         Arrays.fill(segments, Double.POSITIVE_INFINITY);
         double whole = Double.POSITIVE_INFINITY;
+        double monthlyBytes = schedule.monthlyBytes(0, segments.length);
         for (MachineType type : types) {
             var capacity = new Capacity(schedule, type);
             double price = Market.weight(type);
             Arrays.setAll(segments, segment -> Math.min(segments[segment], price * capacity.leastMachines(segment)));
-            whole = Math.min(whole, price * Math.max(1, capacity.machinesByEgress()));
+            whole = Math.min(whole, Market.weight(type, Math.max(1, capacity.machinesByEgress()), monthlyBytes));
         }
         return Math.max(whole, Arrays.stream(segments).sum());
     }
@@ -150,14 +158,17 @@ final class FleetSearch {
             }
             var pools = new ArrayList<Pool>();
             if (option.early != null) {
-                option.early.settle(limit - option.rest.bound()).ifPresent(pools::add);
+                option.early.settle(limit - option.rest.bound).ifPresent(pools::add);
                 if (pools.isEmpty()) {
                     continue;
                 }
             }
-            if (option.rest.settle(limit - Pool.weight(pools)).map(pools::add).isPresent()) {
+            if (option.rest
+                    .settle(limit - Pool.weight(pools, schedule))
+                    .map(pools::add)
+                    .isPresent()) {
                 best = Optional.of(pools);
-                limit = Pool.weight(pools) * (1 - 1e-6);
+                limit = Pool.weight(pools, schedule) * (1 - 1e-6);
             }
         }
         return best;

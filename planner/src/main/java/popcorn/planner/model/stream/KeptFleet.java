@@ -82,9 +82,11 @@ final class KeptFleet {
         }
         // Their number decides where a subscriber is counted, so it never falls.
         List<Machine> keyServers = before.keyserver().machines();
-        Market keys = spec.keyserver()
-                .withTypes(
-                        List.of(offered(spec.keyserver(), keyServers.getFirst().type())));
+        Market keys = before.keyHosts().isPresent()
+                ? spec.keyserver()
+                : spec.keyserver()
+                        .withTypes(List.of(
+                                offered(spec.keyserver(), keyServers.getFirst().type())));
         return KeyServers.atLeast(present, keys, keyServers.size())
                 .map(servers -> new Provisioning(present, fleets, servers));
     }

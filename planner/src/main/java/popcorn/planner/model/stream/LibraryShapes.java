@@ -20,6 +20,10 @@ public final class LibraryShapes {
 
     /** Largest chunks first. An update has one shape, which is that of what is packed. */
     public static List<Library> of(Spec spec) {
+        Library decided = spec.library();
+        if (decided != null) {
+            return List.of(decided);
+        }
         Predecessor predecessor = spec.predecessor();
         if (predecessor != null) {
             return List.of(spec.requireWithinLimits(LibraryUpdate.of(spec, predecessor)));

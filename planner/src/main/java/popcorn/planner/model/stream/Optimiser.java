@@ -37,6 +37,7 @@ public final class Optimiser {
     private final Spec spec;
     private final double usable;
     private final List<Library> libraries;
+    private int leastLimit = 1;
     private @Nullable Provisioning best;
     private @Nullable Candidate bestCandidate;
     private double bestScore = Double.POSITIVE_INFINITY;
@@ -57,10 +58,30 @@ public final class Optimiser {
         this.usable = usable;
     }
 
+    /** Sizes for no fewer viewers than these in any cycle. */
+    Optimiser admitting(int viewers) {
+        leastLimit = viewers;
+        return this;
+    }
+
     /** The cheapest deployment. */
     public Optional<Provisioning> solve() {
+        search(SegmentationRule.CANDIDATES);
+        refine();
+        searchFinely(SegmentationRule.FINE);
+        return Optional.ofNullable(best);
+    }
+
+    /** The cheapest among a few schedules, in a fraction of the time. It holds as well, and may cost more. */
+    Optional<Provisioning> sketch() {
+        search(SegmentationRule.FEW);
+        searchFinely(SegmentationRule.FEW_FINE);
+        return best == null ? solve() : Optional.of(best);
+    }
+
+    private void search(List<SegmentationRule> rules) {
         for (int lanes = 1; lanes <= mostLanes(); lanes *= 2) {
-            List<Candidate> promising = grid(lanes).stream()
+            List<Candidate> promising = grid(rules, lanes).stream()
                     .filter(candidate -> candidate.bound() < bestScore)
                     .toList();
             promising.forEach(this::tryOut);
@@ -69,9 +90,6 @@ public final class Optimiser {
                 break;
             }
         }
-        refine();
-        searchFinely();
-        return Optional.ofNullable(best);
     }
     /** Climbs from the grid's best cuts for as long as a neighbour is better. */
     private void refine() {
@@ -85,7 +103,7 @@ public final class Optimiser {
     }
 
     /** With few machines, neighbours all need as many, so climbing stops short; and one machine less is a large saving. */
-    private void searchFinely() {
+    private void searchFinely(List<SegmentationRule> rules) {
         if (best == null || bestCandidate == null) {
             return;
         }
@@ -97,7 +115,7 @@ public final class Optimiser {
                         .max()
                         .orElseThrow();
         if (machines > 1 && machines <= FEW_MACHINES) {
-            candidates(SegmentationRule.fine(), bestCandidate.halvings(), 1, new HashSet<>())
+            candidates(rules, bestCandidate.halvings(), 1, new HashSet<>())
                     .sorted(BY_BOUND)
                     .forEachOrdered(this::tryOut);
         }
@@ -111,7 +129,7 @@ public final class Optimiser {
 
     /** Whether there is a plan at all. There is if each slice can have a machine to itself, in as many lanes as help. */
     boolean feasible() {
-        return !grid(mostLanes()).isEmpty();
+        return !grid(SegmentationRule.CANDIDATES, mostLanes()).isEmpty();
     }
 
     /** The schedule that asks least of a machine, to explain why none will do. */
@@ -139,10 +157,10 @@ public final class Optimiser {
         return new CandidateSchedule(library, spec.scheme(), workload, segments, lanes, usable, Reserve.of(library));
     }
 
-    private List<Candidate> grid(int lanes) {
+    private List<Candidate> grid(List<SegmentationRule> rules, int lanes) {
         return IntStream.range(0, libraries.size())
                 .boxed()
-                .flatMap(halvings -> candidates(SegmentationRule.CANDIDATES, halvings, lanes, new HashSet<>()))
+                .flatMap(halvings -> candidates(rules, halvings, lanes, new HashSet<>()))
                 .sorted(BY_BOUND)
                 .toList();
     }
@@ -159,7 +177,7 @@ public final class Optimiser {
             if (open.window(0, 0) <= 0 || !seen.add(open.cycles())) {
                 continue;
             }
-            CandidateSchedule schedule = Headroom.limit(open);
+            CandidateSchedule schedule = Headroom.limit(open, Math.ceilDiv(leastLimit, lanes));
             double handicap = 1
                     + PREFERENCE_PER_CHUNK_HALVING * halvings
                     + PREFERENCE_PER_SEGMENT * schedule.segments() / schedule.pyramids.size()
@@ -203,7 +221,7 @@ public final class Optimiser {
             if (pools.isEmpty()) {
                 return;
             }
-            budget -= Pool.weight(pools.get());
+            budget -= Pool.weight(pools.get(), schedule);
             fleets.add(new Provisioning.Fleet(pools.get(), null));
         }
         var provisioning = new Provisioning(schedule, fleets, candidate.keyServers());

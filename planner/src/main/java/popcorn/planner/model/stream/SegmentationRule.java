@@ -16,31 +16,37 @@ import popcorn.core.schedule.Timetable;
 record SegmentationRule(double growth, double cycleShare, double tilt, double largestBatch) {
 
     /** The rules that the optimiser starts from. */
-    static final List<SegmentationRule> CANDIDATES = candidates();
+    static final List<SegmentationRule> CANDIDATES = grid(
+            List.of(2.0, 1.4),
+            List.of(0.35, 0.5, 0.65, 0.8),
+            List.of(0.0),
+            List.of(Double.POSITIVE_INFINITY, 4096.0, 1024.0, 256.0));
 
-    private static List<SegmentationRule> candidates() {
+    /** A finer grid. Its cycles start long and take a falling share, since later passes must wait for all the earlier. */
+    static final List<SegmentationRule> FINE = grid(
+            List.of(1.15, 1.3),
+            List.of(0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9),
+            List.of(0.0, -0.1, -0.2, -0.3, -0.4, -0.5),
+            List.of(Double.POSITIVE_INFINITY));
+
+    /** A few from across each of those grids, for a sketch. */
+    static final List<SegmentationRule> FEW =
+            grid(List.of(1.7), List.of(0.35, 0.65, 0.8), List.of(0.0), List.of(Double.POSITIVE_INFINITY, 1024.0));
+
+    static final List<SegmentationRule> FEW_FINE =
+            grid(List.of(1.15), List.of(0.7, 0.8, 0.9), List.of(0.0, -0.2, -0.4), List.of(Double.POSITIVE_INFINITY));
+
+    private static List<SegmentationRule> grid(
+            List<Double> growths, List<Double> cycleShares, List<Double> tilts, List<Double> largestBatches) {
         var all = new ArrayList<SegmentationRule>();
-        for (double growth : new double[] {2, 1.4}) {
-            for (double cycleShare : new double[] {0.35, 0.5, 0.65, 0.8}) {
-                for (double largestBatch : new double[] {Double.POSITIVE_INFINITY, 4096, 1024, 256}) {
-                    all.add(new SegmentationRule(growth, cycleShare, 0, largestBatch));
+        for (double growth : growths) {
+            for (double cycleShare : cycleShares) {
+                for (double tilt : tilts) {
+                    largestBatches.forEach(largest -> all.add(new SegmentationRule(growth, cycleShare, tilt, largest)));
                 }
             }
         }
         return List.copyOf(all);
-    }
-
-    /** A finer grid. Its cycles start long and take a falling share, since later passes must wait for all the earlier. */
-    static List<SegmentationRule> fine() {
-        var all = new ArrayList<SegmentationRule>();
-        for (double growth : new double[] {1.15, 1.3}) {
-            for (int percent = 60; percent <= 90; percent += 5) {
-                for (int tenths = 0; tenths <= 5; tenths++) {
-                    all.add(new SegmentationRule(growth, percent / 100.0, -tenths / 10.0, Double.POSITIVE_INFINITY));
-                }
-            }
-        }
-        return all;
     }
 
     /** The rules a step or two away in one respect, for refining the best. */

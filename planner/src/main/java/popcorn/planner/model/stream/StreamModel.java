@@ -5,11 +5,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.SequencedMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import popcorn.core.units.Money;
+import java.util.stream.IntStream;
 import popcorn.plan.Domain;
 import popcorn.plan.Library;
 import popcorn.plan.MachineType;
@@ -35,16 +38,60 @@ import popcorn.planner.spec.Spec;
 
 /** Streams, direct or relayed: a pyramid of segments for each collection, whose slices are pooled on each domain's machines. */
 public record StreamModel(Spec spec) implements CapacityModel {
+    /** A small audience does not arrive at random: a class starts together. Room for one is worth this much more in machines. */
+    private static final int CLASS_SIZE = 32;
+
+    private static final double CLASS_PREMIUM = 1.25;
+
     @Override
     public Optional<Plan> optimise(double usable) {
         List<Library> shapes = LibraryShapes.of(spec);
         Optional<Provisioning> found = keptFrom().isPresent()
-                ? new KeptFleet(spec, keptFrom().get(), shapes.getFirst(), usable).solve()
-                : new Optimiser(halved(), shapes, usable).solve().flatMap(plain -> Spares.protect(spec, plain));
-        // Room for growth is room for viewers until it is used.
-        return found.map(sized -> AdmissionLimits.raised(sized.withSchedule(
-                        sized.schedule().withReserve(Reserve.forThisUpdate(sized.schedule().library)))))
-                .map(raised -> write(raised.withSchedule(raised.schedule().withReserve(Reserve.NONE))));
+                ? new KeptFleet(spec, keptFrom().get(), shapes.getFirst(), usable)
+                        .solve()
+                        .map(this::raised)
+                : solved(new Optimiser(halved(), shapes, usable)).map(cheapest -> withRoomForClass(cheapest, usable));
+        return found.map(sized -> write(sized, true));
+    }
+
+    private Optional<Provisioning> solved(Optimiser optimiser) {
+        return optimiser.solve().flatMap(plain -> Spares.protect(spec, plain)).map(this::raised);
+    }
+
+    /** Room for growth is room for viewers until it is used. */
+    private Provisioning raised(Provisioning sized) {
+        return AdmissionLimits.raised(sharingKeys(sized)
+                .withSchedule(sized.schedule().withReserve(Reserve.forThisUpdate(sized.schedule().library))));
+    }
+
+    private Provisioning withRoomForClass(Provisioning cheapest, double usable) {
+        CandidateSchedule schedule = cheapest.schedule();
+        int viewers = (int) Math.min(CLASS_SIZE, Math.ceil(2 * spec.workload().concurrentViewers()));
+        return IntStream.range(0, schedule.segments())
+                        .allMatch(segment -> schedule.lanes * schedule.batchMax(segment) >= viewers)
+                ? cheapest
+                : solved(new Optimiser(halved(), List.of(schedule.library), usable).admitting(viewers))
+                        .filter(roomy -> roomy.weight() <= CLASS_PREMIUM * cheapest.weight())
+                        .orElse(cheapest);
+    }
+
+    @Override
+    public Optional<Plan> sketch() {
+        return new Optimiser(halved(), LibraryShapes.of(spec), Headroom.USABLE)
+                .sketch()
+                .flatMap(plain -> Spares.protect(spec, plain))
+                .map(sized -> write(sharingKeys(sized), false));
+    }
+
+    private Provisioning sharingKeys(Provisioning sized) {
+        return sized.sharingKeys(keyHosts(), keys -> keys.carry(sized.schedule()));
+    }
+
+    /** Key servers that have machines of their own keep them, with their counts, until machines are chosen afresh. */
+    private OptionalInt keyHosts() {
+        return keptFrom().filter(before -> before.keyHosts().isEmpty()).isPresent()
+                ? OptionalInt.empty()
+                : spec.sourcing().keyHosts();
     }
 
     /** The plan whose machines are to stay as they are. */
@@ -61,6 +108,11 @@ public record StreamModel(Spec spec) implements CapacityModel {
                         && plan.library().meanTitleSeconds() > 0
                 ? Optional.of(TradeoffSurvey.of(spec, plan))
                 : Optional.empty();
+    }
+
+    @Override
+    public OptionalDouble estimate(Plan plan, Spec changed) {
+        return TradeoffSurvey.usdPerMonth(spec, plan, changed);
     }
 
     /** The spec with room left on each machine for the second copies that a spare needs. */
@@ -93,8 +145,9 @@ public record StreamModel(Spec spec) implements CapacityModel {
         return choices;
     }
 
-    /** Finding the runners-up takes a little time. */
-    private Plan write(Provisioning provisioning) {
+    /** {@code explained} adds the runners-up and the lower bound, which take a little time. */
+    private Plan write(Provisioning sized, boolean explained) {
+        Provisioning provisioning = sized.withSchedule(sized.schedule().withReserve(Reserve.NONE));
         var writer = new PlanWriter(spec, provisioning);
         CandidateSchedule schedule = provisioning.schedule();
         var loads = new HashMap<Pool, MeanLoad>();
@@ -117,53 +170,53 @@ public record StreamModel(Spec spec) implements CapacityModel {
                             load.machinesFor(segment),
                             limit.key());
                 });
+        Bill bill = new Bill(spec, provisioning).asDeployed().ofStreams().withCollections(segments);
         return writer.plan(
                 PlanningMethod.OPTIMAL,
-                new Bill(spec, provisioning)
-                        .withObjectStore()
-                        .withRelayAdvice()
-                        .withCollections(segments)
-                        .withLowerBound(() -> LowerBound.usdPerHour(spec, schedule))
-                        .total(),
+                (explained ? bill.withLowerBound(() -> LowerBound.usdPerHour(spec, schedule)) : bill).total(),
                 Warnings.of(spec, provisioning, Warnings.SPLIT_TITLES),
                 segments,
                 domain -> writer.domain(
                         domain,
-                        keptFrom().isPresent() ? List.of() : alternatives(writer, domain, loadOf),
+                        !explained || keptFrom().isPresent() ? List.of() : alternatives(writer, domain, loadOf),
                         (pool, machine) -> Optional.of(loadOf.apply(pool).of(machine))));
     }
 
-    /** For each other type, the best fleet that has it in the place of the chosen one, under the same schedule. */
+    /** For each other model, the best fleet that has it in the place of the chosen one, under the same schedule. */
     private List<Domain.Alternative> alternatives(PlanWriter writer, int domain, Function<Pool, MeanLoad> loadOf) {
         Market market = Spares.halved(spec.domains().get(domain));
         int spares = market.terms().spareMachine() ? 1 : 0;
-        int lanes = writer.provisioning().schedule().lanes;
+        CandidateSchedule schedule = writer.provisioning().schedule();
+        int lanes = schedule.lanes;
         var search = new FleetSearch(
-                Headroom.limit(writer.provisioning()
-                        .schedule()
-                        .withReserve(Reserve.of(writer.provisioning().schedule().library))),
+                Headroom.limit(schedule.withReserve(Reserve.of(schedule.library))),
                 market.types(),
                 Double.POSITIVE_INFINITY);
         var alternatives = new ArrayList<>(market.excluded());
-        for (MachineType type : market.types()) {
-            if (!type.name().equals(writer.pools(domain).getLast().type().name())) {
-                alternatives.add(search.best(Double.POSITIVE_INFINITY, type::equals)
+        Map<String, MachineType> models = market.types().stream()
+                .collect(Collectors.toMap(
+                        type -> type.terms().model(), type -> type, (slower, faster) -> faster, LinkedHashMap::new));
+        for (MachineType type : models.values()) {
+            String model = type.terms().model();
+            if (!model.equals(writer.pools(domain).getLast().type().terms().model())) {
+                alternatives.add(search.best(
+                                Double.POSITIVE_INFINITY,
+                                other -> other.terms().model().equals(model))
                         .map(pools -> new Domain.Alternative(
-                                type.name(),
+                                pools.getLast().type().name(),
                                 pools.reversed().stream()
                                         .map(pool -> (pool.machines() + spares) * lanes + " x "
                                                 + pool.type().name())
                                         .collect(Collectors.joining(" + ")),
                                 type.usdPerHour() == null
                                         ? null
-                                        : pools.stream()
-                                                        .mapToDouble(pool ->
-                                                                (pool.machines() + spares) * Market.weight(pool.type()))
-                                                        .sum()
-                                                * lanes
-                                                * Money.HOURS_PER_MONTH,
+                                        : lanes
+                                                * pools.stream()
+                                                        .mapToDouble(pool -> Bill.usdPerMonth(pool, schedule)
+                                                                + spares * Market.usdPerMonth(pool.type()))
+                                                        .sum(),
                                 loadOf.apply(pools.getLast()).tightest().key()))
-                        .orElseGet(() -> new Domain.Alternative(type.name(), null, null, search.obstacle(type))));
+                        .orElseGet(() -> new Domain.Alternative(model, null, null, search.obstacle(type))));
             }
         }
         alternatives.sort(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,6 +49,13 @@ final class TradeoffSurvey {
     static Tradeoffs of(Spec spec, Plan plan) {
         var survey = new TradeoffSurvey(spec, plan);
         return new Tradeoffs(survey.anonymity(), survey.outliers());
+    }
+
+    static OptionalDouble usdPerMonth(Spec spec, Plan plan, Spec changed) {
+        var survey = new TradeoffSurvey(spec, plan);
+        return Stream.ofNullable(survey.usd(new CostEstimate(changed).of(survey.chosen)))
+                .mapToDouble(usd -> usd)
+                .findFirst();
     }
 
     private List<Tradeoffs.Point> anonymity() {
@@ -112,7 +120,7 @@ final class TradeoffSurvey {
             return null;
         }
         double machines = plan.cost().lines().stream()
-                .filter(line -> line.item() == Cost.Item.OBJECT_SERVERS)
+                .filter(line -> line.item() == Cost.Item.OBJECT_SERVERS || line.item() == Cost.Item.OVERAGE)
                 .mapToDouble(line -> requireNonNull(line.usdPerMonth()))
                 .sum();
         double floor = Money.HOURS_PER_MONTH

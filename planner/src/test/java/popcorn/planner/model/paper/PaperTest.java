@@ -18,7 +18,7 @@ import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
 import popcorn.planner.analysis.Comparison;
 import popcorn.planner.analysis.UnitPrices;
-import popcorn.planner.cost.Bill;
+import popcorn.planner.market.Market;
 import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.spec.SpecReader;
 import popcorn.sim.Simulation;
@@ -57,9 +57,9 @@ class PaperTest {
     void figure12(int viewers, int compute, int small, int large, double machineUsd, double totalUsd) {
         Cost ours = paperMethod(viewers).cost();
         List<MachineType> types = Fixtures.paper().domains().getFirst().types();
-        double monthly = Bill.monthly(types.get(0), compute)
-                + Bill.monthly(types.get(1), small)
-                + Bill.monthly(types.get(2), large);
+        double monthly = compute * Market.usdPerMonth(types.get(0))
+                + small * Market.usdPerMonth(types.get(1))
+                + large * Market.usdPerMonth(types.get(2));
         assertThat(monthly / ours.requestsPerMonth())
                 .as("the paper's machines, on our bill")
                 .isCloseTo(machineUsd, within(0.0006));

@@ -8,7 +8,9 @@ import popcorn.planner.analysis.Comparison;
 import popcorn.planner.report.AnalysisReports;
 import popcorn.planner.report.Csv;
 
-@Command(name = "compare", description = "Set the cost beside that of other private and non-private designs.")
+@Command(
+        name = "compare",
+        description = "Set the cost beside that of other providers, other choices and the paper's baselines.")
 public final class CompareCommand extends Subcommand {
     @Mixin
     private SpecOptions specs;
@@ -18,7 +20,7 @@ public final class CompareCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Comparison comparison = Comparison.of(specs.read());
+        Comparison comparison = Comparison.of(specs.readOneRegion());
         out().print(format.render(comparison, () -> AnalysisReports.comparison(comparison), () -> Csv.of(comparison)));
         return Commands.DONE;
     }

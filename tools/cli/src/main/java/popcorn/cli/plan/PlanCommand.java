@@ -17,8 +17,10 @@ import popcorn.core.io.Staged;
 import popcorn.core.units.Money;
 import popcorn.plan.Plan;
 import popcorn.planner.Planner;
+import popcorn.planner.analysis.Appraisal;
 import popcorn.planner.analysis.Budget;
 import popcorn.planner.analysis.Sweep;
+import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.provision.InfeasibleException;
 import popcorn.planner.report.Csv;
 import popcorn.planner.report.PlanReport;
@@ -53,7 +55,7 @@ public final class PlanCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         Budget budget = planning.budget();
-        Spec spec = update.applyTo(specs.read());
+        Spec written = update.applyTo(specs.read());
         update.protect(output);
         update.protect(report);
         specs.protect(output);
@@ -63,7 +65,9 @@ public final class PlanCommand extends Subcommand {
         // Both are staged first, so that a bad path for one leaves neither written.
         try (Staged planFile = output == null ? null : Staged.file(output);
                 Staged reportFile = report == null ? null : Staged.file(report)) {
-            plan = Planner.plan(spec, planning.method);
+            Spec spec = Planner.settled(written);
+            Plan found = Planner.plan(spec, planning.method);
+            plan = planning.method == PlanningMethod.OPTIMAL ? Appraisal.of(spec, found) : found;
             affordable = budget == null || budget.covers(plan);
             if (reportFile != null) {
                 reportFile.commit(report(plan, spec));
@@ -83,7 +87,7 @@ public final class PlanCommand extends Subcommand {
             throw new InfeasibleException(
                     "the plan costs %s a month, over the budget of %s. 'planner sweep --budget' finds the viewers that it buys."
                             .formatted(
-                                    new Money(requireNonNull(plan.cost().usdPerMonth())),
+                                    new Money(Budget.usdPerMonth(plan)),
                                     requireNonNull(budget).monthly()));
         }
         return Commands.DONE;

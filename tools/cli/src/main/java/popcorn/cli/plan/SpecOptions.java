@@ -32,6 +32,12 @@ final class SpecOptions {
             description = "Override a key, as in workload.concurrent_viewers=1000.")
     private List<String> overrides = new ArrayList<>();
 
+    @Option(
+            names = "--region",
+            paramLabel = "NAME",
+            description = "Which of the spec's regions to work on (default: the first).")
+    private @Nullable String region;
+
     @Option(names = "--skip-broken", description = "Leave out videos that cannot be read, and go on with the rest.")
     private boolean skipBroken;
 
@@ -49,8 +55,19 @@ final class SpecOptions {
                                 folder,
                                 skipBroken,
                                 new ProgressLine(command.commandLine().getErr(), "Reading")::update),
-                        this::warn));
+                        this::warn),
+                region);
         spec.catalog().warnings().forEach(this::warn);
+        return spec;
+    }
+
+    /** For a command whose figures are of one deployment. */
+    Spec readOneRegion(String... further) {
+        Spec spec = read(further);
+        if (spec.audience().shares().size() > 1 && region == null) {
+            warn("these figures are for the viewers in %s alone. --region selects another."
+                    .formatted(spec.audience().planned()));
+        }
         return spec;
     }
 

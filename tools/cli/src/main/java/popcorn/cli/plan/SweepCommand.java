@@ -44,7 +44,7 @@ public final class SweepCommand extends Subcommand {
 
     private Sweep sweep(@Nullable Budget budget) {
         if (vary == null && budget != null) {
-            return Sweep.within(budget, specs.read(), planning.method);
+            return Sweep.within(budget, specs.readOneRegion(), planning.method);
         }
         Matcher parts = Pattern.compile("([^=]+)=(.+)").matcher(Objects.requireNonNullElse(vary, ""));
         if (!parts.matches()) {
@@ -59,6 +59,6 @@ public final class SweepCommand extends Subcommand {
             throw new BadInputException(
                     "--vary: commas separate the values, so write 10000 and not 10,000, and leave none empty.");
         }
-        return Sweep.over(parts.group(1).strip(), values, specs::read, planning.method, budget);
+        return Sweep.over(parts.group(1).strip(), values, specs::readOneRegion, planning.method, budget);
     }
 }

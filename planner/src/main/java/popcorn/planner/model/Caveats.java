@@ -1,0 +1,138 @@
+package popcorn.planner.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import popcorn.core.units.Bytes;
+import popcorn.core.units.Formats;
+import popcorn.core.units.Money;
+import popcorn.plan.Cost;
+import popcorn.plan.Domain;
+import popcorn.plan.Evidence;
+import popcorn.plan.MachineType;
+import popcorn.plan.Rental;
+import popcorn.plan.Workload;
+
+/** Warnings of what a plan's price rests on. */
+final class Caveats {
+    /** A port that is this busy over a whole month is in sustained use. */
+    private static final double SUSTAINED_LOAD = 0.1;
+
+    /** What a read-intensive datacenter SSD is commonly rated for. */
+    private static final double RATED_DRIVE_WRITES_PER_DAY = 1;
+
+    /** A flat price is worth a warning if the provider charges this much more. */
+    private static final double DEARER = 1.1;
+
+    private Caveats() {}
+
+    static List<String> of(List<Domain> domains, Cost cost, Workload workload) {
+        return Stream.of(
+                        cost.lines().stream().flatMap(line -> flatPrice(line).stream()),
+                        secondHand(cost).stream(),
+                        estimatedDisks(domains).stream(),
+                        domains.stream().flatMap(domain -> unlimited(domain, cost).stream()),
+                        wear(domains, workload).stream(),
+                        farApart(domains).stream())
+                .flatMap(each -> each)
+                .toList();
+    }
+
+    private static Optional<String> flatPrice(Cost.Line line) {
+        Double planned = line.usdPerMonth();
+        Double listed = line.listUsdPerMonth();
+        return !line.item().replies() || planned == null || listed == null || listed <= DEARER * planned
+                ? Optional.empty()
+                : Optional.of(
+                        "The traffic of %s is planned at the spec's flat price, for %s a month. Its provider charges %s, unless you have a contract."
+                                .formatted(line.payer(), new Money(planned), new Money(listed)));
+    }
+
+    private static Optional<String> secondHand(Cost cost) {
+        List<String> weak = requireNonNull(cost.evidence()).stream()
+                .filter(each ->
+                        each.figure() == Evidence.Figure.MACHINE_PRICES || each.figure() == Evidence.Figure.TRAFFIC)
+                .filter(each -> each.strength().compareTo(Evidence.Strength.SECOND_HAND) >= 0)
+                .map(each ->
+                        "%s's %s (%s)".formatted(each.provider(), each.figure().label(), each.date()))
+                .distinct()
+                .toList();
+        return weak.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The plan rests on second-hand prices: %s. Get a quote before you commit."
+                        .formatted(String.join(", ", weak)));
+    }
+
+    private static Optional<String> estimatedDisks(List<Domain> domains) {
+        List<String> models = domains.stream()
+                .flatMap(domain -> domain.machineTypes().stream())
+                .map(MachineType::terms)
+                .filter(Rental::diskEstimated)
+                .map(Rental::model)
+                .distinct()
+                .toList();
+        return models.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "The disk rates of %s are estimates. Rent one of each and run 'popcorn calibrate' before you order the rest."
+                                .formatted(String.join(", ", models)));
+    }
+
+    private static Optional<String> unlimited(Domain domain, Cost cost) {
+        double bytesEach = cost.lines().stream()
+                        .filter(line -> line.payer().equals(domain.name())
+                                && line.item().replies())
+                        .mapToDouble(line -> requireNonNull(line.bytes()))
+                        .sum()
+                / domain.machines().size();
+        double bps = 8 * bytesEach / Money.SECONDS_PER_MONTH;
+        boolean sustained = domain.machineTypes().stream()
+                .anyMatch(type -> type.terms().unlimitedTraffic()
+                        && bps
+                                >= SUSTAINED_LOAD
+                                        * Objects.requireNonNullElse(type.egressBps(), Double.POSITIVE_INFINITY));
+        return !sustained
+                ? Optional.empty()
+                : Optional.of(
+                        "Domain %s counts on %s's \"unlimited\" traffic at %s a server a month, and nothing shows that it holds at such a load. Get that in writing, or plan with 'metered: true'."
+                                .formatted(domain.name(), domain.site().provider(), new Bytes((long) bytesEach)));
+    }
+
+    private static Optional<String> wear(List<Domain> domains, Workload workload) {
+        var worn = new ArrayList<String>();
+        for (Domain domain : domains) {
+            double writes = domain.machines().stream()
+                    .mapToDouble(machine -> machine.load() == null
+                            ? 0
+                            : workload.averageToPeak()
+                                    * machine.load().ssdWriteBytesPerDay()
+                                    / domain.typeOf(machine).storageBytes())
+                    .max()
+                    .orElseThrow();
+            if (writes > RATED_DRIVE_WRITES_PER_DAY) {
+                worn.add("%s times in %s".formatted(Formats.rounded(writes), domain.name()));
+            }
+        }
+        return worn.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "SSD wear: each day, waiting replies write a machine's disks over up to %s. Many are rated for once, so expect them to fail early, and keep a spare machine."
+                                .formatted(String.join(" and ", worn)));
+    }
+
+    private static Optional<String> farApart(List<Domain> domains) {
+        List<String> areas = domains.stream()
+                .flatMap(domain -> Stream.ofNullable(domain.site().area()))
+                .distinct()
+                .toList();
+        return areas.size() < 2
+                ? Optional.empty()
+                : Optional.of(
+                        "The domains are in %s, and every viewer downloads from all of them. To keep them near the viewers, list 'regions'."
+                                .formatted(String.join(" and ", areas)));
+    }
+}

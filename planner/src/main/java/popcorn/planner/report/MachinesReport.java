@@ -1,0 +1,134 @@
+package popcorn.planner.report;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import popcorn.core.text.Table;
+import popcorn.core.units.Durations;
+import popcorn.core.units.Formats;
+import popcorn.plan.Domain;
+import popcorn.plan.Machine;
+import popcorn.plan.MachineType;
+import popcorn.plan.Plan;
+import popcorn.plan.Site;
+import popcorn.planner.report.Document.Part;
+
+/** A plan's machines, and the fleets that lost to them. */
+record MachinesReport(Plan plan, boolean full) {
+    private static final int BRIEF_RUNNERS_UP = 3;
+
+    Part machines() {
+        Table table = Table.of(
+                "domain",
+                "where",
+                "role",
+                "count",
+                "type",
+                "busy",
+                "cpu",
+                "disk",
+                "storage",
+                "egress",
+                "SSD writes/day");
+        for (Domain domain : plan.domains()) {
+            addMachines(table, domain.name(), domain.site(), "objects", domain.machines());
+            addMachines(table, domain.name(), domain.site(), "files", domain.fileServers());
+        }
+        addMachines(
+                table,
+                "keyserver",
+                plan.keyserver().site(),
+                "keys",
+                plan.keyserver().machines());
+        var part = new Part("Machines").show(table);
+        plan.keyserver().machines().stream()
+                .filter(keys -> keys.host() != null)
+                .forEach(keys -> part.say("%s runs on one core of %s.".formatted(keys.id(), keys.host())));
+        plan.recovery()
+                .forEach(loss -> part.say("Domain %s can lose any one machine. In simulation, losing %s %s."
+                        .formatted(
+                                loss.domain(),
+                                loss.machine(),
+                                loss.stalledViewers() == 0
+                                        ? "stalls nobody"
+                                        : "stalls %s of the %s who are watching, for up to %s"
+                                                .formatted(
+                                                        Formats.count(loss.stalledViewers()),
+                                                        Formats.count(Objects.requireNonNullElse(loss.viewers(), 0L)),
+                                                        Durations.format(loss.longestStallSeconds())))));
+        PlanCharts.utilisation(plan).forEach(part::add);
+        List<String> estimated = plan.domains().stream()
+                .flatMap(domain -> domain.machineTypes().stream())
+                .filter(MachineType::xorEstimated)
+                .map(MachineType::name)
+                .distinct()
+                .toList();
+        return estimated.isEmpty()
+                ? part
+                : part.say(
+                        "XOR rates of %s are estimates, and so are the counts and costs that rest on them. 'popcorn calibrate' measures a machine."
+                                .formatted(String.join(", ", estimated)));
+    }
+
+    private static void addMachines(Table table, String name, Site site, String role, List<Machine> machines) {
+        machines.stream()
+                .collect(Collectors.groupingBy(Machine::type, LinkedHashMap::new, Collectors.toList()))
+                .forEach((type, group) -> {
+                    List<Machine.Load> loads = group.stream()
+                            .flatMap(machine -> Stream.ofNullable(machine.load()))
+                            .toList();
+                    Function<ToDoubleFunction<Machine.Load>, Double> mean = figure ->
+                            loads.stream().mapToDouble(figure).average().orElse(0);
+                    Function<ToDoubleFunction<Machine.Load>, String> share =
+                            figure -> loads.isEmpty() ? "-" : ReportText.share(mean.apply(figure));
+                    table.add(
+                            name,
+                            ReportText.site(site),
+                            role,
+                            Formats.count(group.size()),
+                            type,
+                            share.apply(Machine.Load::busy),
+                            share.apply(Machine.Load::cpu),
+                            share.apply(Machine.Load::disk),
+                            share.apply(Machine.Load::storage),
+                            loads.stream().anyMatch(load -> load.egress() == null)
+                                    ? "-"
+                                    : share.apply(load -> requireNonNull(load.egress())),
+                            loads.isEmpty() ? "-" : ReportText.bytes(mean.apply(Machine.Load::ssdWriteBytesPerDay)));
+                });
+    }
+
+    Optional<Part> runnersUp() {
+        Table table = Table.of("domain", "instead", "a month", "extra", "bottleneck or obstacle");
+        for (Domain domain : plan.domains()) {
+            double chosen = plan.cost().lines().stream()
+                    .filter(line ->
+                            line.payer().equals(domain.name()) && line.item().followsMachines())
+                    .mapToDouble(line -> Objects.requireNonNullElse(line.usdPerMonth(), 0.0))
+                    .sum();
+            int shown = 0;
+            for (Domain.Alternative other : domain.alternatives()) {
+                Double usd = other.usdPerMonth();
+                if (full || shown++ < BRIEF_RUNNERS_UP || other.machines() == null) {
+                    table.add(
+                            domain.name(),
+                            Objects.requireNonNullElse(other.machines(), other.type()),
+                            ReportText.money(usd),
+                            usd == null || chosen == 0
+                                    ? "-"
+                                    : String.format(Locale.ROOT, "%+.0f%%", 100 * (usd / chosen - 1)),
+                            other.limit());
+                }
+            }
+        }
+        return table.rows().isEmpty() ? Optional.empty() : Optional.of(new Part("Why these machines").show(table));
+    }
+}
