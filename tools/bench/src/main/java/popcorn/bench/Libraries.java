@@ -40,7 +40,8 @@ final class Libraries {
                 SpecReader.read(
                         Files.writeString(scratch.resolve("spec.yaml"), spec),
                         List.of(),
-                        new SpecReader.Reading(folder -> VideoCatalog.read(folder, false, done -> {}), warning -> {})),
+                        new SpecReader.Reading(folder -> VideoCatalog.read(folder, false, done -> {}), warning -> {}),
+                        null),
                 PlanningMethod.OPTIMAL);
     }
 

@@ -30,9 +30,11 @@ final class PlannerSuite {
         time(table, name + ", ten times the viewers", "plan", spec, "--set", "workload.concurrent_viewers=100000");
         time(table, name + ", ten times the titles", "plan", spec, "--set", tenTimesTheTitles(spec, scratch));
 
-        Path service = netflix.resolveSibling("service.yaml");
-        if (Files.exists(service)) {
-            time(table, "plan " + service.getFileName(), "plan", service);
+        for (Path other :
+                List.of(netflix.resolveSibling("service.yaml"), netflix.resolveSibling("netflix-anywhere.yaml"))) {
+            if (Files.exists(other)) {
+                time(table, "plan " + other.getFileName(), "plan", other);
+            }
         }
         Path plan = scratch.resolve("plan.json");
         Path scenario = Files.writeString(scratch.resolve("three-films.yaml"), "arrivals: {duration: 270 min}\n");

@@ -28,6 +28,7 @@ import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.SpecReader;
 import popcorn.server.store.Bucket;
 import popcorn.server.store.Publisher;
+import popcorn.server.store.StoreIdentity;
 
 /** A library of 200 titles that gains two and loses one, fifty times, and is compacted whenever the planner advises it. */
 final class WeeklySuite {
@@ -81,7 +82,7 @@ final class WeeklySuite {
         new Packager(plan, library.root(), null).pack(new Originals.OfFiles(films), Packager.Listener.SILENT);
         long uploaded = 0;
         int compactions = 0;
-        try (var bucket = new Bucket("s3://films", store, "us-east-1", false, null)) {
+        try (var bucket = new Bucket("s3://films", store, "us-east-1", StoreIdentity.keys(), null)) {
             Publisher.publish(library, bucket, false, done -> {});
             while (week < WEEKS) {
                 update(true, false);

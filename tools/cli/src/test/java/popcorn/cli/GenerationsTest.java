@@ -40,6 +40,8 @@ import popcorn.core.manifest.SignedManifest;
 import popcorn.core.manifest.Volume;
 import popcorn.server.store.Bucket;
 import popcorn.server.store.Puller;
+import popcorn.server.store.StoreIdentity;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** Libraries travel through a real S3 server to real processes. */
@@ -215,13 +217,20 @@ class GenerationsTest {
         assertThat(store.publish(library, "own", "--prune").succeeded().err()).contains("Sent 0 slices");
 
         Volume.File held = manifest.filesOf("a-1").getFirst();
+        try (S3Client s3 = store.client()) {
+            s3.putObject(
+                    request -> request.bucket("films").key("own/slices/" + held.sha256()),
+                    RequestBody.fromBytes(new byte[(int) held.bytes()]));
+        }
+        assertThat(store.publish(library, "own", "--verify").succeeded().err())
+                .contains("1 damaged slice", "Sent 1 slice");
         Path disk = own.folder.resolve("disk");
         Path part =
                 Path.of(new LibraryFolder(disk.resolve(
                                         ".pulling-" + manifest.generation().id()))
                                 .path(manifest, held) + ".part");
         Files.createDirectories(part.getParent());
-        try (var bucket = new Bucket("s3://films/own", store.endpoint, "us-east-1", false, null)) {
+        try (var bucket = new Bucket("s3://films/own", store.endpoint, "us-east-1", StoreIdentity.keys(), null)) {
             var puller = new Puller(bucket, new GenerationsFolder(disk), library.readManifestKey(), "a-1");
             assertThatThrownBy(new Puller(
                             bucket,
@@ -278,7 +287,7 @@ class GenerationsTest {
 
         store.publish(first, "compacted").succeeded();
         store.publish(second, "compacted").succeeded();
-        try (var bucket = new Bucket("s3://films/compacted", store.endpoint, "us-east-1", false, null)) {
+        try (var bucket = new Bucket("s3://films/compacted", store.endpoint, "us-east-1", StoreIdentity.keys(), null)) {
             var holder = new Puller(
                     bucket,
                     new GenerationsFolder(Files.createDirectory(own.folder.resolve("holder"))),

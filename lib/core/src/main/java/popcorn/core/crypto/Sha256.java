@@ -30,8 +30,13 @@ public final class Sha256 {
     }
 
     public static String hex(Path file) throws IOException {
+        return hex(Files.newInputStream(file));
+    }
+
+    /** Reads the stream to its end, and closes it. */
+    public static String hex(InputStream stream) throws IOException {
         MessageDigest digest = digest();
-        try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+        try (InputStream in = new DigestInputStream(stream, digest)) {
             in.transferTo(OutputStream.nullOutputStream());
         }
         return HexFormat.of().formatHex(digest.digest());

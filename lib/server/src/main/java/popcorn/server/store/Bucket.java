@@ -1,5 +1,6 @@
 package popcorn.server.store;
 
+import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,11 +21,6 @@ import popcorn.core.BadInputException;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.config.PinnedCa;
 import popcorn.core.io.Json;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
-import software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.InstanceProfileCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.SystemPropertyCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -36,6 +32,7 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** The objects under one prefix of an S3-compatible store. */
 public final class Bucket implements AutoCloseable {
@@ -50,13 +47,10 @@ public final class Bucket implements AutoCloseable {
     private final S3Client s3;
 
     /**
-     * Credentials come from the environment or an AWS profile.
-     *
      * @param endpoint null for Amazon's
-     * @param instanceRole whether to ask EC2's metadata service instead, which is never done unbidden
      * @param ca the one authority to trust for the store, in PEM; null for the public ones
      */
-    public Bucket(String location, @Nullable URI endpoint, String region, boolean instanceRole, @Nullable String ca) {
+    public Bucket(String location, @Nullable URI endpoint, String region, StoreIdentity identity, @Nullable String ca) {
         Matcher parts = Pattern.compile("s3://([a-z0-9][a-z0-9._-]{1,221})(?:/(.*?))?/*")
                 .matcher(location);
         if (!parts.matches()) {
@@ -66,21 +60,15 @@ public final class Bucket implements AutoCloseable {
         this.location = location;
         name = parts.group(1);
         prefix = parts.group(2) == null || parts.group(2).isEmpty() ? "" : parts.group(2) + "/";
-        // The newer checksums and chunked signatures are Amazon's alone; slices have SHA-256 digests anyway.
+        // The newer checksums and chunked signatures are Amazon's alone. Every store checks Content-MD5.
         S3ClientBuilder builder = S3Client.builder()
                 .region(Region.of(region))
                 .httpClientBuilder(UrlConnectionHttpClient.builder()
                         .tlsTrustManagersProvider(ca == null ? null : () -> PinnedCa.trust(ca)))
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-                .serviceConfiguration(configuration -> configuration.chunkedEncodingEnabled(false))
-                .credentialsProvider(
-                        instanceRole
-                                ? InstanceProfileCredentialsProvider.create()
-                                : AwsCredentialsProviderChain.of(
-                                        SystemPropertyCredentialsProvider.create(),
-                                        EnvironmentVariableCredentialsProvider.create(),
-                                        ProfileCredentialsProvider.create()));
+                .serviceConfiguration(configuration -> configuration.chunkedEncodingEnabled(false));
+        identity.applyTo(builder);
         if (endpoint != null) {
             if (endpoint.getHost() == null
                     || !("https".equals(endpoint.getScheme())
@@ -132,14 +120,18 @@ public final class Bucket implements AutoCloseable {
     }
 
     void write(String key, byte[] bytes) throws IOException {
-        call(() -> s3.putObject(request -> request.bucket(name).key(prefix + key), RequestBody.fromBytes(bytes)));
+        call(() -> s3.putObject(
+                request -> request.bucket(name).key(prefix + key).contentMD5(Md5Utils.md5AsBase64(bytes)),
+                RequestBody.fromBytes(bytes)));
     }
 
     /** The object appears whole or not at all. */
     void upload(String key, Path file) throws IOException {
         long length = Files.size(file);
         if (length <= PART_BYTES) {
-            call(() -> s3.putObject(request -> request.bucket(name).key(prefix + key), RequestBody.fromFile(file)));
+            String md5 = md5(file, 0, length);
+            call(() -> s3.putObject(
+                    request -> request.bucket(name).key(prefix + key).contentMD5(md5), RequestBody.fromFile(file)));
             return;
         }
         String id = call(
@@ -165,21 +157,27 @@ public final class Bucket implements AutoCloseable {
         for (long at = 0; at < length; at += partBytes) {
             int number = parts.size() + 1;
             long from = at;
-            var body = RequestBody.fromContentProvider(
-                    () -> openAt(file, from), Math.min(partBytes, length - at), "application/octet-stream");
+            long bytes = Math.min(partBytes, length - at);
+            String md5 = md5(file, from, bytes);
+            var body = RequestBody.fromContentProvider(() -> openAt(file, from), bytes, "application/octet-stream");
             parts.add(CompletedPart.builder()
                     .partNumber(number)
                     .eTag(call(() -> s3.uploadPart(
                                     request -> request.bucket(name)
                                             .key(prefix + key)
                                             .uploadId(id)
-                                            .partNumber(number),
+                                            .partNumber(number)
+                                            .contentMD5(md5),
                                     body)
                             .eTag()))
                     .build());
         }
         call(() -> s3.completeMultipartUpload(request ->
                 request.bucket(name).key(prefix + key).uploadId(id).multipartUpload(upload -> upload.parts(parts))));
+    }
+
+    private static String md5(Path file, long from, long bytes) throws IOException {
+        return Md5Utils.md5AsBase64(ByteStreams.limit(openAt(file, from), bytes));
     }
 
     @SuppressWarnings("MustBeClosedChecker") // The SDK closes it.

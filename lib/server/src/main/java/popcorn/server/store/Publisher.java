@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
 import popcorn.core.BadInputException;
 import popcorn.core.Generation;
 import popcorn.core.VerificationException;
 import popcorn.core.concurrent.Tasks;
+import popcorn.core.crypto.Sha256;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.library.LibraryVerifier;
 import popcorn.core.library.SliceMerger;
@@ -50,6 +52,18 @@ public final class Publisher {
     public static Sent publish(LibraryFolder library, Bucket bucket, boolean prune, DoubleConsumer progress)
             throws IOException, InterruptedException {
         return new Publisher(library, bucket).publish(prune, progress);
+    }
+
+    /** Reads every stored slice back, and deletes those that are not what their names say, so that they are sent again. Returns how many. */
+    public static int discardDamaged(Bucket bucket, DoubleConsumer progress) throws IOException, InterruptedException {
+        var damaged = new AtomicInteger();
+        Tasks.limited(List.copyOf(bucket.list(Index.SLICES).keySet()), Puller.TRANSFERS, progress, key -> {
+            if (!key.equals(Index.SLICES + Sha256.hex(bucket.open(key, 0)))) {
+                bucket.delete(key);
+                damaged.incrementAndGet();
+            }
+        });
+        return damaged.get();
     }
 
     private Sent publish(boolean prune, DoubleConsumer progress) throws IOException, InterruptedException {

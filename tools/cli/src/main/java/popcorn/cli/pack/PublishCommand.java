@@ -29,10 +29,20 @@ public final class PublishCommand extends Subcommand {
     @Option(names = "--prune", description = "Delete earlier generations from the store. Do it once they have drained.")
     private boolean prune;
 
+    @Option(
+            names = "--verify",
+            description =
+                    "First read every stored slice back, and send again any that is damaged. A cloud may bill that as traffic.")
+    private boolean verify;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         var folder = new LibraryFolder(library);
         try (Bucket bucket = store.open()) {
+            if (verify) {
+                int damaged = Publisher.discardDamaged(bucket, new ProgressLine(err(), "Verifying")::update);
+                err().printf("Found %s in the store.%n", Formats.count(damaged, "damaged slice"));
+            }
             Publisher.Sent sent =
                     Publisher.publish(folder, bucket, prune, new ProgressLine(err(), "Publishing")::update);
             err().printf(

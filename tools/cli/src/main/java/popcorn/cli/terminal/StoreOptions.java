@@ -2,6 +2,7 @@ package popcorn.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,9 @@ import picocli.CommandLine.Option;
 import popcorn.core.BadInputException;
 import popcorn.core.io.InputFiles;
 import popcorn.server.store.Bucket;
+import popcorn.server.store.StoreIdentity;
 
-/** How to reach an operator's store. Credentials come from the environment or an AWS profile, never the command line. */
+/** How to reach an operator's store. Credentials are never on the command line. */
 public final class StoreOptions {
     @Option(names = "--store", paramLabel = "s3://BUCKET[/PREFIX]", description = "The domain's S3-compatible store.")
     private @Nullable String store;
@@ -29,6 +31,11 @@ public final class StoreOptions {
     private boolean instanceRole;
 
     @Option(
+            names = "--google-credentials",
+            description = "Take credentials from gcloud's login, or this Google Cloud machine's service account.")
+    private boolean google;
+
+    @Option(
             names = "--store-ca",
             paramLabel = "FILE",
             description = "The authority of a private store's certificate, in PEM.")
@@ -38,7 +45,10 @@ public final class StoreOptions {
         return store != null;
     }
 
-    public Bucket open() {
+    public Bucket open() throws IOException {
+        if (instanceRole && google) {
+            throw new BadInputException("give --instance-role or --google-credentials, and not both.");
+        }
         if (store == null || region.isBlank()) {
             throw new BadInputException("say where with --store s3://BUCKET, and in which --region.");
         }
@@ -47,7 +57,9 @@ public final class StoreOptions {
                     store,
                     endpoint,
                     region,
-                    instanceRole,
+                    google
+                            ? StoreIdentity.google()
+                            : instanceRole ? StoreIdentity.instanceRole() : StoreIdentity.keys(),
                     ca == null ? null : new String(InputFiles.read(ca, 1 << 20), UTF_8));
         } catch (IllegalArgumentException e) {
             throw new BadInputException("cannot use %s: %s.".formatted(store, e.getMessage()), e);
