@@ -40,21 +40,21 @@ public final class Calibration {
     }
 
     /** A shared machine's speed drifts, so the timings take turns of this length, and each counts its median over the rounds. */
-    public record Turns(Duration length, int rounds) {}
+    public record Turns(Duration length, int rounds) {
+        private double[] medians(List<Timing> timings) throws IOException, InterruptedException {
+            double[][] results = new double[timings.size()][rounds];
+            for (int round = 0; round < rounds; round++) {
+                for (int i = 0; i < timings.size(); i++) {
+                    results[i][round] = timings.get(i).run();
+                }
+            }
+            return Arrays.stream(results)
+                    .mapToDouble(each -> Arrays.stream(each).sorted().toArray()[rounds / 2])
+                    .toArray();
+        }
+    }
 
     private Calibration() {}
-
-    private static double[] medians(int rounds, List<Timing> timings) throws IOException, InterruptedException {
-        double[][] results = new double[timings.size()][rounds];
-        for (int round = 0; round < rounds; round++) {
-            for (int i = 0; i < timings.size(); i++) {
-                results[i][round] = timings.get(i).run();
-            }
-        }
-        return Arrays.stream(results)
-                .mapToDouble(each -> Arrays.stream(each).sorted().toArray()[rounds / 2])
-                .toArray();
-    }
 
     /** The machine file's text. Scratch files are written in {@code folder}, which should be on the library's disk. */
     public static String measure(
@@ -81,11 +81,9 @@ public final class Calibration {
             NoiseLibrary library =
                     NoiseLibrary.write(scratch.path().resolve("passes"), ROWS, rowBytes - ChunkCipher.TAG_BYTES, 1);
             try (var passes = new PassTimer(library, cores, scratch.path())) {
-                xorGbps = medians(
-                        turns.rounds,
-                        BATCHES.stream()
-                                .<Timing>map(batch -> () -> passes.gbps(batch, turns.length))
-                                .toList());
+                xorGbps = turns.medians(BATCHES.stream()
+                        .<Timing>map(batch -> () -> passes.gbps(batch, turns.length))
+                        .toList());
             }
             progress.accept("Timing viewers and their replies under TLS");
             serving = serving(scratch.path(), turns);
@@ -136,16 +134,16 @@ public final class Calibration {
                     () -> large.secondsPerViewer(slices, turn),
                     () -> small.secondsPerConnection(turn));
             // There is far more code to compile here than in a pass.
-            double[] unused = medians(turns.rounds, timings);
-            double[] viewer = medians(turns.rounds, timings);
-            double reply = Math.max(LEAST_SECONDS, (viewer[1] - viewer[0]) / (slices - 1));
+            double[] unused = turns.medians(timings);
+            double[] seconds = turns.medians(timings);
+            double reply = Math.max(LEAST_SECONDS, (seconds[1] - seconds[0]) / (slices - 1));
             double furtherBits = 8.0 * slices * (large.replyBytes - small.replyBytes);
             return "{viewer: %s, connection: %s, reply: %s, throughput: %s}"
                     .formatted(
-                            millis(Math.max(LEAST_SECONDS, viewer[0] - reply)),
-                            millis(viewer[3]),
+                            millis(Math.max(LEAST_SECONDS, seconds[0] - reply)),
+                            millis(seconds[3]),
                             millis(reply),
-                            gbps(furtherBits / Math.max(slices * LEAST_SECONDS, viewer[2] - viewer[1]) / 1e9));
+                            gbps(furtherBits / Math.max(slices * LEAST_SECONDS, seconds[2] - seconds[1]) / 1e9));
         }
     }
 

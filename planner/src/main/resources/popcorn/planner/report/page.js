@@ -9,11 +9,23 @@ const warning = "#d55e00";
 const labelHeight = 14;
 const maxLabelRows = 8;
 
-/** Shades what is below zero on a signed chart, and draws the marks. */
-function annotate({ ctx, bbox }, chart, position) {
+const powersOfTen = [-1e5, -1e4, -1e3, -100, -10, 0, 10, 100, 1e3, 1e4, 1e5];
+// The vertical axis, by a chart's style.
+const verticals = {
+  line: { scale: { range: (plot, least, most) => uPlot.rangeNum(Math.min(0, least), Math.max(0, most), 0.05, true) } },
+  log: { scale: { distr: 3 } },
+  signed: {
+    scale: { distr: 4, range: (plot, least, most) => [Math.min(-1, 1.3 * least), Math.max(1, 1.3 * most)] },
+    axis: { splits: (plot, index, least, most) => powersOfTen.filter((value) => value >= least && value <= most), filter: (plot, ticks) => ticks },
+    shadesBelowZero: true,
+  },
+};
+
+/** Draws any shading, and the marks. */
+function annotate({ ctx, bbox }, chart, vertical, position) {
   ctx.save();
   ctx.fillStyle = warning;
-  if (chart.style === "signed") {
+  if (vertical.shadesBelowZero) {
     ctx.globalAlpha = 0.12;
     ctx.fillRect(bbox.left, position(0, "y"), bbox.width, bbox.top + bbox.height - position(0, "y"));
     ctx.globalAlpha = 1;
@@ -39,10 +51,8 @@ for (const figure of document.querySelectorAll("[data-chart]")) {
   const labels = labelHeight * Math.min(chart.marks.length, maxLabelRows);
   const size = () => ({ width: figure.clientWidth, height: 230 + labels });
   const axis = (label) => ({ label, values: (plot, ticks) => ticks.map(tick) });
-  const fromZero = (plot, least, most) => uPlot.rangeNum(Math.min(0, least), Math.max(0, most), 0.05, true);
+  const vertical = verticals[chart.style] ?? verticals.line;
 
-  const signed = { distr: 4, range: (plot, least, most) => [Math.min(-1, 1.3 * least), Math.max(1, 1.3 * most)] };
-  const powersOfTen = (plot, index, least, most) => [-1e5, -1e4, -1e3, -100, -10, 0, 10, 100, 1e3, 1e4, 1e5].filter((value) => value >= least && value <= most);
   // Bars are stacked by drawing running totals, the tallest first.
   const values = chart.series.map((series) => series.values);
   const drawn = bars ? values.map((row, i) => row.map((_, x) => values.slice(i).reduce((sum, r) => sum + r[x], 0))) : values;
@@ -56,9 +66,9 @@ for (const figure of document.querySelectorAll("[data-chart]")) {
     {
       ...size(),
       padding: [labels + 12, null, null, null],
-      scales: { x: { time: false, distr: log ? 3 : 1 }, y: log ? { distr: 3 } : chart.style === "signed" ? signed : { range: fromZero } },
-      axes: [axis(chart.across), { ...axis(chart.up), size: 64, ...(chart.style === "signed" ? { splits: powersOfTen, filter: (plot, ticks) => ticks } : {}) }],
-      hooks: { draw: [(drawing) => annotate(drawing, chart, (value, scale) => drawing.valToPos(value, scale, true))] },
+      scales: { x: { time: false, distr: log ? 3 : 1 }, y: vertical.scale },
+      axes: [axis(chart.across), { ...axis(chart.up), size: 64, ...vertical.axis }],
+      hooks: { draw: [(drawing) => annotate(drawing, chart, vertical, (value, scale) => drawing.valToPos(value, scale, true))] },
       series: [{ label: chart.across, value: (plot, value) => number(value) }, ...series],
     },
     [chart.positions, ...drawn],
