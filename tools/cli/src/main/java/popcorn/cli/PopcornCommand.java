@@ -18,6 +18,7 @@ import popcorn.cli.serve.KeyServerCommand;
 import popcorn.cli.serve.LedgerCommand;
 import popcorn.cli.serve.ServeCommand;
 import popcorn.cli.terminal.Commands;
+import popcorn.cli.watch.CheckCommand;
 import popcorn.cli.watch.GetCommand;
 import popcorn.cli.watch.ListCommand;
 import popcorn.cli.watch.PlayCommand;
@@ -41,6 +42,7 @@ import popcorn.cli.watch.PlayCommand;
             UpCommand.class,
             ListCommand.class,
             GetCommand.class,
+            CheckCommand.class,
             PlayCommand.class,
             AuditCommand.class,
             ServeCommand.class,
