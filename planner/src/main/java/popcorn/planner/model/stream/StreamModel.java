@@ -1,5 +1,8 @@
 package popcorn.planner.model.stream;
 
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -50,12 +53,23 @@ public record StreamModel(Spec spec) implements CapacityModel {
                 ? new KeptFleet(spec, keptFrom().get(), shapes.getFirst(), usable)
                         .solve()
                         .map(this::raised)
-                : solved(new Optimiser(halved(), shapes, usable)).map(cheapest -> withRoomForClass(cheapest, usable));
+                : solved(() -> new Optimiser(halved(), shapes, usable))
+                        .map(cheapest -> withRoomForClass(cheapest, usable));
         return found.map(sized -> write(sized, true));
     }
 
-    private Optional<Provisioning> solved(Optimiser optimiser) {
-        return optimiser.solve().flatMap(plain -> Spares.protect(spec, plain)).map(this::raised);
+    /** The search does not see what a spare will add, and to tight cycles it adds much. So a sketch's are tried with one too. */
+    private Optional<Provisioning> solved(Supplier<Optimiser> optimiser) {
+        boolean spares =
+                spec.domains().stream().anyMatch(market -> market.terms().spareMachine());
+        return optimiser
+                .get()
+                .solve()
+                .flatMap(plain -> Stream.concat(
+                                Stream.of(plain), spares ? optimiser.get().sketch().stream() : Stream.empty())
+                        .flatMap(each -> Spares.protect(spec, each).stream())
+                        .min(Comparator.comparingDouble(Provisioning::weight)))
+                .map(this::raised);
     }
 
     /** Room for growth is room for viewers until it is used. */
@@ -70,7 +84,7 @@ public record StreamModel(Spec spec) implements CapacityModel {
         return IntStream.range(0, schedule.segments())
                         .allMatch(segment -> schedule.lanes * schedule.batchMax(segment) >= viewers)
                 ? cheapest
-                : solved(new Optimiser(halved(), List.of(schedule.library), usable).admitting(viewers))
+                : solved(() -> new Optimiser(halved(), List.of(schedule.library), usable).admitting(viewers))
                         .filter(roomy -> roomy.weight() <= CLASS_PREMIUM * cheapest.weight())
                         .orElse(cheapest);
     }
