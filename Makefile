@@ -20,7 +20,7 @@ demo:
 	@libexec/dev/demo
 
 dist:
-	@libexec/dev/dist
+	@libexec/dist
 
 baselines:
 	@libexec/maven --jdk21 --quiet --projects planner --also-make test \

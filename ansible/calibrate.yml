@@ -6,7 +6,7 @@
   vars:
     popcorn_measured: >-
       {{ inventory_hostname == popcorn_plan.machines | dict2items
-         | selectattr('value.type', 'eq', popcorn_machine.type) | map(attribute='key') | min }}
+         | selectattr('value.model', 'eq', popcorn_machine.model) | map(attribute='key') | min }}
   tasks:
     - name: Check that nobody is watching
       ansible.builtin.uri:
@@ -18,9 +18,9 @@
     - name: Measure
       ansible.builtin.command:
         argv:
-          - /opt/popcorn/current/bin/popcorn
+          - /opt/{{ popcorn_service }}/current/bin/popcorn
           - calibrate
-          - --name={{ popcorn_machine.type }}
+          - --name={{ popcorn_machine.model }}
           - --dir={{ popcorn_data }}
           - --scratch={{ scratch | default('8GiB') }}
       register: popcorn_calibration

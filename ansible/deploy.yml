@@ -6,6 +6,8 @@
     - release
     - role: disks
       when: not popcorn_keys
+    - role: firewall
+      when: popcorn_plan.provider == 'oci' and popcorn_plan.supply == 'terraform'
     - tls
     - server
     - role: prometheus

@@ -4,7 +4,7 @@
   hosts: popcorn
   vars_files: [../settings.yml]
   vars:
-    popcorn_merge: [/opt/popcorn/current/bin/popcorn, ledger, merge, --format=json]
+    popcorn_merge: ["/opt/{{ popcorn_service }}/current/bin/popcorn", ledger, merge, --format=json]
     popcorn_ledger: "{{ popcorn_data }}/ledger.db"
     popcorn_copies: "{{ popcorn_bundle }}/secrets/ledgers"
   tasks:

@@ -1,4 +1,4 @@
-# Uploads a generation with the operator's own credentials, from the environment: -e library=FOLDER [-e prune=true]
+# Uploads a generation with the operator's own credentials, from the environment: -e library=FOLDER [-e prune=true] [-e verify=true]
 - name: Publish a generation
   hosts: popcorn
   any_errors_fatal: true
@@ -15,7 +15,8 @@
         argv: >-
           {{ [popcorn_command, 'publish'] + popcorn_store_options
              + (['--store-ca=' ~ popcorn_store_ca] if popcorn_store_ca is defined else [])
-             + (['--prune'] if prune | default(false) | bool else []) + ['--', library] }}
+             + (['--prune'] if prune | default(false) | bool else [])
+             + (['--verify'] if verify | default(false) | bool else []) + ['--', library] }}
         chdir: "{{ popcorn_bundle }}"
         expand_argument_vars: false
       register: popcorn_upload

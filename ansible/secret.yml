@@ -19,8 +19,8 @@
       ansible.builtin.file:
         path: "{{ popcorn_target }}/{{ item }}"
         state: directory
-        owner: popcorn
-        group: popcorn
+        owner: "{{ popcorn_service }}"
+        group: "{{ popcorn_service }}"
         mode: "0700"
       loop: [public, secret]
 
@@ -28,8 +28,8 @@
       ansible.builtin.copy:
         src: "{{ popcorn_source }}/{{ item }}"
         dest: "{{ popcorn_target }}/{{ item }}"
-        owner: popcorn
-        group: popcorn
+        owner: "{{ popcorn_service }}"
+        group: "{{ popcorn_service }}"
         mode: "0600"
       diff: false
       loop: [secret/content-keys.json, public/manifest.pub, public/manifest.sig, public/manifest.json]

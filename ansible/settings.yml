@@ -1,13 +1,14 @@
 # The operator's own settings. Exporting again leaves this file alone. Paths are relative to this folder.
 
-# Required: the archive that `make dist` writes, and the distributor's public key (the line in public/manifest.pub).
+# The archive that `make dist` writes, and the distributor's public key (the line in public/manifest.pub).
+# If they are empty, ./deploy fills in your own release of Popcorn, and the key of the first library.
 popcorn_archive: ""
 popcorn_manifest_key: ""
 
 # ansible_user: admin
 # ansible_ssh_private_key_file: secrets/id_ed25519
 
-# A domain's store. Terraform supplies the first three, and on AWS no keys are needed. Give servers read-only keys.
+# A domain's store. Terraform supplies the first three, and on AWS and Google Cloud no keys are needed. Give servers read-only keys.
 # popcorn_store: s3://films
 # popcorn_store_endpoint: https://store.example.org
 # popcorn_store_region: us-east-1
@@ -15,17 +16,19 @@ popcorn_manifest_key: ""
 # popcorn_store_access_key: ...
 # popcorn_store_secret_key: ...
 
-# On your own hosts: blank disks to stripe for the slices. With none, /srv/popcorn is an ordinary folder.
+# Where there is no Terraform: blank disks to stripe for the slices. With none, /srv/popcorn is an ordinary folder.
 # popcorn_disks: [/dev/nvme1n1, /dev/nvme2n1]
 
 # For a domain that relays: the other domain's endpoint.json.
 # popcorn_peers: other-endpoint.json
 
-# For the key server: a libsealc.so for its architecture. With none, SEAL 4.1.2 is built there.
+# For the key server: a release of SEAL to build there, or a libsealc.so for its architecture.
+# With neither, SEAL 4.1.2 is built. Production needs 4.4 or later.
+# popcorn_seal_source: SEAL-4.4.3.tar.gz
 # popcorn_seal_library: libsealc.so
 
 # How long an old generation stays beyond the longest viewing. On the key server, that ends a withdrawn title's key.
 # popcorn_linger: 10 min
 
-# Runs Prometheus, with the alert rules, on the first machine. On your own hosts, firewall the admin port first.
+# Runs Prometheus, with the alert rules, on the first machine. Without Terraform, firewall the admin port first.
 # popcorn_prometheus: true

@@ -22,7 +22,7 @@
   tasks:
     - name: Drain and restart
       ansible.builtin.systemd_service:
-        name: popcorn
+        name: "{{ popcorn_service }}"
         state: restarted
 
     - name: Wait until it is ready

@@ -5,8 +5,10 @@ variable "plan" {
     name         = string
     role         = string
     region       = string
+    network      = optional(string)
     service_port = number
     admin_port   = number
+    guest_ports  = optional(list(number), [])
     machines = map(object({
       instance_type = string
       arch          = string
@@ -48,7 +50,7 @@ variable "metrics_ranges" {
 }
 
 variable "zone" {
-  description = "A zone that offers the plan's machine types. The default is the first that the region has. On Google Cloud, machines that exist stay where they are."
+  description = "A zone that offers the plan's machine types. The default is the first that the region has. On Oracle Cloud it is an availability domain. There and on Google Cloud, machines that exist stay where they are."
   type        = string
   default     = null
 }

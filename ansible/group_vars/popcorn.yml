@@ -3,8 +3,11 @@ popcorn_plan: "{{ (lookup('file', popcorn_bundle ~ '/terraform.tfvars.json') | f
 popcorn_machine: "{{ popcorn_plan.machines[inventory_hostname] }}"
 popcorn_keys: "{{ popcorn_plan.role == 'keys' }}"
 
+# The name of the unit, its user and its folders. A key server on a domain's machine keeps apart from the object server there.
+popcorn_service: "{{ 'popcorn-keys' if popcorn_plan.supply == 'guest' else 'popcorn' }}"
+
 # Slices can be pulled again, and live on local NVMe. Keys, counts and revocations cannot, and live on the root disk.
-popcorn_data: "{{ '/var/lib/popcorn' if popcorn_keys else '/srv/popcorn' }}"
+popcorn_data: "{{ '/var/lib/' ~ popcorn_service if popcorn_keys else '/srv/popcorn' }}"
 
 popcorn_admin_address: "{{ popcorn_private_address | default(ansible_host if popcorn_prometheus | default(false) else '127.0.0.1') }}"
 popcorn_admin: "http://{{ popcorn_admin_address }}:{{ popcorn_plan.admin_port }}"
@@ -14,4 +17,5 @@ popcorn_command: popcorn
 
 popcorn_store_options: >-
   {{ ['--store=' ~ popcorn_store | default(''), '--region=' ~ popcorn_store_region | default('us-east-1')]
-     + (['--endpoint=' ~ popcorn_store_endpoint] if popcorn_store_endpoint is defined else []) }}
+     + (['--endpoint=' ~ popcorn_store_endpoint] if popcorn_store_endpoint is defined else [])
+     + (['--google-credentials'] if popcorn_plan.provider == 'gcp' and popcorn_store_access_key is not defined else []) }}

@@ -1,8 +1,8 @@
 # The operator's own settings. Exporting again leaves this file alone.
 
-# ssh_public_key = "ssh-ed25519 AAAA..."
-# ssh_ranges     = ["203.0.113.7/32"]
+# ssh_ranges = ["203.0.113.7/32"]
 
-# Optional.
+# Optional. Without a key, ./deploy makes one in secrets/.
+# ssh_public_key = "ssh-ed25519 AAAA..."
 # metrics_ranges = ["203.0.113.0/24"]
 # zone           = "us-east-1b"

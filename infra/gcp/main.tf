@@ -31,6 +31,6 @@ output "inventory" {
 }
 
 output "reader" {
-  description = "The service account that can only read the bucket. Make its HMAC key by hand, so that no state holds it."
+  description = "The service account that can only read the bucket. The object servers run as it."
   value       = module.site.reader
 }

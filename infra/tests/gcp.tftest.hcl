@@ -29,8 +29,8 @@ run "the_plan_is_what_is_built" {
   }
 
   assert {
-    condition     = alltrue([for machine in google_compute_instance.machine : machine.shielded_instance_config[0].enable_secure_boot && length(machine.service_account) == 0 && machine.labels.popcorn-plan == var.plan.id])
-    error_message = "A machine is not shielded, has an identity, or lacks the plan's id."
+    condition     = alltrue([for machine in google_compute_instance.machine : machine.shielded_instance_config[0].enable_secure_boot && join(",", machine.service_account[*].email) == join(",", google_service_account.reader[*].email) && machine.labels.popcorn-plan == var.plan.id])
+    error_message = "A machine is not shielded, has another identity than the reader of its bucket, or lacks the plan's id."
   }
 
   assert {
@@ -46,6 +46,19 @@ run "the_plan_is_what_is_built" {
   assert {
     condition     = keys(output.inventory.popcorn.hosts) == keys(google_compute_address.machine)
     error_message = "The inventory differs from the machines."
+  }
+
+  assert {
+    condition = alltrue([
+      for id, machine in google_compute_instance.machine :
+      distinct([google_compute_address.machine[id].network_tier, machine.network_interface[0].access_config[0].network_tier]) == tolist([upper(jsondecode(file("expected.json")).site.network)])
+    ])
+    error_message = "Traffic would not go by the tier that was priced."
+  }
+
+  assert {
+    condition     = alltrue([for id, machine in google_compute_instance.machine : endswith(output.inventory.popcorn.hosts[id].ansible_ssh_common_args, machine.instance_id)])
+    error_message = "A replaced machine would be locked out of SSH."
   }
 
   assert {

@@ -3,7 +3,6 @@
 : "${work:?}"
 image=$POPCORN_CACHE/rehearsal/debian-13
 net=10.99.0
-booted=()
 declare -A nspawn_pid=() loop_of=()
 
 # Hosts reach no registry, so the image holds the packages that the roles would install, and the cluster's.
@@ -47,9 +46,10 @@ cgroups_of() {
 boot() {
   local number=$1 host=$work/hosts/$1
   mkdir -p "$host"/{upper,scratch,root}
-  booted+=("$number")
   mount -t overlay overlay -o "lowerdir=$image,upperdir=$host/upper,workdir=$host/scratch" "$host/root"
   chroot "$host/root" useradd --create-home --password '*' admin
+  rm "$host/root"/etc/ssh/ssh_host_*
+  ssh-keygen -q -t ed25519 -N '' -f "$host/root/etc/ssh/ssh_host_ed25519_key"
   printf 'admin ALL=(ALL) NOPASSWD: ALL\n' >"$host/root/etc/sudoers.d/admin"
   install -D -m 644 "$2" "$host/root/home/admin/.ssh/authorized_keys"
   printf '127.0.0.1 host%s\n' "$number" >>"$host/root/etc/hosts"
@@ -78,14 +78,21 @@ power_off() {
   unset "nspawn_pid[$1]"
 }
 
-remove_hosts() {
-  local number cgroup
-  for number in "${!nspawn_pid[@]}"; do power_off "$number"; done
-  for number in "${booted[@]}"; do
-    umount --lazy "$work/hosts/$number/root" || true
-    [ -z "${loop_of[$number]:-}" ] || losetup --detach "${loop_of[$number]}" || true
-    for cgroup in $(cgroups_of "$number"); do
-      [ ! -d "$cgroup" ] || find "$cgroup" -depth -type d -exec rmdir {} + || true
-    done
+# Leaves nothing of it, so that another can boot at its address.
+remove_host() {
+  local cgroup
+  [ -z "${nspawn_pid[$1]:-}" ] || power_off "$1"
+  umount --lazy "$work/hosts/$1/root" || true
+  [ -z "${loop_of[$1]:-}" ] || losetup --detach "${loop_of[$1]}" || true
+  ip link delete "to$1" || true
+  ip netns delete "host$1" || true
+  for cgroup in $(cgroups_of "$1"); do
+    [ ! -d "$cgroup" ] || find "$cgroup" -depth -type d -exec rmdir {} + || true
   done
+  rm -rf --one-file-system "$work/hosts/$1"
+}
+
+remove_hosts() {
+  local host
+  for host in "$work"/hosts/*; do [ ! -d "$host" ] || remove_host "${host##*/}"; done
 }

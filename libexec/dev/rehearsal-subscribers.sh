@@ -21,6 +21,8 @@ all_refuse() {
 json_field() { python3 -c 'import functools, json, sys; print(functools.reduce(dict.get, sys.argv[1:], json.load(sys.stdin)))' "$@"; }
 
 step "Either key server stands in for the other, and their ledgers merge"
+play keyserver ledger
+opened=$(($(counts 31 | json_field objects_opened rehearsal) + 3))
 for number in 31 32; do
   on keyserver "$number" systemctl stop popcorn
   get 2
@@ -29,7 +31,6 @@ for number in 31 32; do
 done
 # This one is still in the write-ahead log when the ledger is copied.
 get 2
-opened=$(($(counts 31 | json_field objects_opened rehearsal) + $(counts 32 | json_field objects_opened rehearsal)))
 play keyserver ledger
 for number in 31 32; do
   [ "$(counts "$number" | json_field objects_opened rehearsal)" = "$opened" ] || die "of $opened openings, a key server has $(counts "$number")."
@@ -57,7 +58,7 @@ play b upgrade --limit b-1 -e "popcorn_archive=$work/older.tar.gz"
 step "A revoked token stays refused after an upgrade, a restart and a wiped disk"
 popcorn token third --signing-key signing-key.json --subscriber leaver -o leaver.json
 get 2 leaver.json
-popcorn revoke third --signing-key signing-key.json --subscriber leaver
+(cd deploy/keyserver && popcorn revoke "$work/third" --signing-key "$work/signing-key.json" --subscriber leaver)
 all_refuse leaver.json
 on b 21 test -s /srv/popcorn/generations/revocations.json
 play b upgrade --limit b-1

@@ -15,7 +15,8 @@ head -c 500000 /dev/urandom >films/film-5
 planner plan spec.yaml "${larger[@]}" --set library.min_anonymity=3 --from larger.json -o update.json >/dev/null
 popcorn pack update.json --update second --upgrade-format --signing-key signing-key.json -o third
 before=$(pulled_bytes)
-watching hand_over third
+planner export update.json -o deploy >/dev/null
+watching deploy_all third
 get 5
 popcorn list --token-file tokens.json >listed
 grep -q film-5 listed
@@ -27,16 +28,13 @@ pulled=$(($(pulled_bytes) - before))
 say "Each machine pulled $new bytes, of $(find third/public -name '*.slice' -exec cat {} + | wc -c)"
 
 step "The key servers drop the old generations, and their keys are deleted"
-play keyserver secret -e "library=$work/third" -e prune=true
+deploy keyserver third --prune
 for number in 31 32; do
   on keyserver "$number" "find /var/lib/popcorn -name content-keys.json -exec cat {} +" | cmp - third/secret/content-keys.json
 done
-play a publish -e "library=$work/handed/a/third" -e prune=true
+deploy a third --prune
 
-step "Any one operator's word pins the least anonymity"
-grep -q '"min_anonymity": null' deploy/b/endpoint.json
-planner export update.json -o deploy >/dev/null
-play keyserver deploy
-join
+step "The new client.json pins the least anonymity"
+hand_out_config
 grep '"min_anonymity": 3' client.json
 get 4

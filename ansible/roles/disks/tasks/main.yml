@@ -28,3 +28,20 @@
     - name: Stop here
       ansible.builtin.fail:
         msg: "{{ disks_journal.stdout }}"
+
+- name: Check that an ordered machine has the room that the plan fills
+  ansible.builtin.command:
+    argv: [df, --block-size=1, --output=size, "{{ popcorn_data }}"]
+  register: disks_size
+  changed_when: false
+  check_mode: false
+  when: popcorn_plan.supply == 'order'
+
+- name: Stop if it has not
+  ansible.builtin.assert:
+    that: disks_size.stdout_lines[-1] | int >= popcorn_machine.used_bytes
+    fail_msg: >-
+      {{ popcorn_data }} holds {{ disks_size.stdout_lines[-1] | int | filesizeformat }}, and the plan fills {{ popcorn_machine.used_bytes | filesizeformat }}.
+      Install the system with RAID 0, or list the data disks under popcorn_disks.
+    quiet: true
+  when: popcorn_plan.supply == 'order'

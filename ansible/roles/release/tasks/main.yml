@@ -28,9 +28,9 @@
 
 - name: Add the user that servers run as
   ansible.builtin.user:
-    name: popcorn
+    name: "{{ popcorn_service }}"
     system: true
-    home: /var/lib/popcorn
+    home: /var/lib/{{ popcorn_service }}
     create_home: false
     shell: /usr/sbin/nologin
 
@@ -44,7 +44,7 @@
 
 - name: Install the release
   vars:
-    release_folder: /opt/popcorn/releases/{{ release_stat.stat.checksum[:16] }}
+    release_folder: /opt/{{ popcorn_service }}/releases/{{ release_stat.stat.checksum[:16] }}
   block:
     - name: Look for it
       ansible.builtin.stat:
@@ -75,7 +75,7 @@
     - name: Make it the one that starts next
       ansible.builtin.file:
         src: "{{ release_folder }}"
-        dest: /opt/popcorn/current
+        dest: /opt/{{ popcorn_service }}/current
         state: link
 
 - name: Install SEAL

@@ -2,8 +2,8 @@
   ansible.builtin.file:
     path: "{{ item }}"
     state: directory
-    owner: popcorn
-    group: popcorn
+    owner: "{{ popcorn_service }}"
+    group: "{{ popcorn_service }}"
     mode: "0700"
   loop: ["{{ popcorn_data }}", "{{ popcorn_data }}/generations"]
   when: popcorn_keys
@@ -20,8 +20,8 @@
 - name: Copy the files that the server is told about
   ansible.builtin.copy:
     src: "{{ [popcorn_bundle, item.value] | path_join }}"
-    dest: /etc/popcorn/{{ item.key }}
-    group: popcorn
+    dest: /etc/{{ popcorn_service }}/{{ item.key }}
+    group: "{{ popcorn_service }}"
     mode: "0640"
   diff: false
   loop: "{{ server_files | dict2items | selectattr('value') }}"
@@ -34,14 +34,14 @@
 - name: Write its environment
   ansible.builtin.template:
     src: environment.j2
-    dest: /etc/popcorn/environment
+    dest: /etc/{{ popcorn_service }}/environment
     mode: "0600"
   diff: false
 
 # A bundle may be newer than its archive, and a server stops at an option that it does not know.
 - name: Ask the release for its options
   ansible.builtin.command:
-    argv: [/opt/popcorn/current/bin/popcorn, "{{ server_command }}", --help]
+    argv: ["/opt/{{ popcorn_service }}/current/bin/popcorn", "{{ server_command }}", --help]
   register: server_help
   changed_when: false
   check_mode: false
@@ -49,13 +49,13 @@
 - name: Install its unit
   ansible.builtin.template:
     src: popcorn.service.j2
-    dest: /etc/systemd/system/popcorn.service
+    dest: /etc/systemd/system/{{ popcorn_service }}.service
     mode: "0644"
   register: server_unit
 
 - name: Start it
   ansible.builtin.systemd_service:
-    name: popcorn
+    name: "{{ popcorn_service }}"
     enabled: true
     state: started
     daemon_reload: "{{ server_unit.changed }}"
@@ -65,4 +65,4 @@
     host: "{{ popcorn_admin_address }}"
     port: "{{ popcorn_plan.admin_port }}"
     timeout: 180
-    msg: The server did not start, or listens where it did before; see journalctl --unit popcorn.
+    msg: The server did not start, or listens where it did before; see journalctl --unit {{ popcorn_service }}.

@@ -1,12 +1,13 @@
 server_command: "{{ 'keyserver' if popcorn_keys else 'serve' }}"
 
 # On the root disk, since a cloud wipes the data disk whenever a machine stops.
-server_revocations: /var/lib/popcorn/revocations.json
+server_revocations: /var/lib/{{ popcorn_service }}/revocations.json
 server_revokes: "{{ '--revocations' in server_help.stdout }}"
 
 server_arguments: >-
   {{ [server_command, popcorn_data ~ '/generations', '--machine=' ~ inventory_hostname,
-      '--listen=0.0.0.0', '--port=' ~ popcorn_plan.service_port, '--tls-cert=/etc/popcorn/tls.pem', '--tls-key=/etc/popcorn/tls.key',
+      '--listen=0.0.0.0', '--port=' ~ popcorn_plan.service_port,
+      '--tls-cert=/etc/' ~ popcorn_service ~ '/tls.pem', '--tls-key=/etc/' ~ popcorn_service ~ '/tls.key',
       '--admin-listen=' ~ popcorn_admin_address, '--admin-port=' ~ popcorn_plan.admin_port,
       '--manifest-key=' ~ popcorn_manifest_key, '--drain=' ~ popcorn_plan.drain_seconds ~ 's']
      + (['--revocations=' ~ server_revocations] if server_revokes else [])

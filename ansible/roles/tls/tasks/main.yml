@@ -20,9 +20,9 @@
 
 - name: Make the folder of settings
   ansible.builtin.file:
-    path: /etc/popcorn
+    path: /etc/{{ popcorn_service }}
     state: directory
-    group: popcorn
+    group: "{{ popcorn_service }}"
     mode: "0750"
 
 - name: Check that the certificate is ours, for this address, and good for 30 more days
@@ -36,7 +36,7 @@
       - "{{ now().timestamp() | int + 30 * 86400 }}"
       - "{{ '-verify_ip' if tls_by_address else '-verify_hostname' }}"
       - "{{ ansible_host }}"
-      - /etc/popcorn/tls.pem
+      - /etc/{{ popcorn_service }}/tls.pem
     stdin: "{{ lookup('file', tls_secrets ~ '/ca.pem') }}"
   register: tls_check
   changed_when: false
@@ -48,12 +48,12 @@
   block:
     - name: Make the machine's key
       ansible.builtin.command:
-        cmd: openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out /etc/popcorn/tls.key
-        creates: /etc/popcorn/tls.key
+        cmd: openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out /etc/{{ popcorn_service }}/tls.key
+        creates: /etc/{{ popcorn_service }}/tls.key
 
     - name: Ask for a certificate
       ansible.builtin.command:
-        argv: [openssl, req, -new, -key, /etc/popcorn/tls.key, -subj, "/CN={{ inventory_hostname }}"]
+        argv: [openssl, req, -new, -key, "/etc/{{ popcorn_service }}/tls.key", -subj, "/CN={{ inventory_hostname }}"]
       register: tls_request
       changed_when: false
 
@@ -81,11 +81,11 @@
     - name: Install it
       ansible.builtin.copy:
         content: "{{ tls_signed.stdout }}\n"
-        dest: /etc/popcorn/tls.pem
+        dest: /etc/{{ popcorn_service }}/tls.pem
         mode: "0644"
 
 - name: Let only the server read the key
   ansible.builtin.file:
-    path: /etc/popcorn/tls.key
-    group: popcorn
+    path: /etc/{{ popcorn_service }}/tls.key
+    group: "{{ popcorn_service }}"
     mode: "0640"

@@ -29,11 +29,10 @@ resource "aws_security_group" "this" {
   tags        = local.tags
 
   dynamic "ingress" {
-    for_each = {
-      (var.plan.service_port) = ["0.0.0.0/0"]
-      (var.plan.admin_port)   = concat([aws_vpc.this.cidr_block], var.metrics_ranges)
-      22                      = var.ssh_ranges
-    }
+    for_each = merge({ for port in concat([var.plan.service_port], var.plan.guest_ports) : port => ["0.0.0.0/0"] }, {
+      (var.plan.admin_port) = concat([aws_vpc.this.cidr_block], var.metrics_ranges)
+      22                    = var.ssh_ranges
+    })
     content {
       protocol    = "tcp"
       from_port   = ingress.key

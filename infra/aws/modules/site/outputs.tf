@@ -6,6 +6,8 @@ output "inventory" {
         for id, machine in aws_instance.machine : id => {
           ansible_host            = aws_eip.machine[id].public_ip
           popcorn_private_address = machine.private_ip
+          # A replacement keeps the address, and has a new SSH key.
+          ansible_ssh_common_args = "-o HostKeyAlias=${machine.id}"
         }
       }
       vars = {

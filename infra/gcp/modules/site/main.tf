@@ -4,6 +4,7 @@ locals {
   labels = { popcorn-plan = var.plan.id, popcorn-site = local.prefix }
   names  = { for id, machine in var.plan.machines : id => "popcorn-${lower(replace(id, "/[^A-Za-z0-9]/", "-"))}" }
   series = { for id, machine in var.plan.machines : id => split("-", machine.instance_type)[0] }
+  tier   = upper(coalesce(var.plan.network, "premium"))
 }
 
 # A new project has none of these switched on.
@@ -30,14 +31,14 @@ resource "terraform_data" "shape" {
 resource "google_compute_address" "machine" {
   for_each = var.plan.machines
 
-  name   = local.names[each.key]
-  region = var.plan.region
-  labels = local.labels
+  name         = local.names[each.key]
+  region       = var.plan.region
+  network_tier = local.tier
+  labels       = local.labels
 
   depends_on = [google_project_service.needed]
 }
 
-# No service account is attached, so a machine can do nothing in the project.
 resource "google_compute_instance" "machine" {
   for_each = var.plan.machines
 
@@ -77,7 +78,17 @@ resource "google_compute_instance" "machine" {
     nic_type   = "GVNIC"
 
     access_config {
-      nat_ip = google_compute_address.machine[each.key].address
+      nat_ip       = google_compute_address.machine[each.key].address
+      network_tier = local.tier
+    }
+  }
+
+  # An object server can read its bucket and nothing else. A key server has no identity.
+  dynamic "service_account" {
+    for_each = google_service_account.reader
+    content {
+      email  = service_account.value.email
+      scopes = ["https://www.googleapis.com/auth/devstorage.read_only"]
     }
   }
 
@@ -94,8 +105,9 @@ resource "google_compute_instance" "machine" {
   }
 
   # Neither a newer image, nor the SSDs that a type brings, nor a zone that the region gains may replace a machine that is serving.
+  # One with local SSD cannot be stopped to be given an identity, so one that was made without keeps to its HMAC key.
   lifecycle {
-    ignore_changes       = [boot_disk[0].initialize_params[0].image, scratch_disk, zone]
+    ignore_changes       = [boot_disk[0].initialize_params[0].image, scratch_disk, zone, service_account]
     replace_triggered_by = [terraform_data.shape[each.key]]
   }
 }

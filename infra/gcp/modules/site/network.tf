@@ -12,11 +12,11 @@ resource "google_compute_subnetwork" "this" {
 }
 
 resource "google_compute_firewall" "allow" {
-  for_each = {
+  for_each = merge({ for port in var.plan.guest_ports : "guest-${port}" => { port = port, ranges = ["0.0.0.0/0"] } }, {
     service = { port = var.plan.service_port, ranges = ["0.0.0.0/0"] }
     metrics = { port = var.plan.admin_port, ranges = concat([google_compute_subnetwork.this.ip_cidr_range], var.metrics_ranges) }
     ssh     = { port = 22, ranges = var.ssh_ranges }
-  }
+  })
 
   name          = "${local.prefix}-${each.key}"
   network       = google_compute_network.this.id

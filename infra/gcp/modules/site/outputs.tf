@@ -6,6 +6,8 @@ output "inventory" {
         for id, machine in google_compute_instance.machine : id => {
           ansible_host            = google_compute_address.machine[id].address
           popcorn_private_address = machine.network_interface[0].network_ip
+          # A replacement keeps the name and the address, and has a new SSH key.
+          ansible_ssh_common_args = "-o HostKeyAlias=${machine.instance_id}"
         }
       }
       vars = {

@@ -36,7 +36,8 @@ public final class Exporter {
     private static final String VALUES = "terraform.tfvars.json";
 
     /** Written once, and never again. */
-    private static final Set<String> SETTINGS = Set.of("settings.yml", "settings.auto.tfvars", ".gitignore");
+    private static final Set<String> SETTINGS =
+            Set.of("settings.yml", "settings.auto.tfvars", "addresses.yml", ".gitignore");
 
     private final Path templates;
     private final List<Operator> operators;
@@ -45,7 +46,10 @@ public final class Exporter {
     /** {@code templates} holds the folders infra and ansible. */
     public Exporter(Plan plan, Path templates) {
         this.templates = templates;
-        operators = Operator.allIn(plan);
+        operators = Operator.allIn(
+                plan,
+                provider -> Files.exists(
+                        templates.resolve("infra").resolve(provider).resolve("main.tf")));
         planId = Sha256.hex(Json.write(plan).getBytes(UTF_8)).substring(0, 12);
         var owners = new HashMap<String, String>();
         for (Operator domain :
@@ -66,7 +70,7 @@ public final class Exporter {
                 .findFirst()
                 .ifPresent(host -> {
                     throw new BadInputException(
-                            "host %s is both a key server and an object server. Give each its own, and plan again."
+                            "host %s is both a key server and an object server. Give each its own, or use the key server's share_with, and plan again."
                                     .formatted(host));
                 });
     }
@@ -77,9 +81,9 @@ public final class Exporter {
             throw new BadInputException("%s is a file. Name a folder.".formatted(output));
         }
         for (Operator operator : operators) {
-            requireReplaceable(output.resolve(operator.name()), operator);
+            requireReplaceable(output.resolve(operator.name()), operator.values(planId));
         }
-        Table table = Table.of("bundle", "where", "machines", "on demand, an hour");
+        Table table = Table.of("bundle", "where", "machines", "on demand, an hour", "billed a month");
         try (Staged staged = Staged.folder(Files.exists(output) ? output.resolve("bundles") : output)) {
             for (Operator operator : operators) {
                 OutputFiles.writing(output, () -> write(operator, staged.path().resolve(operator.name())));
@@ -87,12 +91,15 @@ public final class Exporter {
             for (Operator operator : operators) {
                 Path bundle = Files.createDirectories(output).resolve(operator.name());
                 merge(staged.path().resolve(operator.name()), bundle);
+                var bill = new BundleBill(operator);
                 table.add(
                         bundle.toString(),
-                        operator.site().provider()
-                                + (operator.cloud() ? " " + operator.site().region() : ""),
-                        Formats.count(operator.machines().size()),
-                        Handbook.hourly(operator));
+                        operator.site().place(),
+                        operator.supply() == Operator.Supply.GUEST
+                                ? "0"
+                                : Formats.count(operator.machines().size()),
+                        BundleBill.money(bill.machinesUsdPerHour()),
+                        BundleBill.money(bill.usdPerMonth()));
             }
         }
         warnings(output).forEach(warn);
@@ -102,7 +109,7 @@ public final class Exporter {
     private List<String> warnings(Path output) throws IOException {
         var warnings = new ArrayList<String>();
         operators.stream()
-                .filter(operator -> operator.cloud() && !operator.keys())
+                .filter(operator -> operator.site().listed() && !operator.keys())
                 .collect(Collectors.groupingBy(
                         operator -> operator.site().provider(),
                         TreeMap::new,
@@ -125,7 +132,7 @@ public final class Exporter {
     }
 
     /** State that was made in one cloud or region would be orphaned in another, and its machines billed for ever. */
-    private static void requireReplaceable(Path bundle, Operator operator) throws IOException {
+    private static void requireReplaceable(Path bundle, Operator.Values values) throws IOException {
         if (!Files.exists(bundle.resolve(VALUES))) {
             if (Files.exists(bundle)
                     && !(Files.isDirectory(bundle)
@@ -138,11 +145,11 @@ public final class Exporter {
         JsonNode before = new ObjectMapper()
                 .readTree(InputFiles.read(bundle.resolve(VALUES), Json.MAX_BYTES))
                 .path("plan");
-        if (!before.path("provider").asText().equals(operator.site().provider())
-                || !Objects.equals(
-                        before.path("region").textValue(), operator.site().region())) {
+        if (!before.path("provider").asText().equals(values.provider())
+                || !Objects.equals(before.path("region").textValue(), values.region())
+                || !Objects.equals(before.path("host_domain").textValue(), values.hostDomain())) {
             throw new BadInputException(
-                    "%s was exported for another provider or region. Destroy its machines and remove it, or export to another folder."
+                    "%s was exported for another provider or region, or another share_with. Destroy its machines and remove it, or export to another folder."
                             .formatted(bundle));
         }
     }
@@ -150,26 +157,32 @@ public final class Exporter {
     private void write(Operator operator, Path bundle) throws IOException {
         Files.createDirectory(bundle, OutputFiles.ownerOnly(bundle, "rwx------"));
         copyTree(templates.resolve("ansible"), bundle.resolve("ansible"));
-        for (String name : List.of("ansible.cfg", "settings.yml")) {
+        for (String name : List.of("ansible.cfg", "settings.yml", "deploy")) {
             Files.move(bundle.resolve("ansible").resolve(name), bundle.resolve(name));
         }
-        if (operator.cloud()) {
-            copyTree(templates.resolve("infra").resolve(operator.site().provider()), bundle);
-            // The root and its module take the same variables.
-            Files.copy(templates.resolve("infra/variables.tf"), bundle.resolve("variables.tf"));
-            for (String name : List.of("variables.tf", "project.tf")) {
-                if (Files.exists(bundle.resolve(name))) {
-                    Files.copy(
-                            bundle.resolve(name), bundle.resolve("modules/site").resolve(name));
-                }
-            }
-        } else {
-            Files.writeString(bundle.resolve("inventory.json"), Json.write(operator.inventory()));
+        switch (operator.supply()) {
+            case TERRAFORM -> copyTerraform(operator.site().provider(), bundle);
+            case ORDER -> Files.writeString(bundle.resolve("addresses.yml"), operator.addressForm());
+            case HOSTS -> Files.writeString(bundle.resolve("inventory.json"), Json.write(operator.inventory()));
+            case GUEST -> {}
         }
         Operator.Values values = operator.values(planId);
+        var handbook = new Handbook(operator, values);
         Files.writeString(bundle.resolve(VALUES), Json.write(Map.of("plan", values)));
-        Files.writeString(bundle.resolve("README.md"), Handbook.of(operator, values));
-        Files.writeString(bundle.resolve(".gitignore"), "secrets/\nsettings.yml\n.terraform/\n*.tfstate*\n");
+        Files.writeString(bundle.resolve("README.md"), handbook.readme());
+        Files.writeString(bundle.resolve("bill.txt"), handbook.bill());
+        Files.writeString(bundle.resolve(".gitignore"), "secrets/\nrelease/\nsettings.yml\n.terraform/\n*.tfstate*\n");
+    }
+
+    private void copyTerraform(String provider, Path bundle) throws IOException {
+        copyTree(templates.resolve("infra").resolve(provider), bundle);
+        // The root and its module take the same variables.
+        Files.copy(templates.resolve("infra/variables.tf"), bundle.resolve("variables.tf"));
+        for (String name : List.of("variables.tf", "project.tf", "compartment.tf")) {
+            if (Files.exists(bundle.resolve(name))) {
+                Files.copy(bundle.resolve(name), bundle.resolve("modules/site").resolve(name));
+            }
+        }
     }
 
     private static void copyTree(Path from, Path to) throws IOException {

@@ -1,52 +1,54 @@
 package popcorn.planner.export;
 
-import static java.util.Objects.requireNonNull;
-
 import com.samskivert.mustache.Mustache;
+import java.io.StringReader;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import popcorn.core.text.Table;
+import popcorn.core.units.Bytes;
 import popcorn.core.units.Formats;
 import popcorn.core.units.Money;
 import popcorn.plan.MachineType;
+import popcorn.plan.Site;
 import popcorn.planner.input.Resources;
 
-/** A bundle's README: what it costs, what it needs, and what to run. */
-final class Handbook {
-    private Handbook() {}
+/** What a bundle says to its operator: what it costs, what it needs, and what to run. */
+record Handbook(Operator operator, Operator.Values values) {
+    String readme() {
+        return render("README.md", Table::markdown, Table::markdownText);
+    }
 
-    static String of(Operator operator, Operator.Values values) {
+    /** What ./deploy shows before it asks. */
+    String bill() {
+        return render("bill.txt", Table::text, Table::printable);
+    }
+
+    private String render(String template, Function<Table, String> table, UnaryOperator<String> text) {
         Map<MachineType, Long> counts = operator.machines().stream()
                 .collect(Collectors.groupingBy(operator::typeOf, LinkedHashMap::new, Collectors.counting()));
-        Table table = Table.of("machines", "type", "vCPUs", "on demand, an hour", "as planned, an hour");
-        counts.forEach((type, count) -> table.add(
-                Formats.count(count),
-                type.name(),
-                Formats.count(count * type.vcpus()),
-                money(type.onDemandUsdPerHour(), count),
-                money(type.usdPerHour(), count)));
+        var bill = new BundleBill(operator);
+        Site site = operator.site();
         var page = new HashMap<String, Object>();
         page.put("name", operator.name());
         page.put("id", values.id());
-        page.put("machines", table.markdown());
-        page.put("hourly", hourly(operator));
-        page.put(
-                "others",
-                operator.plan().cost().lines().stream()
-                        .filter(line -> line.payer().equals(operator.name())
-                                && line.usdPerMonth() != null
-                                && !line.item().machines())
-                        .map(line -> line.item().label() + " " + money(line.usdPerMonth(), 1))
-                        .collect(Collectors.joining(", ")));
-        page.put(
-                "commitment",
-                operator.site().commitment().equals("on-demand")
-                        ? ""
-                        : operator.site().commitment());
+        page.put("place", site.place());
+        page.put("listed", site.listed());
+        page.put("bill", table.apply(bill.table()));
+        page.put("monthly", BundleBill.money(bill.usdPerMonth()));
+        page.put("hourly", BundleBill.money(bill.machinesUsdPerHour()));
+        page.put("setup", bill.setupUsd() == 0 ? "" : BundleBill.money(bill.setupUsd()));
+        page.put("flat", bill.assumesFlatPrice());
+        page.put("discount", site.discount() == 0 ? "" : Formats.percent(site.discount()));
+        page.put("commitment", site.commitment().matches("[13]y") ? site.commitment() : "");
+        page.put("byMonth", site.commitment().equals("monthly"));
+        page.put("machines", table.apply(orderList(counts)));
+        page.put("ordering", text.apply(Objects.requireNonNullElse(site.ordering(), "")));
         page.put(
                 "quota",
                 counts.entrySet().stream()
@@ -54,36 +56,42 @@ final class Handbook {
                                 .formatted(
                                         Formats.count(entry.getValue()
                                                 * entry.getKey().vcpus()),
-                                        entry.getKey().name().replaceFirst("[.-].*", "")))
+                                        entry.getKey().name()))
                         .collect(Collectors.joining(" and ")));
-        page.put("addresses", operator.machines().size());
+        page.put(
+                "addresses",
+                operator.machines().size()
+                        + (operator.machines().size() == 1 ? " static address" : " static addresses"));
         page.put("region", String.valueOf(values.region()));
-        page.put("cloud", operator.cloud());
-        page.put("aws", values.provider().equals("aws"));
-        page.put("gcp", values.provider().equals("gcp"));
+        page.put(
+                "ports",
+                Stream.concat(Stream.of(values.servicePort()), values.guestPorts().stream())
+                        .map(String::valueOf)
+                        .collect(Collectors.joining(" and ")));
+        Stream.of(Operator.Supply.values()).forEach(supply -> page.put(supply.key(), supply == operator.supply()));
+        Stream.of("aws", "gcp", "oci").forEach(cloud -> page.put(cloud, cloud.equals(site.provider())));
+        page.put("hostDomain", Objects.requireNonNullElse(values.hostDomain(), ""));
         page.put("keyserver", operator.keys());
         page.put("relays", values.relays());
         return Mustache.compiler()
                 .escapeHTML(false)
                 .emptyStringIsFalse(true)
-                .compile(Resources.text(Handbook.class, "README.md"))
+                .withLoader(name -> new StringReader(Resources.text(Handbook.class, name)))
+                .compile(Resources.text(Handbook.class, template))
                 .execute(page);
     }
 
-    /** What the machines cost from the moment of apply; a dash if one has no price. */
-    static String hourly(Operator operator) {
-        List<MachineType> types =
-                operator.machines().stream().map(operator::typeOf).toList();
-        return types.stream().anyMatch(type -> type.onDemandUsdPerHour() == null)
-                ? "-"
-                : money(
-                        types.stream()
-                                .mapToDouble(type -> requireNonNull(type.onDemandUsdPerHour()))
-                                .sum(),
-                        1);
-    }
-
-    private static String money(@Nullable Double usd, long count) {
-        return usd == null ? "-" : new Money(usd * count).toString();
+    private static Table orderList(Map<MachineType, Long> counts) {
+        Table table = Table.of("count", "type", "vCPUs", "memory", "storage", "each, a month", "each, to set up");
+        counts.forEach((type, count) -> table.add(
+                Formats.count(count),
+                type.name(),
+                Formats.count(type.vcpus()),
+                new Bytes(type.memoryBytes()).toString(),
+                new Bytes(type.storageBytes()).toString(),
+                BundleBill.money(
+                        type.onDemandUsdPerHour() == null ? null : type.onDemandUsdPerHour() * Money.HOURS_PER_MONTH),
+                BundleBill.money(type.terms().setupUsd())));
+        return table;
     }
 }

@@ -1,12 +1,18 @@
 package popcorn.planner.export;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
 import popcorn.core.protocol.Routes;
@@ -20,9 +26,19 @@ import popcorn.plan.Plan;
 import popcorn.plan.Site;
 
 /** One operator's part of a plan: a domain, or the key servers. */
-record Operator(Plan plan, String name, Site site, List<Machine> machines, List<MachineType> types, boolean spare) {
+record Operator(
+        Plan plan,
+        String name,
+        Site site,
+        List<Machine> machines,
+        List<MachineType> types,
+        boolean spare,
+        Supply supply) {
     private static final int SERVICE_PORT = 8443;
     private static final int ADMIN_PORT = 9464;
+
+    /** A key server that shares a machine listens on the next ports up. */
+    private static final int GUEST_OFFSET = 1;
 
     /** The plan's types name a Google machine and the local SSDs that are added to it. */
     private static final Pattern WITH_SSDS = Pattern.compile("(.*)\\+(\\d{1,2})lssd");
@@ -34,7 +50,29 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
     /** Beyond an object's length, for replies that wait. */
     private static final int DRAIN_MARGIN_SECONDS = 120;
 
-    /** The content of terraform.tfvars.json, which Ansible reads too. */
+    /** How an operator comes by its machines. */
+    enum Supply {
+        TERRAFORM,
+        /** By hand, from the provider. */
+        ORDER,
+        /** It has them already. */
+        HOSTS,
+        /** They are a domain's. */
+        GUEST;
+
+        @JsonValue
+        String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * The content of terraform.tfvars.json, which Ansible reads too.
+     *
+     * @param hostDomain for guests, the domain whose machines they run on
+     * @param guestPorts those that a guest needs open to viewers
+     * @param domains for the key server, those whose endpoint files it joins
+     */
     record Values(
             int formatVersion,
             String id,
@@ -42,6 +80,11 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
             String role,
             String provider,
             @Nullable String region,
+            @Nullable String network,
+            Supply supply,
+            @Nullable String hostDomain,
+            List<Integer> guestPorts,
+            List<String> domains,
             int servicePort,
             int adminPort,
             long drainSeconds,
@@ -52,18 +95,28 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
             @Nullable Integer minAnonymity,
             Map<String, Sizes> machines) {}
 
+    /** {@code usedBytes} is how much of its storage the plan fills; {@code host} is the machine that a guest runs on. */
     record Sizes(
             String type,
+            String model,
+            @Nullable String host,
             String instanceType,
             String arch,
             int addedSsds,
             long storageBytes,
+            long usedBytes,
             long memoryBytes,
             long heapBytes,
             long directMemoryBytes,
             long replyMemoryBytes) {}
 
-    static List<Operator> allIn(Plan plan) {
+    /** {@code hasTerraform} says which providers have a root. */
+    static List<Operator> allIn(Plan plan, Predicate<String> hasTerraform) {
+        Function<Site, Supply> supply = site -> !site.listed()
+                ? Supply.HOSTS
+                : Site.NAME.matcher(site.provider()).matches() && hasTerraform.test(site.provider())
+                        ? Supply.TERRAFORM
+                        : Supply.ORDER;
         var operators = new ArrayList<Operator>();
         for (Domain domain : plan.domains()) {
             if (!domain.fileServers().isEmpty()
@@ -79,7 +132,8 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
                     domain.site(),
                     domain.machines(),
                     domain.machineTypes(),
-                    domain.standby() != null));
+                    domain.standby() != null,
+                    supply.apply(domain.site())));
         }
         switch (plan.library().access()) {
             case Access.Public open -> {}
@@ -90,7 +144,10 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
                         plan.keyserver().site(),
                         plan.keyserver().machines(),
                         plan.keyserver().machineTypes(),
-                        false));
+                        false,
+                        plan.keyHosts().isPresent()
+                                ? Supply.GUEST
+                                : supply.apply(plan.keyserver().site())));
         }
         operators.forEach(Operator::check);
         return operators;
@@ -98,24 +155,30 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
 
     /** What goes into a bundle is read as Terraform, Jinja and Markdown, so it may hold nothing that means something there. */
     private void check() {
-        if (!List.of("aws", "gcp", "hosts").contains(site.provider())) {
+        if (!site.listed() && !site.provider().equals("hosts")) {
             throw new BadInputException(
-                    "%s is on '%s', where there is nothing to deploy to. Plan with provider aws, gcp or hosts; 'popcorn up' runs a plan on this computer."
+                    "%s is on '%s', where there is nothing to deploy to. Plan with a provider, or with hosts; 'popcorn up' runs a plan on this computer."
                             .formatted(name, site.provider()));
         }
-        boolean plain = (site.region() == null ? !cloud() : site.region().matches("[a-z0-9-]{1,40}"))
-                && site.commitment().matches("on-demand|[13]y")
+        boolean plain = (site.region() != null || !site.listed())
+                && Stream.of(site.provider(), site.region(), site.network())
+                        .filter(Objects::nonNull)
+                        .allMatch(Site.NAME.asMatchPredicate())
+                && site.commitment().matches("on-demand|monthly|[13]y")
                 && !machines.isEmpty()
                 && site.hosts().stream().allMatch(Site.HOST.asMatchPredicate())
                 && types.stream()
                         .allMatch(type -> MachineType.NAME.matcher(type.name()).matches()
+                                && MachineType.NAME
+                                        .matcher(type.terms().model())
+                                        .matches()
                                 && (type.arch() == null || type.arch().matches("amd64|arm64")));
         if (!plain) {
             throw new BadInputException(
                     "the region, hosts or machines of %s are not as the planner writes them. Make the plan again."
                             .formatted(name));
         }
-        if (!cloud() && site.hosts().size() < machines.size()) {
+        if (supply == Supply.HOSTS && site.hosts().size() < machines.size()) {
             throw new BadInputException("%s needs %s and lists %d. List more under its 'hosts', and plan again."
                     .formatted(
                             name,
@@ -123,7 +186,7 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
                             site.hosts().size()));
         }
         types.stream()
-                .filter(type -> cloud() && type.arch() == null)
+                .filter(type -> supply == Supply.TERRAFORM && type.arch() == null)
                 .findFirst()
                 .ifPresent(type -> {
                     throw new BadInputException(
@@ -132,16 +195,12 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
                 });
     }
 
-    boolean cloud() {
-        return !site.provider().equals("hosts");
-    }
-
     boolean keys() {
         return name.equals(Routes.KEY_AUDIENCE);
     }
 
     List<String> hosts() {
-        return cloud() ? List.of() : site.hosts().subList(0, machines.size());
+        return supply == Supply.HOSTS ? site.hosts().subList(0, machines.size()) : List.of();
     }
 
     MachineType typeOf(Machine machine) {
@@ -158,23 +217,24 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
                     machine.id(),
                     new Sizes(
                             type.name(),
+                            type.terms().model(),
+                            machine.host(),
                             added ? ssds.group(1) : type.name(),
                             Objects.requireNonNullElse(type.arch(), "amd64"),
                             added && !keys() ? Integer.parseInt(ssds.group(2)) : 0,
                             type.storageBytes(),
+                            machine.load() == null ? 0 : (long) (machine.load().storage() * type.storageBytes()),
                             type.memoryBytes(),
                             (long) (HEAP * type.memoryBytes()),
                             (long) (DIRECT * type.memoryBytes()),
                             type.replyMemoryBytes()));
         }
+        List<String> domains = plan.domains().stream().map(Domain::name).toList();
         DomainRole.Needs needs = keys()
                 ? new DomainRole.Needs(false, false)
-                : plan.delivery()
-                        .roleOf(plan.domains().stream()
-                                .map(Domain::name)
-                                .toList()
-                                .indexOf(name))
-                        .needs();
+                : plan.delivery().roleOf(domains.indexOf(name)).needs();
+        String hostDomain = plan.keyHosts().map(Domain::name).orElse(null);
+        int offset = supply == Supply.GUEST ? GUEST_OFFSET : 0;
         return new Values(
                 1,
                 planId,
@@ -182,8 +242,13 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
                 keys() ? "keys" : "objects",
                 site.provider(),
                 site.region(),
-                SERVICE_PORT,
-                ADMIN_PORT,
+                site.network(),
+                supply,
+                keys() ? hostDomain : null,
+                name.equals(hostDomain) ? List.of(SERVICE_PORT + GUEST_OFFSET) : List.of(),
+                keys() ? domains : List.of(),
+                SERVICE_PORT + offset,
+                ADMIN_PORT + offset,
                 DRAIN_MARGIN_SECONDS
                         + (keys()
                                 ? 0
@@ -202,5 +267,15 @@ record Operator(Plan plan, String name, Site site, List<Machine> machines, List<
         var hosts = new LinkedHashMap<String, Object>();
         machines.forEach(machine -> hosts.put(machine.id(), Map.of("ansible_host", hosts().get(hosts.size()))));
         return Map.of("popcorn", Map.of("hosts", hosts));
+    }
+
+    /** A form for the addresses of machines that are ordered. */
+    String addressForm() {
+        return machines.stream()
+                .map(machine -> "\"%s\": \"\"  # %s\n".formatted(machine.id(), machine.type()))
+                .collect(Collectors.joining(
+                        "",
+                        "# Each machine's public IPv4 address or host name. Exporting again leaves this file alone.\n",
+                        ""));
     }
 }

@@ -32,10 +32,15 @@ public record ExchangeRates(Map<String, Double> usd, Set<String> stated) {
     /** An amount in dollars, and the currency that it was written in. */
     public record Price(double usd, String currency) {}
 
-    /** The shipped rates, under those of a spec's {@code exchange_rates}. */
-    static ExchangeRates of(Section top) {
+    static ExchangeRates shipped() {
         var usd = new TreeMap<>(Map.of(Money.USD, 1.0));
         Defaults.EXCHANGE_RATES.forEach(rate -> usd.put(currencyOf(rate), rate.require("usd", RATE, "1.2")));
+        return new ExchangeRates(usd, Set.of());
+    }
+
+    /** The shipped rates, under those of a spec's {@code exchange_rates}. */
+    static ExchangeRates of(Section top) {
+        var usd = new TreeMap<>(shipped().usd());
         SequencedMap<String, Double> stated = top.table("exchange_rates", ExchangeRates::code, RATE, "{EUR: 1.17}");
         usd.putAll(stated);
         return new ExchangeRates(usd, stated.keySet());

@@ -2,6 +2,7 @@ package popcorn.planner.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -17,9 +18,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import popcorn.core.BadInputException;
 import popcorn.core.io.Installation;
 import popcorn.core.io.TitleFolder;
+import popcorn.core.units.Bytes;
 import popcorn.core.units.Money;
 import popcorn.plan.Domain;
 import popcorn.plan.Machine;
@@ -86,7 +89,11 @@ class ExporterTest {
                 .containsExactlyElementsOf(
                         east.machines().stream().map(Machine::id).toList());
         assertThat(Files.readString(folder.resolve("deploy/east/README.md")))
-                .contains("**" + new Money(hourly) + " an hour**", "3y reserved instances", "vCPUs of");
+                .contains(
+                        new Money(hourly + east.machines().size() * (3.65 + 2.40) / 730) + " an hour",
+                        "needs a 3y commitment",
+                        "vCPUs of");
+        assertThat(folder.resolve("deploy/east/deploy")).isExecutable();
         assertThat(everythingIn("east")).doesNotContain("central-1", "keyserver-1", "PRIVATE KEY", "google_");
     }
 
@@ -131,6 +138,74 @@ class ExporterTest {
         assertThat(folder.resolve("deploy/keyserver/README.md")).content().contains("ansible/ledger.yml");
     }
 
+    /** The plan is at a flat price, for three years. AWS charges 657 TB and their headers by its tiers, and machines on demand. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBundleQuotesWhatItsProviderWillCharge(boolean earlierRelease) throws IOException {
+        export(tree -> tree.withArray("/cost/lines")
+                .forEach(line -> ((ObjectNode) line)
+                        .remove(earlierRelease ? List.of("list_usd_per_month", "bytes") : List.of())));
+        Domain east = plan.domains().getFirst();
+        double gib = 500 * 500e3 * 2_628_000 * 1.0373 / Bytes.GIB;
+        double expected = 10_240 * 0.09
+                + 40_960 * 0.085
+                + 102_400 * 0.07
+                + (gib - 153_600) * 0.05
+                + plan.storedBytes() * 0.023 / Bytes.GIB
+                + east.machines().stream()
+                        .mapToDouble(machine -> 730 * east.typeOf(machine).onDemandUsdPerHour() + 3.65 + 2.40)
+                        .sum();
+
+        for (String file : List.of("README.md", "bill.txt")) {
+            String text = Files.readString(folder.resolve("deploy/east").resolve(file));
+            assertThat(Double.parseDouble(text.replaceFirst("(?s).*runs up \\$([\\d,]+) a month.*", "$1")
+                            .replace(",", "")))
+                    .isCloseTo(expected, within(5.0));
+            assertThat(text).contains("assumes a flat price");
+        }
+    }
+
+    @Test
+    void aProviderWithoutTerraformGetsAListToOrderAndTheKeyServerItsHosts() throws IOException {
+        Plan cheap = Fixtures.draft(
+                Fixtures.small("domains.a.provider=hetzner", "domains.b.provider=oci", "keyserver.share_with=b"));
+        new Exporter(cheap, Installation.root()).export(folder.resolve("deploy"), warning -> {});
+
+        assertThat(folder.resolve("deploy/a/main.tf")).doesNotExist();
+        assertThat(folder.resolve("deploy/a/README.md"))
+                .content()
+                .contains(
+                        "Order these at hetzner fsn1",
+                        "| 1 | AX102-1+1G |",
+                        "RAID 0",
+                        "runs up $320.06 a month",
+                        "costs $154.80, once");
+        assertThat(folder.resolve("deploy/a/addresses.yml")).content().contains("\"a-1\": \"\"");
+        assertThat(folder.resolve("deploy/b/compartment.tf")).exists();
+        assertThat(valuesOf("b").path("guest_ports").toString()).isEqualTo("[8444]");
+        assertThat(valuesOf("keyserver").path("service_port").intValue()).isEqualTo(8444);
+        assertThat(valuesOf("keyserver").at("/machines/keyserver-1/host").textValue())
+                .isEqualTo("b-1");
+        assertThat(folder.resolve("deploy/keyserver/main.tf")).doesNotExist();
+        Plan apart = Fixtures.draft(Fixtures.small(
+                "domains.a.provider=hetzner", "domains.b.provider=oci", "keyserver={provider: oci, region: europe}"));
+        assertThatThrownBy(
+                        () -> new Exporter(apart, Installation.root()).export(folder.resolve("deploy"), warning -> {}))
+                .hasMessageContaining("another share_with");
+    }
+
+    @Test
+    void hostsWithNoPriceAreQuotedNone() throws IOException {
+        Plan own = Fixtures.draft(
+                Fixtures.small("domains.b={name: b, hosts: [192.0.2.1]}", "workload.concurrent_viewers=5"));
+        new Exporter(own, Installation.root()).export(folder.resolve("deploy"), warning -> {});
+
+        assertThat(folder.resolve("deploy/b/bill.txt"))
+                .content()
+                .contains("your own hosts")
+                .doesNotContain("$");
+    }
+
     @Test
     void aSharedProviderIsWarnedOf() throws IOException {
         assertThat(export(tree -> tree.withObject("/domains/1/site").put("provider", "aws")))
@@ -144,6 +219,8 @@ class ExporterTest {
                 "region|${file(\"x\")}|not as the planner writes",
                 "commitment|{{ 7 * 7 }}|not as the planner writes",
                 "provider|local|popcorn up",
+                "provider|../infra/aws|not as the planner writes",
+                "network|$(id)|not as the planner writes",
                 "provider|hosts|lists 0"
             })
     void whatCannotBeDeployedWritesNothing(String key, String value, String message) throws IOException {

@@ -115,7 +115,7 @@ class EndToEndTest {
     @Test
     void theArchivePlansElsewhereWithNoSealAndNoCompiler() throws Exception {
         var bench = new Workbench(folder, 10);
-        String archive = bench.exec(Map.of(), Workbench.ROOT.resolve("libexec/dev/dist"), folder)
+        String archive = bench.exec(Map.of(), Workbench.ROOT.resolve("libexec/dist"), folder)
                 .succeeded()
                 .out()
                 .strip();

@@ -13,7 +13,7 @@ import popcorn.planner.export.Exporter;
 
 @Command(
         name = "export",
-        description = "Write a Terraform and Ansible bundle for each domain, and one for the key server.")
+        description = "Write a bundle with its own ./deploy for each domain, and one for the key server.")
 public final class ExportCommand extends Subcommand {
     @Parameters(paramLabel = "PLAN", description = "A plan.json.")
     private Path file;

@@ -1,0 +1,60 @@
+# Checks the settings against the plan and the library, before anything is bought: -e library=FOLDER -e faults=FILE
+# Where there is neither Terraform nor a list of hosts, it writes the inventory.
+- name: Preflight
+  hosts: localhost
+  connection: local
+  become: false
+  vars_files: [group_vars/popcorn.yml, ../settings.yml]
+  vars:
+    popcorn_manifest: "{{ lookup('file', library ~ '/public/manifest.json') | from_json }}"
+    popcorn_placed: >-
+      {{ popcorn_manifest.keyservers if popcorn_keys else popcorn_manifest.collections | default([popcorn_manifest])
+         | map(attribute='domains') | flatten | selectattr('name', 'eq', popcorn_plan.name) | map(attribute='placement') | flatten | unique }}
+    popcorn_own_store: "{{ not popcorn_keys and popcorn_plan.provider not in ['aws', 'gcp'] }}"
+    popcorn_host_bundle: "{{ popcorn_bundle | dirname }}/{{ popcorn_plan.host_domain }}"
+    popcorn_addresses: "{{ lookup('file', popcorn_bundle ~ '/addresses.yml') | from_yaml or {} if popcorn_plan.supply == 'order' else {} }}"
+    popcorn_unaddressed: >-
+      {{ popcorn_plan.machines | reject('in', popcorn_addresses | dict2items | selectattr('value', 'string')
+         | selectattr('value', 'match', '[A-Za-z0-9][A-Za-z0-9.-]*$') | map(attribute='key') | list) | list }}
+    popcorn_faults:
+      - if: "{{ popcorn_placed | length == 0 or not popcorn_placed is subset(popcorn_plan.machines | list) }}"
+        say: The library was packed for other machines than this bundle has. Export the plan that it was packed from.
+      - if: "{{ popcorn_manifest_key | default('', true) not in ['', lookup('file', library ~ '/public/manifest.pub')] }}"
+        say: The library is signed by another key than popcorn_manifest_key in settings.yml.
+      - if: "{{ popcorn_archive | default('', true) != '' and [popcorn_bundle, popcorn_archive] | path_join is not file }}"
+        say: popcorn_archive in settings.yml is not a file.
+      - if: "{{ popcorn_seal_source is defined and [popcorn_bundle, popcorn_seal_source] | path_join is not file }}"
+        say: popcorn_seal_source in settings.yml is not a file.
+      - if: "{{ popcorn_plan.supply == 'order' and popcorn_unaddressed | length > 0 }}"
+        say: Order the machines in README.md, and write an address in addresses.yml for {{ popcorn_unaddressed | join(', ') }}.
+      - if: "{{ popcorn_addresses.values() | select | list != popcorn_addresses.values() | select | unique }}"
+        say: Two machines have one address in addresses.yml.
+      - if: "{{ popcorn_plan.supply == 'guest' and (popcorn_host_bundle ~ '/endpoint.json') is not file }}"
+        say: The key server runs on machines of domain {{ popcorn_plan.host_domain }}. Deploy that first, from a bundle beside this one.
+      - if: "{{ popcorn_plan.supply == 'guest' and popcorn_prometheus | default(false) }}"
+        say: A key server that shares a machine cannot have a Prometheus of its own. Remove popcorn_prometheus from settings.yml.
+      - if: "{{ popcorn_own_store and popcorn_plan.supply != 'terraform' and popcorn_store | default('') is not match('s3://') }}"
+        say: Name this domain's bucket as popcorn_store in settings.yml.
+      - if: >-
+          {{ popcorn_own_store and not popcorn_instance_role | default(false)
+             and (popcorn_store_access_key is not defined or popcorn_store_secret_key is not defined) }}
+        say: Put keys that can read the bucket in settings.yml, as popcorn_store_access_key and popcorn_store_secret_key.
+      - if: >-
+          {{ popcorn_own_store and lookup('env', 'AWS_ACCESS_KEY_ID') ~ lookup('env', 'AWS_PROFILE') == ''
+             and '~/.aws/credentials' | expanduser is not file }}
+        say: Put keys that can write to the bucket in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
+      - if: "{{ popcorn_plan.relays and [popcorn_bundle, popcorn_peers | default('')] | path_join is not file }}"
+        say: This domain relays. Name the other domain's endpoint.json as popcorn_peers in settings.yml.
+  tasks:
+    - name: List what is missing, for ./deploy to show
+      ansible.builtin.copy:
+        content: "{{ popcorn_faults | selectattr('if') | map(attribute='say') | map('regex_replace', '$', '\n') | join }}"
+        dest: "{{ faults }}"
+        mode: "0600"
+
+    - name: Write the inventory
+      ansible.builtin.template:
+        src: inventory-{{ popcorn_plan.supply }}.json.j2
+        dest: "{{ popcorn_bundle }}/inventory.json"
+        mode: "0644"
+      when: popcorn_plan.supply in ['order', 'guest'] and popcorn_faults | selectattr('if') | list | length == 0
