@@ -35,7 +35,7 @@ final class ProviderChoice {
     private final Quotes quotes;
 
     /** Each market's quote, or its bound until that is needed. */
-    private final Map<Market, Double> weights = new IdentityHashMap<>();
+    private final IdentityHashMap<Market, Double> weights = new IdentityHashMap<>();
 
     private ProviderChoice(Spec spec, Plan reference) {
         this.spec = spec.withLibrary(reference.library());
@@ -116,7 +116,8 @@ final class ProviderChoice {
         if (close.size() < 2) {
             return close.stream().findFirst().map(this::together);
         }
-        return close.parallelStream()
+        return close.stream()
+                .parallel()
                 .flatMap(markets -> Planner.modelOf(spec.withDomains(spec.scheme(), markets)).sketch().stream()
                         .map(plan ->
                                 Map.entry(markets, Quotes.weight(plan.cost().lines()))))

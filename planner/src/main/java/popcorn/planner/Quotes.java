@@ -54,7 +54,8 @@ public final class Quotes {
                 .filter(market -> !known(market))
                 .collect(Collectors.toMap(Quotes::keyOf, market -> market, (first, same) -> first))
                 .entrySet()
-                .parallelStream()
+                .stream()
+                .parallel()
                 .forEach(each -> plans.put(
                         each.getKey(),
                         Planner.modelOf(allIn(spec, each.getValue())).sketch()));
@@ -80,7 +81,7 @@ public final class Quotes {
     }
 
     /** A month of these lines and of their set-up fees. */
-    public static double weight(List<Cost.Line> lines) {
+    static double weight(List<Cost.Line> lines) {
         return lines.stream()
                 .mapToDouble(line -> Objects.requireNonNullElse(line.usdPerMonth(), 0.0)
                         + Objects.requireNonNullElse(line.setupUsd(), 0.0) / Market.SETUP_MONTHS)

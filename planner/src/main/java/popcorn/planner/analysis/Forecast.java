@@ -77,7 +77,8 @@ final class Forecast {
 
     private List<Plan> plansOf(int year) {
         double factor = audience.growthBy(year);
-        return regions.values().parallelStream()
+        return regions.values().stream()
+                .parallel()
                 .map(first -> {
                     Spec spec = first.spec().withLibrary(first.plan().library());
                     double viewers = factor * spec.workload().concurrentViewers();

@@ -20,7 +20,6 @@ import popcorn.plan.Plan;
 import popcorn.plan.Site;
 import popcorn.plan.Tradeoffs;
 import popcorn.planner.Planner;
-import popcorn.planner.Quotes;
 import popcorn.planner.market.Market;
 import popcorn.planner.market.Shortlist;
 import popcorn.planner.spec.Spec;
@@ -138,17 +137,25 @@ final class Levers {
         return spec.domains().stream().map(Market::types).toList();
     }
 
+    /** Nothing else changes, so the saving is the key server's rent. */
     private Optional<Outlook.Lever> sharedKeyServer() {
         String domain = spec.sourcing().keys().follows();
-        double rent = Quotes.weight(plan.cost().lines().stream()
-                .filter(line -> line.payer().equals(spec.keyserver().name()))
-                .toList());
+        double rent = plan.cost().lines().stream()
+                .filter(line -> line.payer().equals(spec.keyserver().name())
+                        && line.item().machines())
+                .mapToDouble(line -> requireNonNull(line.usdPerMonth()))
+                .sum();
+        List<String> set = List.of("keyserver.share_with=" + domain);
         return domain == null || spec.sourcing().keys().shares() || rent < MIN_SAVING * usdBefore
                 ? Optional.empty()
-                : planned(
-                        List.of("keyserver.share_with=" + domain),
-                        other -> "If domain %s is your own, run the key server on its machines (share_with: %s)"
-                                .formatted(domain, domain));
+                : variations
+                        .planWith(set)
+                        .flatMap(Plan::keyHosts)
+                        .map(hosts -> new Outlook.Lever(
+                                "If domain %s is your own, run the key server on its machines (share_with)"
+                                        .formatted(domain),
+                                set,
+                                rent));
     }
 
     private Optional<Outlook.Lever> delay() {

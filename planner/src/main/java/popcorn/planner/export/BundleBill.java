@@ -82,9 +82,9 @@ record BundleBill(Operator operator) {
                 .orElse(planned);
     }
 
-    private static long bytesOf(Cost.Line line) {
+    private static double bytesOf(Cost.Line line) {
         try {
-            return Bytes.parse(line.detail()).count();
+            return (double) Bytes.parse(line.detail()).count();
         } catch (IllegalArgumentException e) {
             throw new BadInputException(
                     "the traffic of %s is not as the planner writes it. Make the plan again.".formatted(line.payer()),

@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import popcorn.plan.Evidence;
 import popcorn.planner.input.Values;
@@ -15,8 +17,8 @@ import popcorn.planner.input.yaml.Section;
 record Sources(String provider, Map<String, Section> byName) {
     static final Sources NONE = new Sources("", Map.of());
 
-    private static final List<String> STRENGTHS =
-            Stream.of(Evidence.Strength.values()).map(Evidence.Strength::key).toList();
+    private static final Map<String, Evidence.Strength> STRENGTHS = new TreeMap<>(Stream.of(Evidence.Strength.values())
+            .collect(Collectors.toMap(Evidence.Strength::key, strength -> strength)));
 
     static Sources of(String provider, Section file) {
         var byName = new LinkedHashMap<String, Section>();
@@ -40,7 +42,7 @@ record Sources(String provider, Map<String, Section> byName) {
                 figure,
                 source.require("cite", text -> text, "the provider's price page"),
                 source.require("date", text -> text, "2026-11-21"),
-                Evidence.Strength.values()[
-                        STRENGTHS.indexOf(source.require("strength", Values.oneOf(STRENGTHS), "vendor"))]);
+                requireNonNull(STRENGTHS.get(
+                        source.require("strength", Values.oneOf(List.copyOf(STRENGTHS.keySet())), "vendor"))));
     }
 }

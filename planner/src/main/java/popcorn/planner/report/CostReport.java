@@ -93,18 +93,17 @@ record CostReport(Plan plan) {
 
     private static void levers(Part summary, List<Outlook.Lever> levers, double month) {
         if (!levers.isEmpty()) {
-            Table table = Table.of("largest levers, each by itself and by estimate", "saves a month", "share");
+            Table table = Table.of("largest levers", "saves a month", "share");
             levers.stream()
                     .limit(LEVERS_SHOWN)
                     .forEach(lever -> table.add(
                             lever.description(),
                             ReportText.money(lever.usdPerMonthSaved()),
                             ReportText.share(lever.usdPerMonthSaved() / month)));
-            summary.show(table);
+            summary.show(table).say("Each saving is an estimate, for that change alone.");
         }
         if (levers.size() < LEVERS_SHOWN) {
-            summary.say(
-                    "No %schange that the planner tries would save money.".formatted(levers.isEmpty() ? "" : "other "));
+            summary.say("The planner found no %schange that saves money.".formatted(levers.isEmpty() ? "" : "other "));
         }
     }
 

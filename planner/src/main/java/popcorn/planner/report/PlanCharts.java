@@ -42,9 +42,13 @@ final class PlanCharts {
         return new Bars(
                 "Where a month's money goes",
                 cost.lines().stream()
+                        .filter(line -> usd.applyAsDouble(line) > 0)
                         .sorted(Comparator.comparingDouble(usd).reversed())
                         .map(line -> new Bar(
-                                line.payer() + ": " + line.item().label(),
+                                line.payer() + ": "
+                                        + (line.item() == Cost.Item.OBJECT_SERVERS
+                                                ? line.detail()
+                                                : line.item().label()),
                                 ReportText.money(line.usdPerMonth()),
                                 0,
                                 usd.applyAsDouble(line) / largest))

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -15,6 +16,7 @@ import popcorn.core.units.Bytes;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
 import popcorn.plan.Library;
+import popcorn.plan.Outlook;
 import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.Segment;
@@ -72,10 +74,14 @@ public final class PlanReport {
 
     private Document streams() {
         return new Document(
-                "Popcorn plan: %s, %s at once"
+                "Popcorn plan: %s, %s at once%s"
                         .formatted(
                                 Formats.count(plan.library().titles(), "title"),
-                                Formats.count(Math.round(plan.workload().concurrentViewers()), "viewer")),
+                                Formats.count(Math.round(plan.workload().concurrentViewers()), "viewer"),
+                                Objects.requireNonNullElse(plan.outlook(), Outlook.NONE).regions().stream()
+                                        .filter(Outlook.Region::planned)
+                                        .map(region -> " in " + region.name())
+                                        .collect(Collectors.joining())),
                 Stream.of(List.of(library()), new CollectionsReport(plan, full).parts(), List.of(segments()))
                         .flatMap(List::stream)
                         .toList());

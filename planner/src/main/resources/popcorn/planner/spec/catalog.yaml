@@ -25,18 +25,24 @@ workload:
   # playback_buffer: 2 s       # the part of that delay which is kept for the network
   # stall_probability: 0.001   # the share of viewers who may stall, start late or be refused
   # average_to_peak: 100%      # the month's mean load against the peak; traffic is billed on it
+  # yearly_growth: 30%         # gives a total for each of three years
 
 # Each domain holds the whole encrypted library. Viewers' choices stay private while no two collude.
 domains:
   - name: east
-    provider: aws              # aws, gcp or local; or `machines: mine.yaml` for your own
-    region: us-east-1
+    provider: any              # the planner's choice; or aws, gcp, oci, azure, hetzner, ovh, scaleway, hosts or local
+    # region: europe           # an area, or one of the provider's regions
     # commitment: on-demand    # or 1y, 3y
     # discount: 0%
     # spare_machines: 1        # hold every slice twice, so that any one machine may fail
   - name: central
-    provider: gcp
-    region: us-central1
+    provider: any
+
+# What `any` may become.
+# providers: [aws, gcp, oci]   # only these
+# metered: true                # no "unlimited" traffic
+# regions: [{name: europe, share: 60%}, {name: north-america, share: 40%}]   # where viewers are; each gets its own deployment
 
 # keyserver: {spare_machines: 1}   # so that any one key server may fail
-# egress_price: 0.006 USD/GB   # a flat CDN price in place of the clouds' tiers
+# keyserver: {share_with: east}    # or, for a small library, run it on your own domain's machine
+# exchange_rates: {EUR: 1.20}      # in dollars

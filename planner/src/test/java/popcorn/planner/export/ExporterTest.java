@@ -196,8 +196,11 @@ class ExporterTest {
 
     @Test
     void hostsWithNoPriceAreQuotedNone() throws IOException {
-        Plan own = Fixtures.draft(
-                Fixtures.small("domains.b={name: b, hosts: [192.0.2.1]}", "workload.concurrent_viewers=5"));
+        Plan own = Fixtures.draft(Fixtures.small(
+                "domains.b={name: b, hosts: [192.0.2.1]}",
+                "library.duration=1 min",
+                "library.chunk=",
+                "workload.concurrent_viewers=5"));
         new Exporter(own, Installation.root()).export(folder.resolve("deploy"), warning -> {});
 
         assertThat(folder.resolve("deploy/b/bill.txt"))

@@ -9,9 +9,11 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
+import popcorn.plan.MachineType;
 import popcorn.plan.Plan;
 import popcorn.planner.provision.InfeasibleException;
 import popcorn.planner.provision.Search;
+import popcorn.planner.spec.SpecReader;
 
 /** This computer's first core as an object server, and the plans for it. All else runs on the second. */
 final class Rig {
@@ -49,6 +51,17 @@ final class Rig {
         return onOneMachine
                 .apply(tooMany - 1)
                 .orElseThrow(() -> new IllegalStateException("this computer is too slow for the library"));
+    }
+
+    /** The machine of a file that calibrate wrote, as the planner reads it. */
+    static MachineType typeIn(Path scratch, String machineFile) throws IOException {
+        Files.writeString(scratch.resolve("machine.yaml"), machineFile);
+        Path spec = Files.writeString(scratch.resolve("spec.yaml"), """
+                library: {titles: 1, duration: 1 min, bitrate: 1 Mbps}
+                workload: {concurrent_viewers: 1}
+                domains: [{name: a, machines: machine.yaml}, {name: b, machines: machine.yaml}]
+                """);
+        return SpecReader.read(spec, List.of()).domains().getFirst().types().getFirst();
     }
 
     /** Poisson arrivals for so many seconds. A seed gives the same ones at any rate, only closer together. */

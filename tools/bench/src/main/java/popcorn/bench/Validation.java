@@ -146,12 +146,7 @@ final class Validation {
     private NoiseLibrary library(Bound bound, String machineFile) throws IOException {
         NoiseLibrary library = libraries.get(bound);
         if (library == null) {
-            double readBps = largestPlan(machineFile, 1024)
-                    .domains()
-                    .getFirst()
-                    .machineTypes()
-                    .getFirst()
-                    .readBps();
+            double readBps = Rig.typeIn(scratch, machineFile).readBps();
             library = NoiseLibrary.write(
                     scratch.resolve(bound.name()),
                     (int) Math.min(MAX_TITLES, bound.readTime * readBps / 8 / CHUNK_BYTES),

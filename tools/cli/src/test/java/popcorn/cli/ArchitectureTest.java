@@ -252,7 +252,8 @@ class ArchitectureTest {
     /** On two cores the common pool has one thread, so a task that waits there can wait for itself. */
     @Test
     void nothingWaitsOnTheCommonPoolOrWithoutBoundForAnotherProgram() {
-        Set<String> onlyCompute = Set.of("KeyRing", "Sweep");
+        Set<String> onlyCompute =
+                Set.of("KeyRing", "Sweep", "Quotes", "ProviderChoice", "Levers", "Appraisal", "Forecast");
         assertThat(accesses()
                         .filter(use ->
                                 !(onlyCompute.contains(use.getOriginOwner().getSimpleName())

@@ -127,16 +127,21 @@ class DemoTest {
         }
     }
 
-    /** From screenshots, since a page cannot read the pixels of an encrypted video. The screen may lag behind a seek. */
+    /**
+     * From screenshots, since a page cannot read the pixels of an encrypted video. On a busy machine the screen lags behind a
+     * seek, or misses one made while paused, so the seek is repeated.
+     */
     private static boolean comesToShow(Browser browser, double seconds, boolean lit) throws IOException {
-        browser.driver.executeScript("""
-            const video = document.querySelector('video');
-            video.pause();
-            const sought = new Promise((resolve) => video.addEventListener('seeked', resolve, {once: true}));
-            video.currentTime = arguments[0];
-            return sought.then(() => new Promise(requestAnimationFrame));
-            """, seconds);
         for (int screenshots = 0; screenshots < 50; screenshots++) {
+            if (screenshots % 10 == 0) {
+                browser.driver.executeScript("""
+                    const video = document.querySelector('video');
+                    video.pause();
+                    const sought = new Promise((resolve) => video.addEventListener('seeked', resolve, {once: true}));
+                    video.currentTime = arguments[0];
+                    return sought.then(() => new Promise(requestAnimationFrame));
+                    """, seconds);
+            }
             BufferedImage picture = ImageIO.read(new ByteArrayInputStream(
                     browser.driver.findElement(By.id("video")).getScreenshotAs(OutputType.BYTES)));
             if (((picture.getRGB(picture.getWidth() / 2, picture.getHeight() / 6) & 0xff) > 128) == lit) {

@@ -32,6 +32,7 @@ class PlannerCommandTest {
             domains:
               - {name: east, provider: aws, region: us-east-1}
               - {name: central, provider: gcp}
+            providers: [aws, gcp]
             """;
 
     @TempDir
@@ -136,8 +137,8 @@ class PlannerCommandTest {
                 "15 s|0.01 s|1|spec.yaml:7: no machine on offer can start|Raise workload.startup_delay to",
                 "15 s|0 s|1|spec.yaml:7: no machine on offer can start|Raise workload.startup_delay to",
                 "  bitrate|  titles: 5/  bitrate|2|spec.yaml:4: 'titles' was already given on line 2|Remove",
-                "us-east-1|eu-west-1|2|spec.yaml:9: domains[0].region: there are no aws prices|Use us-east-1",
-                "gcp|azure|2|spec.yaml:10: domains[1].provider:|Use one of: aws, gcp",
+                "us-east-1|ap-south-1|2|spec.yaml:9: domains[0].region: there are no aws prices|us-east-1, eu-west-1",
+                "gcp}|linode}|2|spec.yaml:10: domains[1].provider:|Use one of: aws, gcp",
                 "central|east|2|spec.yaml:10:|Rename",
                 "central|'$(id)'|2|spec.yaml:10:|letters",
                 "1,000|-5|2|spec.yaml:6:|positive",

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -46,6 +47,32 @@ class ServiceTest {
 
             assertThat(threads.invokeAll(Collections.nCopies(300, waiter)))
                     .allMatch(ended -> ended.state() == Future.State.SUCCESS);
+        }
+    }
+
+    @Test
+    void aCheckFetchesATitleOrItsStartAndFailsOnWrongBytes() throws Exception {
+        try (var tap = new Wiretap(new Workbench(folder, 500_000, 1000).pack())) {
+            assertThat(Workbench.popcorn("check", "--config", tap.config)
+                            .succeeded()
+                            .out())
+                    .contains("2 titles", "all 500 kB of film-0");
+            assertThat(Workbench.popcorn("check", "--config", tap.config, "--for", "1ms")
+                            .succeeded()
+                            .out())
+                    .contains("the first ")
+                    .doesNotContain("500 kB");
+
+            tap.tamper = exchange -> {
+                if (exchange.is("GET", "/replies/0") && exchange.server().equals("a-1")) {
+                    exchange.response()[0] ^= 1;
+                }
+                return exchange;
+            };
+            for (String time : List.of("1ms", "1min")) {
+                Workbench.Outcome spoiled = Workbench.popcorn("check", "--config", tap.config, "--for", time);
+                assertThat(spoiled.status()).as(spoiled.out()).isEqualTo(1);
+            }
         }
     }
 

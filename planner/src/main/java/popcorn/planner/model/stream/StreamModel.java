@@ -1,8 +1,5 @@
 package popcorn.planner.model.stream;
 
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,8 +11,10 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.SequencedMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import popcorn.plan.Domain;
 import popcorn.plan.Library;
 import popcorn.plan.MachineType;
