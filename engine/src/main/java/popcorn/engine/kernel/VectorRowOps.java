@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
+import popcorn.pir.simd.VectorSupport;
 
 /**
  * The inner loops on the Vector API. Loaded only when {@link Kernel} has found that it will be fast.
@@ -20,9 +21,8 @@ import jdk.incubator.vector.VectorSpecies;
  */
 final class VectorRowOps implements RowOps {
     /** A constant, or the JIT would box every vector. */
-    private static final VectorSpecies<Long> SPECIES = VectorSpecies.of(
-            long.class,
-            VectorShape.forBitSize(Integer.getInteger(Kernel.BITS_PROPERTY, Math.min(512, hardwareBits()))));
+    private static final VectorSpecies<Long> SPECIES =
+            VectorSpecies.of(long.class, VectorShape.forBitSize(VectorSupport.bits()));
 
     private static final int LANES = SPECIES.length();
 
@@ -46,14 +46,6 @@ final class VectorRowOps implements RowOps {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this Java's vectors do not load from memory segments", e);
         }
-    }
-
-    static int hardwareBits() {
-        return LongVector.SPECIES_PREFERRED.vectorBitSize();
-    }
-
-    static int bits() {
-        return SPECIES.vectorBitSize();
     }
 
     @Override

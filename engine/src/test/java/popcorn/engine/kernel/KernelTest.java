@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import popcorn.pir.simd.VectorSupport;
 
 /** The build runs this once for each vector width, with the Vector API's bounds checks on. */
 class KernelTest {
@@ -84,7 +85,8 @@ class KernelTest {
 
     @Test
     void theWidthThatWasAskedForIsTheOneThatRuns() {
-        assertThat(Kernel.best().description()).endsWith(System.getProperty(Kernel.BITS_PROPERTY, "") + "-bit vectors");
+        assertThat(Kernel.best().description())
+                .endsWith(System.getProperty(VectorSupport.BITS_PROPERTY, "") + "-bit vectors");
     }
 
     @Property(seed = "1", tries = 400)

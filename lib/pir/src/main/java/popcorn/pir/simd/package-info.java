@@ -1,0 +1,2 @@
+/** Whether this JVM can run the Vector API fast. Both kernels, XOR and homomorphic, ask here. */
+package popcorn.pir.simd;
