@@ -1,0 +1,27 @@
+package popcorn.pir.batch;
+
+import java.util.stream.IntStream;
+
+/** For consecutive records, which need no hashing and no copies: a record's bucket is its index modulo the batch's size. */
+public record ModuloCode(int records, int size) implements BatchCode {
+    public ModuloCode {
+        if (records < 1 || size < 1) {
+            throw new IllegalArgumentException("a batch has at least one record");
+        }
+    }
+
+    @Override
+    public int buckets() {
+        return Math.min(size, records);
+    }
+
+    @Override
+    public int copies() {
+        return 1;
+    }
+
+    @Override
+    public int[] choices() {
+        return IntStream.range(0, records).map(record -> record % size).toArray();
+    }
+}
