@@ -1,6 +1,7 @@
 package popcorn.client;
 
 import java.time.Duration;
+import java.util.List;
 import popcorn.client.internal.decode.PlaybackStats;
 
 /** How a finished download went, judged as a player would feel it. */
@@ -9,8 +10,10 @@ public final class Delivery {
     private final Duration firstChunk;
     private final Duration stalled;
     private final long bytesReceived;
+    private final List<String> lyingPeers;
 
-    Delivery(PlaybackStats stats) {
+    Delivery(PlaybackStats stats, List<String> lyingPeers) {
+        this.lyingPeers = lyingPeers;
         startup = stats.startup();
         firstChunk = stats.firstChunk();
         stalled = stats.stalled();
@@ -35,5 +38,13 @@ public final class Delivery {
     /** The bytes of replies from all domains, padding included. */
     public long bytesReceived() {
         return bytesReceived;
+    }
+
+    /**
+     * The addresses of peers that sent a wrong copy, where another's was right and was used. Do not act on it where they or
+     * the service could notice: a peer may have spoiled one title to see who reacts.
+     */
+    public List<String> lyingPeers() {
+        return lyingPeers;
     }
 }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -41,6 +43,7 @@ public final class PopcornClient implements AutoCloseable {
     private final AtomicInteger minAnonymity;
     private final Set<Download> running = new HashSet<>();
     private volatile @Nullable RungChoice setting;
+    private volatile boolean usePeers = true;
     private boolean closed;
 
     /** Hears how a download is going. It is called on the waiting thread, and cannot delay a request. */
@@ -110,6 +113,11 @@ public final class PopcornClient implements AutoCloseable {
         setting = new RungChoice.Setting((double) bitsPerSecond);
     }
 
+    /** From now on, fetches from the service's own machines alone. Peers would learn no title, but they do see your address. */
+    public void avoidPeers() {
+        usePeers = false;
+    }
+
     /** The whole catalog, as of the last connection or download. Looking through it tells nobody anything. */
     public List<Title> titles() {
         return deployment.catalog().entries().stream().map(Title::new).toList();
@@ -158,20 +166,36 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     Download start(Title title, Path spoolFolder) throws IOException, InterruptedException {
-        return PopcornException.translating(() -> {
+        return start(List.of(title), spoolFolder);
+    }
+
+    private void requireHidden(Collection<Title> titles) throws ClientFailure {
+        for (Title title : titles) {
             if (title.anonymity() < minAnonymity.get()) {
                 throw new ClientFailure(
                         ClientFailure.Kind.ANONYMITY,
-                        "this title hides among %s, and the minimum is %s. Nothing was asked for."
+                        "%s hides among %s, and the minimum is %s. Nothing was asked for."
                                 .formatted(
-                                        Formats.count(title.anonymity(), "title"), Formats.count(minAnonymity.get())));
+                                        titles.size() == 1 ? "this title" : "one of these titles",
+                                        Formats.count(title.anonymity(), "title"),
+                                        Formats.count(minAnonymity.get())));
             }
+        }
+    }
+
+    Download start(List<Title> titles, Path spoolFolder) throws IOException, InterruptedException {
+        return PopcornException.translating(() -> {
+            requireHidden(titles);
             synchronized (this) {
                 if (closed) {
                     throw new IllegalStateException("the client is closed");
                 }
             }
-            Download download = Download.start(environment, deployment, title.entry, setting, spoolFolder);
+            Download download = Download.start(
+                    environment,
+                    deployment,
+                    titles.stream().map(title -> title.entry).toList(),
+                    new Download.Settings(setting, usePeers, spoolFolder));
             synchronized (this) {
                 running.removeIf(Download::ended);
                 running.add(download);
@@ -205,6 +229,24 @@ public final class PopcornClient implements AutoCloseable {
                 Delivery delivery = stream.await(progress);
                 staged.commit(stream);
                 return delivery;
+            }
+        });
+    }
+
+    /**
+     * Fetches a set of titles, as an upgrade does. From a library of blocks they come in one round, or in several if they
+     * have more than 1,024 parts, and servers see only the sum of their parts, rounded up to a power of two. Streams come one
+     * after another. No file appears, or is replaced, unless every title was right.
+     *
+     * @param files where to save each title
+     * @return how each round went
+     * @throws PopcornException if any title could not be had
+     */
+    public List<Delivery> downloadAll(Map<Title, Path> files) throws IOException, InterruptedException {
+        return PopcornException.translating(() -> {
+            requireHidden(files.keySet());
+            try (var set = new SetDownload(this, files)) {
+                return set.run();
             }
         });
     }

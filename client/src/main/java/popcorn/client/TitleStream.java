@@ -21,7 +21,7 @@ public final class TitleStream extends InputStream {
 
     TitleStream(Download download) {
         this.download = download;
-        content = download.content();
+        content = download.content(0);
     }
 
     /** The share of the download, padding included, that has arrived: from 0 to 1. */
@@ -36,7 +36,9 @@ public final class TitleStream extends InputStream {
 
     /** Waits for the download to end, and throws if any of it failed. It may be called after {@link #close}. */
     public Delivery await() throws IOException, InterruptedException {
-        return new Delivery(PopcornException.translating(download::result));
+        return new Delivery(
+                PopcornException.translating(download::result),
+                download.decoder().liars());
     }
 
     /** As {@link #await()}, and tells how it goes meanwhile, on the calling thread. */

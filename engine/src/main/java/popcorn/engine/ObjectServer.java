@@ -20,10 +20,12 @@ import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.units.Bytes;
+import popcorn.engine.origin.Origin;
 import popcorn.engine.pass.PassResources;
 import popcorn.engine.pass.Workers;
 import popcorn.engine.role.RelayLink;
 import popcorn.engine.role.Role;
+import popcorn.engine.session.Room;
 import popcorn.engine.storage.ReplyMemory;
 import popcorn.server.Server;
 import popcorn.server.ServerContext;
@@ -44,24 +46,35 @@ public final class ObjectServer implements Server {
     private final Workers workers;
     private final ObjectService service;
     private final HttpService http;
+    private final Origin origin;
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("expiry").daemon().factory());
 
     /**
      * How much of the computer to use, and what some kinds of library need besides.
      *
+     * @param queryMemory for homomorphic queries, once expanded
      * @param spool the folder for replies that do not fit in {@code replyMemory}
-     * @param peers the masking domain, for a machine that relays
+     * @param maskers the masking domain, for a machine that relays
      * @param receiptKey what a mirror signs its replies with
      */
     public record Settings(
             int threads,
             Bytes replyMemory,
+            Bytes queryMemory,
             Path spool,
-            ClientConfig.@Nullable Endpoints peers,
-            @Nullable SigningKey receiptKey) {
+            ClientConfig.@Nullable Endpoints maskers,
+            @Nullable SigningKey receiptKey,
+            Origin.Policy peers) {
         public Settings(int threads, Bytes replyMemory, Path spool) {
-            this(threads, replyMemory, spool, null, null);
+            this(
+                    threads,
+                    replyMemory,
+                    new Bytes(Runtime.getRuntime().maxMemory() / 4),
+                    spool,
+                    null,
+                    null,
+                    Origin.Policy.OPEN);
         }
     }
 
@@ -76,18 +89,21 @@ public final class ObjectServer implements Server {
                 new GenerationRegistry<>(server.clock(), source.linger(), GenerationRegistry.Retirement.WHEN_DRAINED);
         http = new HttpService(listener, settings.threads(), health, registry::ids);
         replyMemory = new ReplyMemory(settings.replyMemory().count());
-        ClientConfig.Endpoints peers = settings.peers();
-        RelayLink link = peers == null
+        ClientConfig.Endpoints maskers = settings.maskers();
+        RelayLink link = maskers == null
                 ? null
                 : new RelayLink(
-                        peers,
-                        http.peerClient(peers.ca()),
+                        maskers,
+                        http.maskerClient(maskers.ca()),
                         settings.replyMemory().count() / 4);
+        var duty = new Duty.OfMachine(machine, server.authenticator());
+        origin = new Origin(machine, settings.peers(), registry);
         service = new ObjectService(
                 server,
                 registry,
-                machine,
+                duty,
                 new Role.Equipment(link, settings.receiptKey()),
+                new Room(settings.queryMemory().count(), Long.MAX_VALUE),
                 replyMemory,
                 settings.spool());
         passes = new PassResources(settings.threads(), health.meters(), service::now);
@@ -98,9 +114,17 @@ public final class ObjectServer implements Server {
         } catch (RuntimeException e) {
             http.close();
             workers.close();
+            origin.close();
             throw e;
         }
         service.mount(http);
+        origin.mount(
+                http,
+                health,
+                (exchange, manifest) -> duty.admit(
+                        exchange,
+                        manifest,
+                        manifest.collections().getFirst().domains().getFirst().name()));
         health.check(loader::problems);
         health.check(service::problems);
         health.check(passes::problems);
@@ -118,6 +142,7 @@ public final class ObjectServer implements Server {
     private ServedSlices open(LibraryFolder library, SignedManifest signed, String machine) {
         Manifest manifest = signed.manifest();
         manifest.filesOf(machine).forEach(file -> requireWhole(library.path(manifest, file), file.bytes()));
+        origin.add(manifest.generation(), library);
         return service.open(
                 signed,
                 (collection, dispatcher, store) -> workers.serve(
@@ -182,6 +207,7 @@ public final class ObjectServer implements Server {
     @Override
     public void close() throws IOException {
         sweeper.shutdownNow();
+        origin.close();
         http.close();
         loader.close();
         workers.close();

@@ -15,13 +15,13 @@ import popcorn.core.manifest.SignedManifest;
 import popcorn.core.protocol.Routes;
 import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.Timetable;
-import popcorn.core.units.Formats;
+import popcorn.core.units.Bytes;
 import popcorn.engine.pass.PassRunner;
 import popcorn.engine.role.Role;
 import popcorn.engine.role.RoleContext;
 import popcorn.engine.role.Route;
 import popcorn.engine.session.Dispatcher;
-import popcorn.engine.session.StreamCounts;
+import popcorn.engine.session.Room;
 import popcorn.engine.storage.ReplyMemory;
 import popcorn.engine.storage.ReplyStore;
 import popcorn.server.ServerContext;
@@ -31,14 +31,14 @@ import popcorn.server.http.Exchange;
 import popcorn.server.http.Refusal;
 import popcorn.server.http.RouteTable;
 
-/** One machine of one domain, apart from its listener and its disks: the generations that it serves, and their routes. */
+/** One machine of one domain, or one peer, apart from its listener and its disks: the generations that it serves, and their routes. */
 public final class ObjectService {
     /** A spool with less room than this is about to fail passes. */
     private static final long MIN_FREE_BYTES = 16 << 20;
 
     private final ServerContext server;
     private final GenerationRegistry<ServedSlices> registry;
-    private final String machine;
+    private final Duty duty;
     private final Role.Equipment equipment;
     private final ReplyMemory replyMemory;
     private final Path spool;
@@ -47,19 +47,21 @@ public final class ObjectService {
     /** By collection, those of the newest generation. */
     private final Map<Integer, Admission> admissions = new ConcurrentHashMap<>();
 
-    private final StreamCounts streams = new StreamCounts();
+    private final Room room;
 
     /** Replies that do not fit in {@code replyMemory} wait in the folder {@code spool}. */
     public ObjectService(
             ServerContext server,
             GenerationRegistry<ServedSlices> registry,
-            String machine,
+            Duty duty,
             Role.Equipment equipment,
+            Room room,
             ReplyMemory replyMemory,
             Path spool) {
         this.server = server;
         this.registry = registry;
-        this.machine = machine;
+        this.duty = duty;
+        this.room = room;
         this.equipment = equipment;
         this.replyMemory = replyMemory;
         this.spool = spool;
@@ -67,20 +69,14 @@ public final class ObjectService {
     }
 
     /** The time by which passes are scheduled, in seconds. */
-    double now() {
+    public double now() {
         return server.clock().secondsSince(originNanos);
     }
 
     /** Makes a generation ready for the registry. */
     public ServedSlices open(SignedManifest signed, PassRunner.Factory passes) {
         Manifest manifest = signed.manifest();
-        Manifest.Domain domain = manifest.domainOf(machine)
-                .orElseThrow(() -> new BadInputException("the library has no machine '%s'. Its machines are %s."
-                        .formatted(
-                                machine,
-                                Formats.some(manifest.domains().stream()
-                                        .flatMap(each -> each.machines().stream())
-                                        .toList()))));
+        Manifest.Domain domain = duty.domain(manifest);
         var collections = new ArrayList<ServedSlices.Served>();
         for (int collection = 0; collection < manifest.collections().size(); collection++) {
             collections.add(open(signed, domain, collection, passes));
@@ -91,18 +87,31 @@ public final class ObjectService {
     private ServedSlices.Served open(
             SignedManifest signed, Manifest.Domain domain, int number, PassRunner.Factory passes) {
         PackedCollection collection = signed.manifest().collections().get(number);
-        Timetable timetable = collection.timetable();
+        Timetable timetable = duty.timetable(collection);
+        long queryBytes = collection.layout().expandedQueryBytes();
+        if (queryBytes > room.queries().limit()) {
+            throw new BadInputException("one viewer's query takes %s here, and there is room for %s. Allow more memory."
+                    .formatted(new Bytes(queryBytes), new Bytes(room.queries().limit())));
+        }
         var dispatcher = new Dispatcher(
                 timetable,
-                collection.slicesOf(machine),
-                collection.standingBy(machine),
-                collection.layout().stripes(),
+                duty.slices(collection),
+                duty.standingBy(signed.manifest(), collection),
+                collection.layout(),
                 admissions.compute(
                         number,
                         (key, before) -> before == null ? new Admission(timetable) : before.succeededBy(timetable)),
-                streams,
+                room,
                 this::now);
-        Role role = Role.of(new RoleContext(server, signed, domain, number, dispatcher), equipment);
+        Role role = Role.of(
+                new RoleContext(
+                        server,
+                        signed,
+                        domain,
+                        number,
+                        dispatcher,
+                        exchange -> duty.admit(exchange, signed.manifest(), domain.name())),
+                equipment);
         try {
             var store = new ReplyStore(collection.layout().replyBytes(), replyMemory, spool);
             return new ServedSlices.Served(dispatcher, store, passes.start(number, dispatcher, store), role.routes());
@@ -118,6 +127,11 @@ public final class ObjectService {
         registry.mount(routes);
         server.authenticator().mount(routes, () -> registry.newest().signed().manifest());
         routes.add("GET", Routes.PROBE, this::probe);
+        mountQueries(routes);
+    }
+
+    /** Only the routes that answer queries. */
+    public void mountQueries(RouteTable routes) {
         for (Route route : Route.values()) {
             routes.add(route.method, route.pattern, exchange -> {
                 Consumer<Exchange> handler = Routes.ofCollection(

@@ -2,16 +2,17 @@ package popcorn.keyserver;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import popcorn.core.concurrent.Clock;
+import popcorn.core.crypto.KeyRing;
 import popcorn.core.manifest.SignedManifest;
-import popcorn.pir.PirTable;
 import popcorn.pir.voprf.Voprf;
 import popcorn.server.generations.ServedGeneration;
 
 /** One generation's wrapped keys and evaluation key, ready to answer. */
 public final class KeyGeneration implements ServedGeneration {
-    /** One for each collection. */
-    final List<PirTable> tables;
+    /** Each collection's wrapped keys, end to end. */
+    final List<byte[]> tables;
 
     final Voprf.Key evaluationKey;
 
@@ -20,10 +21,10 @@ public final class KeyGeneration implements ServedGeneration {
     private volatile long lastUseNanos;
     private volatile boolean used;
 
-    public KeyGeneration(SignedManifest signed, Voprf.Key evaluationKey, List<PirTable> tables, Clock clock) {
+    public KeyGeneration(SignedManifest signed, KeyRing keys, Clock clock) {
         this.signed = signed;
-        this.evaluationKey = evaluationKey;
-        this.tables = tables;
+        evaluationKey = keys.evaluationKey();
+        tables = IntStream.range(0, keys.collections()).mapToObj(keys::wrapped).toList();
         this.clock = clock;
         lastUseNanos = clock.nanoTime();
     }
@@ -49,7 +50,5 @@ public final class KeyGeneration implements ServedGeneration {
     }
 
     @Override
-    public void close() {
-        tables.forEach(PirTable::close);
-    }
+    public void close() {}
 }

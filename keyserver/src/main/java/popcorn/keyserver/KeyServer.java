@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.crypto.KeyRing;
 import popcorn.core.scheme.Access;
 import popcorn.core.units.Formats;
+import popcorn.pir.ring.Fourier;
 import popcorn.pir.seal.SealContext;
 import popcorn.pir.seal.SealTable;
 import popcorn.server.Server;
@@ -55,6 +55,10 @@ public final class KeyServer implements Server {
         var server =
                 new ServerContext(Clock.system(), listener.requiresTokens(), new Revocations(source.revocations()));
         health = server.health();
+        SealTable.selfTest(seal);
+        LOG.log(
+                System.Logger.Level.INFO,
+                "SEAL %s; kernel: %s".formatted(seal.version(), Fourier.best().description()));
         registry = new GenerationRegistry<>(server.clock(), source.linger(), GenerationRegistry.Retirement.ON_TIME);
         loader = new GenerationLoader<>(source, registry, server.clock(), (library, signed) -> {
             KeyRing keys = switch (signed.manifest().access()) {
@@ -68,19 +72,7 @@ public final class KeyServer implements Server {
                 throw new BadInputException(
                         "say with --machine which key server this is: %s.".formatted(Formats.some(ids)));
             }
-            List<SealTable> tables = IntStream.range(0, keys.collections())
-                    .mapToObj(collection -> new SealTable(seal, keys.wrapped(collection)))
-                    .toList();
-            LOG.log(
-                    System.Logger.Level.INFO,
-                    "SEAL %s; a trial query had %d bits of noise budget left"
-                            .formatted(
-                                    seal.version(),
-                                    tables.stream()
-                                            .mapToInt(SealTable::noiseBudgetBits)
-                                            .min()
-                                            .orElseThrow()));
-            return new KeyGeneration(signed, keys.evaluationKey(), List.copyOf(tables), server.clock());
+            return new KeyGeneration(signed, keys, server.clock());
         });
         health.check(loader::problems);
         ledger = listener.requiresTokens() ? new Ledger(ledgerFile) : null;

@@ -5,19 +5,27 @@ import static java.util.Objects.requireNonNull;
 import io.micrometer.core.instrument.Timer;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.config.Tokens;
+import popcorn.core.crypto.ContentKey;
+import popcorn.core.crypto.SealFinder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.SignedManifest;
+import popcorn.core.protocol.Batches;
 import popcorn.core.protocol.Routes;
 import popcorn.pir.PirQuery;
-import popcorn.pir.PirTable;
+import popcorn.pir.batch.BatchCode;
+import popcorn.pir.seal.PagePir;
+import popcorn.pir.seal.SealPir;
+import popcorn.pir.seal.SealTable;
 import popcorn.pir.voprf.Voprf;
 import popcorn.server.ServerContext;
 import popcorn.server.auth.Subscriber;
@@ -26,7 +34,7 @@ import popcorn.server.http.Exchange;
 import popcorn.server.http.Refusal;
 import popcorn.server.http.RouteTable;
 
-/** The key server's routes. It answers a key query and its blind evaluation together, and counts them against a quota. */
+/** The key server's routes. It answers a query for keys and their blind evaluations together, and counts them against a quota. */
 public final class KeyService {
     /** So that one subscriber cannot fill the queue. */
     private static final int WAITING_PER_STREAM = 4;
@@ -66,6 +74,7 @@ public final class KeyService {
         server.authenticator().mount(routes, () -> registry.newest().signed().manifest());
         routes.add("GET", Routes.ALLOWANCE, this::allowance);
         routes.add("POST", Routes.pattern(Routes.KEY), this::key);
+        routes.add("POST", Routes.pattern(Routes.KEYS), this::keys);
     }
 
     boolean busy() {
@@ -96,22 +105,55 @@ public final class KeyService {
         exchange.answer(200, newest.digest());
     }
 
+    /** Protocol 1's request, for one key. */
     private void key(Exchange exchange) {
         KeyGeneration served = registry.of(exchange);
         Manifest manifest = served.signed().manifest();
         Subscriber subscriber = admit(exchange, manifest);
         byte[] blinded =
                 Routes.hexHeader(Routes.BLINDED_HEADER, exchange.header(Routes.BLINDED_HEADER), Voprf.ELEMENT_BYTES);
-        // Only a spent quota costs the event loop a look at the disk, and the subscriber's rate bounds those.
+        requireRoom(subscriber, manifest, blinded);
+        byte[] table = Routes.ofCollection(exchange.header(Routes.COLLECTION_HEADER), served.tables);
+        var scheme = new PagePir(SealFinder.get(), table.length / ContentKey.BYTES);
+        exchange.readBody(scheme.queryBytes(), body -> {
+            PirQuery query = scheme.readQuery(ByteBuffer.wrap(body));
+            served.touch();
+            queue(
+                    subscriber,
+                    exchange,
+                    () -> answer(served, subscriber, List.of(blinded), () -> scheme.answer(table, query)));
+        });
+    }
+
+    /** The body is a blinded element for each key of the batch, and then the query. */
+    private void keys(Exchange exchange) {
+        KeyGeneration served = registry.of(exchange);
+        Manifest manifest = served.signed().manifest();
+        Subscriber subscriber = admit(exchange, manifest);
+        byte[] table = Routes.ofCollection(exchange.header(Routes.COLLECTION_HEADER), served.tables);
+        BatchCode code =
+                Batches.code(exchange.header(Routes.BATCH_HEADER), table.length / ContentKey.BYTES, Batches.MAX_KEYS);
+        SealPir scheme = Batches.ofKeys(code);
+        int elementsBytes = code.size() * Voprf.ELEMENT_BYTES;
+        exchange.readBody(elementsBytes + scheme.queryBytes(), body -> {
+            PirQuery query = scheme.readQuery(ByteBuffer.wrap(body).position(Math.min(body.length, elementsBytes)));
+            List<byte[]> blinded = IntStream.range(0, code.size())
+                    .mapToObj(i -> Arrays.copyOfRange(body, i * Voprf.ELEMENT_BYTES, (i + 1) * Voprf.ELEMENT_BYTES))
+                    .toList();
+            requireRoom(subscriber, manifest, blinded.getFirst());
+            served.touch();
+            queue(
+                    subscriber,
+                    exchange,
+                    () -> answer(served, subscriber, blinded, () -> new SealTable(scheme, table).answer(query)));
+        });
+    }
+
+    /** Only a spent quota costs the event loop a look at the disk, and the subscriber's rate bounds those. */
+    private void requireRoom(Subscriber subscriber, Manifest manifest, byte[] blinded) {
         if (ledger != null && !ledger.hasRoom(subscriber) && !ledger.has(subscriber, manifest.generation(), blinded)) {
             throw overQuota();
         }
-        PirTable table = Routes.ofCollection(exchange.header(Routes.COLLECTION_HEADER), served.tables);
-        exchange.readBody(table.scheme().queryBytes(), body -> {
-            PirQuery query = table.scheme().readQuery(ByteBuffer.wrap(body));
-            served.touch();
-            queue(subscriber, exchange, () -> answer(served, table, subscriber, blinded, query));
-        });
     }
 
     private void queue(Subscriber subscriber, Exchange exchange, Supplier<byte[]> work) {
@@ -124,10 +166,7 @@ public final class KeyService {
             workers.execute(() -> {
                 try {
                     byte[] reply = requireNonNull(answers.record(work));
-                    exchange.loop().execute(() -> {
-                        exchange.begin(reply.length);
-                        exchange.write(ByteBuffer.wrap(reply), true);
-                    });
+                    exchange.loop().execute(() -> exchange.answer(reply));
                 } catch (RuntimeException e) {
                     exchange.loop().execute(() -> exchange.fail(e));
                 } finally {
@@ -141,17 +180,17 @@ public final class KeyService {
     }
 
     /** A malformed query is not charged for, and nothing is evaluated that has not been. */
-    private byte[] answer(KeyGeneration served, PirTable table, Subscriber subscriber, byte[] blinded, PirQuery query) {
-        Voprf.checkElement(blinded);
-        byte[] page = table.answer(List.of(query)).getFirst();
+    private byte[] answer(
+            KeyGeneration served, Subscriber subscriber, List<byte[]> blinded, Supplier<byte[]> retrieval) {
+        blinded.forEach(Voprf::checkElement);
+        byte[] replies = retrieval.get();
         if (ledger != null
                 && !ledger.charge(subscriber, served.signed().manifest().generation(), blinded)) {
             throw overQuota();
         }
-        return ByteBuffer.allocate(Voprf.ANSWER_BYTES + page.length)
-                .put(served.evaluationKey.answer(blinded, random))
-                .put(page)
-                .array();
+        ByteBuffer answer = ByteBuffer.allocate(blinded.size() * Voprf.ANSWER_BYTES + replies.length);
+        blinded.forEach(element -> answer.put(served.evaluationKey.answer(element, random)));
+        return answer.put(replies).array();
     }
 
     private static Refusal overQuota() {

@@ -1,5 +1,6 @@
 package popcorn.keyserver;
 
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -8,6 +9,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -134,23 +137,36 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    /** Counts an evaluation unless it is a retry. Returns false if it would pass the quota. */
-    synchronized boolean charge(Subscriber subscriber, Generation generation, byte[] blinded) {
-        if (has(subscriber, generation, blinded)) {
+    /** Counts those of the evaluations that are not retries. Returns false, and counts none, if they would pass the quota. */
+    synchronized boolean charge(Subscriber subscriber, Generation generation, List<byte[]> blinded) {
+        List<ByteBuffer> fresh = blinded.stream()
+                .filter(element -> !has(subscriber, generation, element))
+                .map(ByteBuffer::wrap)
+                .distinct()
+                .toList();
+        if (fresh.isEmpty()) {
             return true;
         }
+        // One statement, and so one transaction.
+        String rows = String.join(", ", Collections.nCopies(fresh.size(), "(?1, ?2, ?, unixepoch())"));
         try (PreparedStatement insert = prepare(
-                "INSERT OR IGNORE INTO openings VALUES (?, ?, ?, unixepoch())", subscriber, generation, blinded)) {
+                "INSERT OR IGNORE INTO openings VALUES " + rows,
+                subscriber,
+                generation,
+                fresh.getFirst().array())) {
             refresh();
-            if (!hasRoom(subscriber)) {
+            if (counts.getOrDefault(subscriber.name(), 0L) + fresh.size() > subscriber.quota()) {
                 return false;
+            }
+            for (int i = 1; i < fresh.size(); i++) {
+                insert.setBytes(3 + i, fresh.get(i).array());
             }
             insert.executeUpdate();
         } catch (SQLException e) {
             throw failed(e);
         }
         problem = null;
-        counts.merge(subscriber.name(), 1L, Long::sum);
+        counts.merge(subscriber.name(), (long) fresh.size(), Long::sum);
         return true;
     }
 

@@ -8,10 +8,12 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,13 +32,13 @@ class LedgerTest {
     void onlyAnIdenticalRetryIsFreeAndCountsOutliveARestart() {
         var holder = new Subscriber("sample", 1, 2);
         try (var ledger = new Ledger(folder.resolve("a ledger?.db"))) {
-            assertThat(ledger.charge(holder, FIRST, new byte[] {1})).isTrue();
-            assertThat(ledger.charge(holder, SECOND, new byte[] {1})).isTrue();
+            assertThat(ledger.charge(holder, FIRST, List.of(new byte[] {1}))).isTrue();
+            assertThat(ledger.charge(holder, SECOND, List.of(new byte[] {1}))).isTrue();
         }
         try (var ledger = new Ledger(folder.resolve("a ledger?.db"))) {
-            assertThat(ledger.charge(holder, FIRST, new byte[] {1})).isTrue();
-            assertThat(ledger.charge(holder, FIRST, new byte[] {2})).isFalse();
-            assertThat(ledger.charge(new Subscriber("other", 1, 2), FIRST, new byte[] {1}))
+            assertThat(ledger.charge(holder, FIRST, List.of(new byte[] {1}))).isTrue();
+            assertThat(ledger.charge(holder, FIRST, List.of(new byte[] {2}))).isFalse();
+            assertThat(ledger.charge(new Subscriber("other", 1, 2), FIRST, List.of(new byte[] {1})))
                     .isTrue();
             assertThat(ledger.counts()).isEqualTo(Map.of("sample", 2L, "other", 1L));
         }
@@ -50,7 +52,7 @@ class LedgerTest {
                 ExecutorService threads = Executors.newFixedThreadPool(8)) {
             IntStream.range(0, 40)
                     .forEach(i -> threads.execute(() ->
-                            granted.addAndGet(ledger.charge(holder, FIRST, new byte[] {(byte) i}) ? 1 : 0)));
+                            granted.addAndGet(ledger.charge(holder, FIRST, List.of(new byte[] {(byte) i})) ? 1 : 0)));
         }
         assertThat(granted).hasValue(5);
     }
@@ -74,14 +76,30 @@ class LedgerTest {
         try (var own = new Ledger(folder.resolve("own.db"));
                 var spare = new Ledger(folder.resolve("it's spare?.db"));
                 var merging = new Ledger(folder.resolve("own.db"))) {
-            Stream.of(1, 2).forEach(i -> own.charge(holder, FIRST, new byte[] {i.byteValue()}));
-            Stream.of(2, 3).forEach(i -> spare.charge(holder, FIRST, new byte[] {i.byteValue()}));
+            Stream.of(1, 2).forEach(i -> own.charge(holder, FIRST, List.of(new byte[] {i.byteValue()})));
+            Stream.of(2, 3).forEach(i -> spare.charge(holder, FIRST, List.of(new byte[] {i.byteValue()})));
 
             assertThat(Stream.generate(() -> merging.merge(folder.resolve("it's spare?.db")))
                             .limit(2))
                     .containsExactly(1, 0);
-            assertThat(own.charge(holder, FIRST, new byte[] {4})).isFalse();
+            assertThat(own.charge(holder, FIRST, List.of(new byte[] {4}))).isFalse();
             assertThat(own.counts()).isEqualTo(Map.of("sample", 3L));
+        }
+    }
+
+    @Test
+    void aBatchIsCountedWholeOrNotAtAll(@TempDir Path here) {
+        var holder = new Subscriber("holder", 1, 4);
+        Function<String, List<byte[]>> batch =
+                text -> text.chars().mapToObj(c -> new byte[] {(byte) c}).toList();
+        try (var ledger = new Ledger(here.resolve("ledger"))) {
+            assertThat(ledger.charge(holder, FIRST, batch.apply("aba"))).isTrue();
+            assertThat(ledger.charge(holder, FIRST, batch.apply("cde"))).isFalse();
+            assertThat(ledger.counts()).containsEntry("holder", 2L);
+            assertThat(ledger.charge(holder, FIRST, batch.apply("bcd"))).isTrue();
+        }
+        try (var reopened = new Ledger(here.resolve("ledger"))) {
+            assertThat(reopened.counts()).containsEntry("holder", 4L);
         }
     }
 }

@@ -133,7 +133,7 @@ final class Call implements Exchange {
     }
 
     @Override
-    public String peerAddress() {
+    public String remoteAddress() {
         return "127.0.0.1";
     }
 

@@ -22,6 +22,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import popcorn.client.Clients;
 import popcorn.client.Delivery;
 import popcorn.client.PopcornClient;
@@ -35,7 +36,6 @@ import popcorn.core.manifest.Manifest;
 import popcorn.core.protocol.Query;
 import popcorn.core.protocol.Routes;
 import popcorn.core.units.Durations;
-import popcorn.pir.PirTable;
 
 /** The real client, dispatchers and routes, on virtual time and over memory. The same seed gives the same run. */
 final class SimulatedCluster implements AutoCloseable {
@@ -88,7 +88,7 @@ final class SimulatedCluster implements AutoCloseable {
                 locate.apply(library.manifest().keyservers()),
                 null,
                 domains);
-        ids.forEach(id -> machines.add(new SimulatedMachine(id, this)));
+        ids.forEach(id -> machines.add(new SimulatedMachine(id, this, null)));
         config = folder.resolve("client.json");
         Files.deleteIfExists(folder.resolve(".client.json.seen"));
         Files.writeString(
@@ -100,8 +100,26 @@ final class SimulatedCluster implements AutoCloseable {
         Files.writeString(config, Json.write(addresses));
     }
 
-    PirTable keyTable(byte[] wrapped) {
-        return new WholeTablePir(SimulatedLibrary.OBJECTS).table(wrapped);
+    /** Starts the planned peers, an equal number for each machine. They are listed within 3 s. */
+    void startPeers() {
+        List<String> origins =
+                List.copyOf(published.getFirst().manifest().domains().getFirst().machines());
+        for (int i = 0; i < published.getFirst().manifest().peering().peers(); i++) {
+            addPeer(origins.get(i % origins.size()));
+        }
+    }
+
+    /** The first is peer-1. */
+    SimulatedMachine addPeer(String origin) {
+        int number = 1
+                + (int) machines.stream()
+                        .filter(machine -> machine.peer != null)
+                        .count();
+        machines.add(new SimulatedMachine(
+                "peer-" + number,
+                this,
+                new SimulatedPeer(machine(origin), FIRST_PORT + machines.size(), number, clock)));
+        return machines.getLast();
     }
 
     SimulatedMachine machine(String id) {
@@ -132,11 +150,10 @@ final class SimulatedCluster implements AutoCloseable {
         return Clients.connect(
                 config,
                 tokenFile,
-                new Environment(
-                        clock, network, in -> new SlowSpool(clock, diskBytes), this::seededRandom, WholeTablePir::new));
+                new Environment(clock, network, in -> new SlowSpool(clock, diskBytes), this::seededRandom));
     }
 
-    private SecureRandom seededRandom() {
+    SecureRandom seededRandom() {
         try {
             SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
             random.setSeed(seeds.nextLong());
@@ -154,6 +171,16 @@ final class SimulatedCluster implements AutoCloseable {
             assertThat(bytes).isEqualTo(published.getFirst().content(Integer.parseInt(title.name())));
             return delivery;
         }
+    }
+
+    /** Likewise for a set. */
+    List<Delivery> fetchAll(PopcornClient client, List<Title> titles) throws IOException, InterruptedException {
+        Map<Title, Path> files = titles.stream()
+                .collect(Collectors.toMap(title -> title, title -> folder.resolve(title.name() + ".out")));
+        List<Delivery> rounds = client.downloadAll(files);
+        files.forEach((title, file) ->
+                assertThat(file).hasBinaryContent(published.getFirst().content(Integer.parseInt(title.name()))));
+        return rounds;
     }
 
     /** A whole run of one viewer. */

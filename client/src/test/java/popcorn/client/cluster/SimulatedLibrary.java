@@ -31,7 +31,6 @@ import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.manifest.Volume;
-import popcorn.pir.xor.XorTable;
 
 /** One generation in memory, sealed and signed as the packager would. Its titles are named by their numbers. */
 final class SimulatedLibrary {
@@ -70,8 +69,8 @@ final class SimulatedLibrary {
     final Topology topology;
     final SignedManifest signed;
     final KeyRing keys;
-    /** By collection and slice. */
-    final List<List<XorTable>> tables = new ArrayList<>();
+    /** By collection, slice and object. */
+    final List<List<List<byte[]>>> chunks = new ArrayList<>();
 
     /** What a distributor may do to a generation. */
     record Edition(int number, Instant packedAt, UnaryOperator<Listing> relist, int spoiledObject) {
@@ -133,7 +132,7 @@ final class SimulatedLibrary {
                 .toList();
         signed = SignedManifest.sign(
                 new Manifest(
-                        extras.equals(Topology.Extras.NONE) ? 1 : 2,
+                        extras.equals(Topology.Extras.NONE) && topology.domains() > 1 ? 1 : 2,
                         generation,
                         edition.packedAt().toEpochMilli(),
                         topology.scheme(),
@@ -145,7 +144,8 @@ final class SimulatedLibrary {
                                 .toList(),
                         null,
                         extras.rungs(),
-                        collections),
+                        collections,
+                        extras.peering()),
                 DISTRIBUTOR);
     }
 
@@ -180,13 +180,13 @@ final class SimulatedLibrary {
         List<List<byte[]>> all = SEALED.computeIfAbsent(
                 List.of(layout.slices(), topology.keyed(), number, firstTitle, extras.volumes()),
                 shape -> seal(collection, SECRET_KEYS.get(number), firstTitle));
-        tables.add(IntStream.range(0, layout.slices())
+        chunks.add(IntStream.range(0, layout.slices())
                 .mapToObj(slice -> {
-                    var chunks = new ArrayList<>(all.get(slice));
+                    List<byte[]> rows = new ArrayList<>(all.get(slice));
                     if (edition.spoiledObject() >= 0 && slice == edition.spoiledObject() % layout.slices()) {
-                        chunks.set(edition.spoiledObject(), new byte[layout.sealedBytes()]);
+                        rows.set(edition.spoiledObject(), new byte[layout.sealedBytes()]);
                     }
-                    return XorTable.of(layout.pir(), chunks);
+                    return rows;
                 })
                 .toList());
         return collection;

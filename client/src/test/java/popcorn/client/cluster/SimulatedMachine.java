@@ -5,32 +5,45 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import popcorn.core.layout.Layout;
+import popcorn.core.peers.Announcement;
+import popcorn.core.peers.PeerAssignment;
 import popcorn.core.units.Durations;
+import popcorn.engine.Duty;
 import popcorn.engine.ObjectService;
 import popcorn.engine.ServedSlices;
+import popcorn.engine.origin.OriginRoutes;
+import popcorn.engine.origin.Roster;
+import popcorn.engine.pass.HomomorphicProduct;
 import popcorn.engine.pass.PassRunner;
+import popcorn.engine.pass.Scratch;
 import popcorn.engine.role.RelayLink;
 import popcorn.engine.role.Role;
 import popcorn.engine.session.Dispatcher;
+import popcorn.engine.session.Room;
+import popcorn.engine.session.Selection;
 import popcorn.engine.storage.ReplyMemory;
 import popcorn.engine.storage.ReplyStore;
 import popcorn.keyserver.KeyGeneration;
 import popcorn.keyserver.KeyService;
-import popcorn.pir.PirQuery;
+import popcorn.pir.ring.Pages;
 import popcorn.pir.xor.XorTable;
 import popcorn.server.ServerContext;
 import popcorn.server.auth.Revocations;
+import popcorn.server.auth.Subscriber;
 import popcorn.server.generations.GenerationRegistry;
 import popcorn.server.http.Exchange;
 import popcorn.server.http.Refusal;
 import popcorn.server.http.RouteTable;
 
-/** A real object service or key service, whose tables are in memory and whose passes take virtual time. */
+/** A real object service, peer's service or key service, whose tables are in memory and whose passes take virtual time. */
 final class SimulatedMachine implements RouteTable {
     private static final Duration LINGER = Duration.ofSeconds(5);
     private static final Duration PASS = Duration.ofMillis(40);
+
+    private static final Scratch SCRATCH = new Scratch();
 
     final String id;
 
@@ -40,6 +53,10 @@ final class SimulatedMachine implements RouteTable {
     /** How many of its next passes fail. */
     int failingPasses;
 
+    /** Null for a machine of the plan. */
+    final SimulatedPeer peer;
+
+    private Roster roster;
     private final SimulatedCluster cluster;
     private final VirtualClock clock;
     private final List<Mounted> routes = new ArrayList<>();
@@ -52,7 +69,8 @@ final class SimulatedMachine implements RouteTable {
 
     private record Mounted(String method, List<String> pattern, Consumer<Exchange> handler) {}
 
-    SimulatedMachine(String id, SimulatedCluster cluster) {
+    SimulatedMachine(String id, SimulatedCluster cluster, SimulatedPeer peer) {
+        this.peer = peer;
         this.id = id;
         this.cluster = cluster;
         clock = cluster.clock;
@@ -89,14 +107,7 @@ final class SimulatedMachine implements RouteTable {
     private void startKeyService() {
         var generations = new GenerationRegistry<KeyGeneration>(clock, LINGER, GenerationRegistry.Retirement.ON_TIME);
         new KeyService(server, generations, null, null, work -> clock.after(PASS, work)).mount(this);
-        loader = library -> generations.add(new KeyGeneration(
-                library.signed,
-                library.keys.evaluationKey(),
-                IntStream.range(0, library.keys.collections())
-                        .mapToObj(library.keys::wrapped)
-                        .map(cluster::keyTable)
-                        .toList(),
-                clock));
+        loader = library -> generations.add(new KeyGeneration(library.signed, library.keys, clock));
         housekeeping = () -> {};
         registry = generations;
     }
@@ -106,17 +117,30 @@ final class SimulatedMachine implements RouteTable {
                 new GenerationRegistry<ServedSlices>(clock, LINGER, GenerationRegistry.Retirement.WHEN_DRAINED);
         var equipment = new Role.Equipment(
                 new RelayLink(cluster.domains.getLast(), cluster.network, 1 << 20), SimulatedLibrary.RECEIPT_KEY);
-        var service = new ObjectService(server, generations, id, equipment, new ReplyMemory(1 << 20), cluster.folder);
+        Duty duty = peer == null ? new Duty.OfMachine(id, server.authenticator()) : peer.duty;
+        var service = new ObjectService(
+                server, generations, duty, equipment, Room.unlimited(), new ReplyMemory(1 << 22), cluster.folder);
         service.mount(this);
+        roster = new Roster(id, clock, cluster.seededRandom(), fingerprint -> true, Duration.ofMinutes(5));
+        new OriginRoutes(roster, generations, (exchange, manifest) -> Subscriber.ANYONE, null).mount(this);
         loader = library -> {
-            if (library.manifest().domainOf(id).isPresent()) {
+            if (peer == null ? library.manifest().domainOf(id).isPresent() : !peer.stale) {
                 generations.add(service.open(library.signed, (collection, dispatcher, store) -> {
-                    passes.add(new MemoryPasses(library.tables.get(collection), dispatcher, store));
+                    passes.add(new MemoryPasses(
+                            library.manifest().collections().get(collection).layout(),
+                            library.chunks.get(collection),
+                            dispatcher,
+                            store));
                     return passes.getLast();
                 }));
             }
         };
-        housekeeping = service::expire;
+        housekeeping = () -> {
+            service.expire();
+            if (peer != null && !silent) {
+                peer.announce();
+            }
+        };
         registry = generations;
     }
 
@@ -124,6 +148,21 @@ final class SimulatedMachine implements RouteTable {
         if (registry != null) {
             loader.accept(library);
         }
+    }
+
+    /** Nothing if it is down. */
+    Optional<PeerAssignment> announce(Announcement said) {
+        if (registry == null || silent) {
+            return Optional.empty();
+        }
+        roster.dueChecks().forEach(check -> roster.checked(check, Roster.Verdict.RIGHT));
+        return Optional.of(roster.announce(
+                said,
+                "127.0.0.1",
+                registry.all().stream()
+                        .map(served -> served.signed().manifest())
+                        .toList(),
+                SimulatedLibrary.DISTRIBUTOR.verifyingKey()));
     }
 
     void drain() {
@@ -195,13 +234,15 @@ final class SimulatedMachine implements RouteTable {
     }
 
     private final class MemoryPasses implements PassRunner {
-        final List<XorTable> tables;
+        final Layout layout;
+        final List<List<byte[]>> chunks;
         final Dispatcher dispatcher;
         final ReplyStore store;
         Runnable callOff = () -> {};
 
-        MemoryPasses(List<XorTable> tables, Dispatcher dispatcher, ReplyStore store) {
-            this.tables = tables;
+        MemoryPasses(Layout layout, List<List<byte[]>> chunks, Dispatcher dispatcher, ReplyStore store) {
+            this.layout = layout;
+            this.chunks = chunks;
             this.dispatcher = dispatcher;
             this.store = store;
         }
@@ -217,7 +258,7 @@ final class SimulatedMachine implements RouteTable {
                                 .forEach(viewer -> dispatcher.deliver(
                                         viewer,
                                         pass.pass().slice(),
-                                        fails ? null : reply(pass.pass().slice(), viewer.share))));
+                                        fails ? null : reply(pass.pass().slice(), viewer.selection))));
             }
             callOff.run();
             if (Double.isFinite(dispatcher.secondsToNextPass())) {
@@ -226,11 +267,30 @@ final class SimulatedMachine implements RouteTable {
             }
         }
 
-        private ReplyStore.Reply reply(int slice, PirQuery share) {
-            byte[] bytes = tables.get(slice).answer(List.of(share)).getFirst();
+        private ReplyStore.Reply reply(int slice, Selection selection) {
+            List<byte[]> rows = new ArrayList<>(chunks.get(slice));
+            if (peer != null && peer.spoiledObject >= 0) {
+                rows.set(peer.spoiledObject, new byte[layout.sealedBytes()]);
+            }
             ReplyStore.Reply reply = store.allocate();
             try {
-                reply.write(0, bytes, bytes.length);
+                switch (selection) {
+                    case Selection.Share share ->
+                        reply.write(
+                                0,
+                                XorTable.of(layout.xor(), rows)
+                                        .answer(List.of(share.query()))
+                                        .getFirst(),
+                                layout.replyBytes());
+                    case Selection.Bucket bucket ->
+                        new HomomorphicProduct(layout, List.of(bucket))
+                                .multiply(
+                                        0,
+                                        (row, page, into) ->
+                                                Pages.copy(rows.get(row), 0, layout.sealedBytes(), page, into),
+                                        SCRATCH,
+                                        List.of(reply));
+                }
                 reply.finish();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

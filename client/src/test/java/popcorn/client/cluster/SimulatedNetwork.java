@@ -20,13 +20,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import popcorn.client.internal.transport.Request;
 import popcorn.client.internal.transport.Transport;
+import popcorn.client.internal.transport.Trust;
 import popcorn.core.concurrent.Signal;
-import popcorn.core.config.ClientConfig;
 import popcorn.core.protocol.Routes;
-import popcorn.server.http.PeerClient;
+import popcorn.server.http.MaskerClient;
 
 /** Carries requests over memory, with seeded delays and losses, and writes down all that an eavesdropper or a server could see. */
-final class SimulatedNetwork implements Transport, PeerClient {
+final class SimulatedNetwork implements Transport, MaskerClient {
     /** Each connection, request and answer with its time. It leaves out only the bytes that PIR makes random. */
     final List<String> trace = new ArrayList<>();
 
@@ -86,7 +86,7 @@ final class SimulatedNetwork implements Transport, PeerClient {
         Map<String, Deque<String>> idle = new TreeMap<>();
         return new Connections() {
             @Override
-            public Head send(ClientConfig.Endpoints operator, URI server, Request request, Consumer<ByteBuffer> sink)
+            public Head send(Trust trust, URI server, Request request, Consumer<ByteBuffer> sink)
                     throws IOException, InterruptedException {
                 SimulatedMachine machine = machines.apply(server);
                 Deque<String> free = idle.computeIfAbsent(machine.id, id -> new ArrayDeque<>());

@@ -61,8 +61,9 @@ class TamperTest {
 
     private BiFunction<String, byte[], byte[]> spoiling(String how, Run honest) throws Exception {
         return switch (how) {
-            case "proof" -> flipping("keyserver-1/key", 50);
-            case "key" -> flipping("keyserver-1/key", Voprf.ANSWER_BYTES + TITLE * ContentKey.BYTES);
+            case "proof" -> flipping("keyserver-1/keys", 50);
+            // Each of its 16-bit words is in 18 bits of the reply.
+            case "key" -> flipping("keyserver-1/keys", Voprf.ANSWER_BYTES + TITLE * ContentKey.BYTES * 18 / 16 + 1);
             case "chunk" -> flipping("d0-1/0", 0);
             case "padding" -> flipping("d1-1/5", 9);
             case "lying domain" -> (place, piece) -> place.startsWith("d1") ? new byte[piece.length] : piece;

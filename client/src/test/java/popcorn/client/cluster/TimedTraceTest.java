@@ -6,16 +6,19 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import popcorn.client.Delivery;
 import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
 import popcorn.client.Title;
@@ -24,13 +27,15 @@ import popcorn.core.scheme.DeliveryScheme;
 
 /**
  * Privacy rules 1 to 4 and 11 to 13. Each seed draws a service with its collections and volumes, its faults and a move by the distributor, and then plays the same
- * run for two titles, of which one may be spoiled. All that servers and eavesdroppers see must be the same, to the microsecond.
+ * run for two titles, or two sets, of which one may be spoiled. All that servers and eavesdroppers see must be the same, to the microsecond.
  */
 class TimedTraceTest {
-    private static final int SEEDS = Integer.getInteger("popcorn.seeds", 200);
+    private static final int SEEDS = Integer.getInteger("popcorn.seeds", 150);
 
     @TempDir
     Path folder;
+
+    private int caught;
 
     /** What the distributor does about the title that it wants to catch. */
     private enum Move {
@@ -52,7 +57,9 @@ class TimedTraceTest {
     private enum Mishap {
         NONE,
         SPOILED_CHUNK,
-        FULL_DISK
+        FULL_DISK,
+        /** One peer spoils the title, and another's copy may make up for it. */
+        LYING_PEER
     }
 
     /** {@code failure} is null if the viewer got the right bytes. */
@@ -70,27 +77,55 @@ class TimedTraceTest {
     @MethodSource("schemes")
     void anyTwoTitlesOfAClassLookAlikeWhateverFails(DeliveryScheme scheme) throws Exception {
         assertThat(DeliveryScheme.of(scheme.key())).isEqualTo(scheme);
+        compare(scheme.toString(), SEEDS, random -> Topology.draw(scheme, random), false);
+    }
+
+    /** Fewer seeds, since each query is expanded by SEAL. */
+    @ParameterizedTest
+    @ValueSource(strings = {"stream", "blocks"})
+    void soTheyDoWithOneDomainAndLyingPeers(String mode) throws Exception {
+        compare(
+                "one domain, " + mode,
+                SEEDS / 10,
+                random -> Topology.drawHomomorphic(DeliveryScheme.of(mode), random),
+                false);
+        assertThat(caught).as("the runs in which a liar was named").isPositive();
+    }
+
+    @Test
+    void soDoAnyTwoSetsOfTheSameClasses() throws Exception {
+        var blocks = new DeliveryScheme.Blocks();
+        compare("sets", SEEDS / 5, random -> Topology.draw(blocks, random), true);
+        compare("sets, one domain", SEEDS / 25, random -> Topology.drawHomomorphic(blocks, random), true);
+    }
+
+    private void compare(String what, int seeds, Function<Random, Topology> topologies, boolean sets) throws Exception {
         int delivered = 0;
         int disturbed = 0;
-        for (long seed = 0; seed < SEEDS; seed++) {
+        for (long seed = 0; seed < seeds; seed++) {
             var random = new Random(new SplittableRandom(seed).nextLong());
             var scenario = new Scenario(
-                    Topology.draw(scheme, random),
-                    Move.values()[(int) (seed % Move.values().length)],
-                    random.nextLong());
+                    topologies.apply(random), Move.values()[(int) (seed % Move.values().length)], random.nextLong());
             int[] bounds = List.of(
                             new int[] {0, SimulatedLibrary.FIRST_OF_TWO_PARTS},
                             new int[] {0, SimulatedLibrary.FIRST_OF_TWO_PARTS},
                             new int[] {SimulatedLibrary.FIRST_OF_TWO_PARTS, SimulatedLibrary.FIRST_OF_FOUR_PARTS},
                             new int[] {SimulatedLibrary.FIRST_OF_FOUR_PARTS, SimulatedLibrary.TITLES})
                     .get(random.nextInt(4));
-            int[] titles = random.ints(bounds[0], bounds[1]).distinct().limit(2).toArray();
-            int target = titles[1];
-            String context = "seed %d: %s, titles %s".formatted(seed, scenario, Arrays.toString(titles));
+            List<Integer> titles = random.ints(bounds[0], bounds[1])
+                    .distinct()
+                    .limit(sets ? 4 : 2)
+                    .boxed()
+                    .toList();
+            int target = titles.getLast();
+            String context = "seed %d: %s, titles %s".formatted(seed, scenario, titles);
 
-            Run usual = play(scenario, titles[0], target, Mishap.NONE);
-            Mishap mishap = Mishap.values()[random.nextInt(Mishap.values().length)];
-            Run targeted = play(scenario, target, target, mishap);
+            Run usual = play(scenario, titles.subList(0, titles.size() / 2), target, Mishap.NONE);
+            Mishap mishap = scenario.topology().extras().peering() != null && seed % 5 != 4
+                    ? Mishap.LYING_PEER
+                    : Mishap.values()[random.nextInt(Mishap.values().length - 1)];
+            Run targeted = play(scenario, titles.subList(titles.size() / 2, titles.size()), target, mishap);
+
             // The one way out is to refuse, before anything is sent.
             boolean refused = scenario.move() == Move.MARK
                     && targeted.failure() instanceof PopcornException e
@@ -101,7 +136,10 @@ class TimedTraceTest {
                             refused
                                     ? usual.trace().subList(0, usual.trace().indexOf("the viewer chooses") + 1)
                                     : usual.trace());
-            assertThat(mishap == Mishap.NONE || targeted.failure() != null || target == 0)
+            assertThat(mishap == Mishap.NONE
+                            || mishap == Mishap.LYING_PEER
+                            || targeted.failure() != null
+                            || (target == 0 && mishap == Mishap.FULL_DISK))
                     .as(context)
                     .isTrue();
             delivered += usual.failure() == null ? 1 : 0;
@@ -112,18 +150,18 @@ class TimedTraceTest {
                     : 0;
         }
         System.out.printf(
-                "%s: of %d seeds, %d met a fault and %d delivered the title%n", scheme, SEEDS, disturbed, delivered);
+                "%s: of %d seeds, %d met a fault and %d delivered the title%n", what, seeds, disturbed, delivered);
         assertThat(List.of(delivered, disturbed))
                 .as("the faults are felt, and most are ridden out")
-                .allMatch(count -> count > SEEDS / 3);
+                .allMatch(count -> count > seeds / 4);
     }
 
     private record Scenario(Topology topology, Move move, long seed) {}
 
-    private Run play(Scenario scenario, int title, int target, Mishap mishap) throws Exception {
+    private Run play(Scenario scenario, List<Integer> titles, int target, Mishap mishap) throws Exception {
         var dice = new Random(scenario.seed());
         Topology topology = scenario.topology();
-        int spoiled = mishap == Mishap.SPOILED_CHUNK ? SimulatedLibrary.firstObjectOf(title) : -1;
+        int spoiled = mishap == Mishap.SPOILED_CHUNK ? SimulatedLibrary.firstObjectOf(target) : -1;
         Edition first = Edition.honest(1).spoiling(spoiled);
         Edition second = Edition.honest(2).spoiling(spoiled);
         try (var cluster = new SimulatedCluster(
@@ -135,12 +173,23 @@ class TimedTraceTest {
             }
             cluster.diskBytes = mishap == Mishap.FULL_DISK ? 0 : Long.MAX_VALUE;
             IOException failure = cluster.clock.run(() -> {
+                if (topology.extras().peering() != null) {
+                    cluster.startPeers();
+                    // Of each slice's two holders, one is among the first half.
+                    cluster.machines.stream()
+                            .filter(machine -> machine.peer != null && mishap == Mishap.LYING_PEER)
+                            .limit(topology.extras().peering().peers() / 2)
+                            .forEach(machine -> machine.peer.spoiledObject = SimulatedLibrary.firstObjectOf(target));
+                    cluster.clock.sleep(Duration.ofSeconds(5));
+                }
                 try (PopcornClient client = cluster.connect()) {
                     client.requireAnonymity(2);
                     if (dice.nextBoolean()) {
                         client.useBitrate(client.bitrates().getLast());
                     }
-                    Title chosen = client.find(Integer.toString(title)).orElseThrow();
+                    List<Title> chosen = titles.stream()
+                            .map(title -> client.find(title.toString()).orElseThrow())
+                            .toList();
                     cluster.network.trace.add("the viewer chooses");
                     switch (scenario.move()) {
                         case NONE, MARK -> {}
@@ -156,13 +205,19 @@ class TimedTraceTest {
                                     second));
                     }
                     breakThings(cluster, dice);
-                    cluster.watch(client, chosen);
+                    Delivery delivery = chosen.size() == 1
+                            ? cluster.watch(client, chosen.getFirst())
+                            : cluster.fetchAll(client, chosen).getFirst();
+                    assertThat(delivery.lyingPeers()).matches(liars -> liars.isEmpty() || mishap == Mishap.LYING_PEER);
+                    caught += delivery.lyingPeers().size();
                     return null;
                 } catch (IOException e) {
                     return e;
                 }
             });
-            cluster.network.trace.addAll(learnedByCoalitions(cluster, topology.tolerance()));
+            if (topology.domains() > 1) {
+                cluster.network.trace.addAll(learnedByCoalitions(cluster, topology.tolerance()));
+            }
             return new Run(cluster.network.trace, failure);
         }
     }

@@ -5,6 +5,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.DomainPlacement;
+import popcorn.core.manifest.Peering;
 import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.DeliveryScheme;
 
@@ -32,7 +33,15 @@ record Topology(
      * @param classes at 2, a class of other titles comes first
      * @param volumes at 2, each collection's titles lie in two
      */
-    record Extras(int classes, int rungs, int volumes, Double lead, int keyServers) {
+    record Extras(int classes, int rungs, int volumes, Double lead, int keyServers, Peering peering) {
+        Extras(int classes, int rungs, int volumes, Double lead, int keyServers) {
+            this(classes, rungs, volumes, lead, keyServers, null);
+        }
+
+        Extras withPeers(int peers, int replication) {
+            return new Extras(classes, rungs, volumes, lead, keyServers, new Peering(peers, replication));
+        }
+
         static final Extras NONE = new Extras(1, 1, 1, null, 1);
 
         static Extras draw(Random random) {
@@ -92,6 +101,15 @@ record Topology(
         };
     }
 
+    /** One domain, and three times in four with peers. */
+    static Topology drawHomomorphic(DeliveryScheme scheme, Random random) {
+        Topology drawn = draw(scheme, random).withDomains(1, 1);
+        return random.nextInt(4) == 0
+                ? drawn
+                : drawn.withMachines(drawn.machines, 1, drawn.standby)
+                        .with(drawn.extras.withPeers(2 * drawn.machines, 2));
+    }
+
     Topology withDomains(int count, int newTolerance) {
         return new Topology(scheme, keyed, count, newTolerance, 0, slices, machines, lanes, standby, extras);
     }
@@ -110,7 +128,12 @@ record Topology(
     }
 
     Layout layout() {
-        return Layout.of(SimulatedLibrary.OBJECTS, domains, domains - tolerance, SimulatedLibrary.CHUNK_BYTES, slices);
+        return Layout.of(
+                SimulatedLibrary.OBJECTS,
+                domains,
+                Math.max(1, domains - tolerance),
+                SimulatedLibrary.CHUNK_BYTES,
+                slices);
     }
 
     /** A chunk plays for 4 s, and longer at a lower rung. As in a plan, later slices are read less often. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -15,11 +16,19 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import popcorn.core.crypto.ChunkCipher;
 import popcorn.core.io.Staged;
+import popcorn.core.layout.Layout;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Formats;
 import popcorn.engine.kernel.Kernel;
 import popcorn.engine.pass.Workers;
+import popcorn.pir.Retrieval;
+import popcorn.pir.batch.ModuloCode;
+import popcorn.pir.ring.Fourier;
+import popcorn.pir.ring.InnerProducts;
+import popcorn.pir.seal.ExpandedQuery;
+import popcorn.pir.seal.SealPir;
+import popcorn.pir.seal.Selectors;
 
 /** Measures what the planner charges for on this computer, and writes it as a machine file. */
 public final class Calibration {
@@ -29,6 +38,11 @@ public final class Calibration {
     /** For each thread, so that each has several stripes of a pass. */
     private static final int ROW_BYTES = 8192;
 
+    /** As many as a homomorphic query has two polynomials for, and as few as leave only the work on replies. */
+    private static final int MANY_ROWS = 192;
+
+    private static final int FEW_ROWS = 2;
+    private static final int HOMOMORPHIC_BATCH = 8;
     private static final int SMALL_CHUNK_BYTES = 1000;
     private static final int LARGE_CHUNK_BYTES = 250_000;
 
@@ -65,6 +79,7 @@ public final class Calibration {
         BitRate read;
         double[] xorGbps;
         String serving;
+        String homomorphic;
         try (Staged scratch = Staged.scratch(folder)) {
             progress.accept("Timing the disk of %s, and passes on %s: %s"
                     .formatted(
@@ -85,6 +100,8 @@ public final class Calibration {
                         .<Timing>map(batch -> () -> passes.gbps(batch, turns.length))
                         .toList());
             }
+            progress.accept("Timing homomorphic passes: " + Fourier.best().description());
+            homomorphic = homomorphic(scratch.path(), cores, turns);
             progress.accept("Timing viewers and their replies under TLS");
             serving = serving(scratch.path(), turns);
         }
@@ -107,6 +124,7 @@ public final class Calibration {
                     sequential_read: %s
                     sequential_write: %s
                     xor: {%s}
+                    homomorphic: %s
                     serving: %s
                     source: "popcorn calibrate, %s, %s"
                 """.formatted(
@@ -117,9 +135,47 @@ public final class Calibration {
                         gbps(read.bitsPerSecond() / 1e9),
                         gbps(write.bitsPerSecond() / 1e9),
                         xor,
+                        homomorphic,
                         serving,
                         LocalDate.now(ZoneOffset.UTC),
                         Kernel.best().description());
+    }
+
+    /** Three timings of passes give three unknowns: what a scan costs, a query's products, and its reply. */
+    private static String homomorphic(Path scratch, int cores, Turns turns) throws IOException, InterruptedException {
+        Layout many = Layout.of(
+                MANY_ROWS,
+                1,
+                Math.min(8, 2 * cores) * Layout.WIDEST_STRIPE_TILES * Layout.TILE_BYTES - ChunkCipher.TAG_BYTES,
+                1);
+        Layout few = many.withObjects(FEW_ROWS);
+        try (var tall = new PassTimer(NoiseLibrary.write(scratch.resolve("tall"), many), cores, scratch);
+                var flat = new PassTimer(NoiseLibrary.write(scratch.resolve("flat"), few), cores, scratch)) {
+            double[] figures = turns.medians(List.of(
+                    () -> 8e-9 * many.sliceBytes() / tall.gbps(1, turns.length),
+                    () -> 8e-9 * many.sliceBytes() / tall.gbps(HOMOMORPHIC_BATCH, turns.length),
+                    () -> 8e-9 * few.sliceBytes() / flat.gbps(HOMOMORPHIC_BATCH, turns.length),
+                    () -> expansionSeconds(many)));
+            double query =
+                    Math.max(LEAST_SECONDS, (HOMOMORPHIC_BATCH * figures[1] - figures[0]) / (HOMOMORPHIC_BATCH - 1));
+            double reply = figures[2];
+            return "{scan: %s, product: %s, reply: %s, row: %s}"
+                    .formatted(
+                            gbps(8e-9 * many.sliceBytes() / Math.max(LEAST_SECONDS, figures[0] - query)),
+                            gbps(8e-9 * many.sliceBytes() / Math.max(LEAST_SECONDS, query - reply)),
+                            gbps(8e-9 * many.replyBytes() / reply),
+                            millis(figures[3] / MANY_ROWS));
+        }
+    }
+
+    private static double expansionSeconds(Layout layout) {
+        SealPir scheme = layout.homomorphic(new ModuloCode(layout.objects(), 1));
+        try (Retrieval retrieval = scheme.retrieve(0, new SecureRandom())) {
+            long start = System.nanoTime();
+            Selectors unused =
+                    new ExpandedQuery(scheme, retrieval.queries().getFirst()).selectors(0, new InnerProducts());
+            return (System.nanoTime() - start) / 1e9;
+        }
     }
 
     /** Three timings of viewers give three unknowns: what a viewer costs, a reply, and a byte. */

@@ -67,13 +67,13 @@ public final class KernelTimer implements AutoCloseable {
     }
 
     private double bits(int batch) {
-        return 8.0 * batch * layout.rows() * layout.replyBytes();
+        return 8.0 * batch * layout.rows() * layout.rowBytes();
     }
 
     public void setBatch(int batch) {
         replies = new byte[batch][layout.tiles() * Layout.TILE_BYTES];
         shareSets = Stream.generate(() -> Stream.generate(() -> {
-                            byte[] share = new byte[layout.shareBytes()];
+                            byte[] share = new byte[layout.queryBytes()];
                             random.nextBytes(share);
                             return share;
                         })

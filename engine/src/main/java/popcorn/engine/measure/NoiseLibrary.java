@@ -37,9 +37,13 @@ public record NoiseLibrary(LibraryFolder folder, Manifest manifest, SigningKey t
     public static final String MACHINE = "a-1";
 
     public static NoiseLibrary write(Path root, int rows, int chunkBytes, int slices) throws IOException {
+        return write(root, Layout.of(rows, 2, chunkBytes, slices));
+    }
+
+    public static NoiseLibrary write(Path root, Layout layout) throws IOException {
         var random = new SecureRandom();
         var folder = new LibraryFolder(root);
-        Layout layout = Layout.of(rows, 2, chunkBytes, slices);
+        int slices = layout.slices();
         VolumeId id = VolumeId.fresh(random);
         Path files = Files.createDirectories(folder.folderOf(Manifest.FORMAT_VERSION, id));
         var digests = new ArrayList<String>();
@@ -51,9 +55,10 @@ public record NoiseLibrary(LibraryFolder folder, Manifest manifest, SigningKey t
                 layout,
                 new Timetable(1, 15, 1, List.of(new Timetable.Cycle(0, slices, 1e-3, null))),
                 Stream.of("a", "b")
+                        .limit(layout.domains())
                         .map(name -> new DomainPlacement(name, Collections.nCopies(slices, List.of(name + "-1")), null))
                         .toList(),
-                List.of(new Volume(id, layout, true, List.of(new Volume.Run(id, 0, rows)), digests)),
+                List.of(new Volume(id, layout, true, List.of(new Volume.Run(id, 0, layout.objects())), digests)),
                 List.of());
         return publish(folder, collection);
     }
@@ -81,7 +86,8 @@ public record NoiseLibrary(LibraryFolder folder, Manifest manifest, SigningKey t
                 List.of("keyserver-1"),
                 null,
                 1,
-                List.of(collection));
+                List.of(collection),
+                null);
         folder.writeManifest(SignedManifest.sign(manifest, key), key.verifyingKey());
         return new NoiseLibrary(folder, manifest, tokenKey);
     }

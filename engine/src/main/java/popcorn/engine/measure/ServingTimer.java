@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import popcorn.core.units.Bytes;
 import popcorn.engine.ObjectServer;
+import popcorn.engine.tls.SelfSignedCertificate;
 import popcorn.server.generations.GenerationLoader;
 import popcorn.server.vertx.ListenerConfig;
 
@@ -24,7 +25,7 @@ final class ServingTimer implements AutoCloseable {
     ServingTimer(Path folder, int chunkBytes) throws IOException {
         NoiseLibrary library = NoiseLibrary.write(Files.createDirectory(folder), 1, chunkBytes, SLICES);
         replyBytes = library.collection().layout().replyBytes();
-        ListenerConfig.Tls tls = LoopbackCertificate.write(folder);
+        ListenerConfig.Tls tls = SelfSignedCertificate.write(folder);
         String host = ListenerConfig.LOOPBACK.host();
         server = new ObjectServer(
                 GenerationLoader.Source.of(library.folder()),

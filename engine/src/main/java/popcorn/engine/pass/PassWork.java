@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 import popcorn.core.io.InputFiles;
 import popcorn.core.layout.Layout;
 import popcorn.core.schedule.Pass;
-import popcorn.engine.kernel.Batch;
-import popcorn.engine.kernel.Kernel;
-import popcorn.engine.kernel.StripeMultiplier;
 import popcorn.engine.session.Viewer;
 import popcorn.engine.storage.LandingBuffer;
 import popcorn.engine.storage.OpenSlice;
@@ -39,7 +36,7 @@ final class PassWork {
     private volatile @Nullable Exception failure;
 
     /** What every stripe needs; the replies are in the order of the viewers. */
-    private record Materials(OpenSlice slice, Batch batch, List<Reply> replies) {}
+    private record Materials(OpenSlice slice, StripeProduct product, List<Reply> replies) {}
 
     PassWork(PassSource source, Pass pass, List<Viewer> viewers, PassResources shared) {
         this.source = source;
@@ -57,14 +54,11 @@ final class PassWork {
     /** The first worker to ask makes them, outside the dispatcher's lock. */
     private synchronized Materials materials() throws IOException {
         if (materials == null) {
-            Batch batch = Kernel.best()
-                    .prepare(
-                            viewers.stream().map(viewer -> viewer.share.bytes()).toList(),
-                            layout.rows(),
-                            layout.tilesIn(0));
+            StripeProduct product = StripeProduct.of(
+                    layout, viewers.stream().map(viewer -> viewer.selection).toList());
             materials = new Materials(
                     new OpenSlice(source.collection, pass.slice(), source.located),
-                    batch,
+                    product,
                     Stream.generate(source.store::allocate).limit(batch()).toList());
         }
         return materials;
@@ -97,17 +91,11 @@ final class PassWork {
     }
 
     /** Returns true to the worker that ends the last stripe. */
-    boolean multiply(int stripe, @Nullable StoredStripe rows, StripeMultiplier multiplier) {
-        int offset = stripe * layout.stripeTiles() * Layout.TILE_BYTES;
+    boolean multiply(int stripe, @Nullable StoredStripe rows, Scratch scratch) {
         try {
             if (rows != null && failure == null) {
                 Materials open = materials();
-                multiplier.multiply(
-                        open.batch(),
-                        rows,
-                        layout.tilesIn(stripe),
-                        (query, piece, length) -> open.replies().get(query).write(offset, piece, length));
-                rows.verify();
+                open.product().multiply(stripe, rows, scratch, open.replies());
                 shared.bytesXored.increment(
                         (double) batch() * layout.tilesIn(stripe) * layout.rows() * Layout.TILE_BYTES);
             }

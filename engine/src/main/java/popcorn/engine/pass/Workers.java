@@ -14,10 +14,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import popcorn.core.layout.Layout;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.Volume;
-import popcorn.engine.kernel.StripeMultiplier;
 import popcorn.engine.session.Dispatcher;
 import popcorn.engine.storage.LandingBuffer;
 import popcorn.engine.storage.ReplyStore;
@@ -60,8 +58,8 @@ public final class Workers implements AutoCloseable {
             repeat(this::readNext);
         }
         for (int i = 0; i < shared.threads; i++) {
-            var multiplier = new StripeMultiplier(Layout.WIDEST_STRIPE_TILES);
-            repeat(() -> multiplyNext(multiplier));
+            var scratch = new Scratch();
+            repeat(() -> multiplyNext(scratch));
         }
     }
 
@@ -73,6 +71,7 @@ public final class Workers implements AutoCloseable {
     /** Runs a collection's passes until the runner is closed. {@code located} says where its files lie. */
     public PassRunner serve(
             PackedCollection collection, Function<Volume.File, Path> located, Dispatcher dispatcher, ReplyStore store) {
+        StripeProduct.prepareKernel(collection.layout());
         var source = new PassSource(collection, located, dispatcher, store, shared);
         sources.add(source);
         dispatcher.onQuery(queries::release);
@@ -132,9 +131,9 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    private void multiplyNext(StripeMultiplier multiplier) throws InterruptedException {
+    private void multiplyNext(Scratch scratch) throws InterruptedException {
         Loaded next = loaded.take();
-        boolean last = next.work.multiply(next.stripe, next.rows, multiplier);
+        boolean last = next.work.multiply(next.stripe, next.rows, scratch);
         buffers.giveBack(next.buffer, next.work.batch());
         if (last) {
             // It may write to disk. A slice has few passes under way, so these threads are few too.

@@ -12,22 +12,24 @@ import popcorn.core.BadInputException;
 import popcorn.core.crypto.Sha256;
 import popcorn.core.crypto.SigningKey;
 import popcorn.core.crypto.VerifyingKey;
+import popcorn.core.layout.Layout;
+import popcorn.core.protocol.Batches;
 import popcorn.core.protocol.Receipt;
 import popcorn.core.protocol.Routes;
 import popcorn.engine.session.Dispatcher;
 import popcorn.engine.session.Outcome;
-import popcorn.pir.PirQuery;
-import popcorn.pir.xor.XorPir;
+import popcorn.engine.session.Selection;
+import popcorn.pir.seal.SealPir;
 import popcorn.server.auth.Subscriber;
 import popcorn.server.http.Exchange;
 import popcorn.server.http.Refusal;
 
-/** One round: many shares in, and their replies out, followed by a signature over both. */
+/** One round: a batch's query in, and its replies out, followed by a signature over both. */
 final class MirrorRole implements Role {
     private final RoleContext context;
     private final Dispatcher dispatcher;
     private final SigningKey key;
-    private final int maxParts;
+    private final int maxBlocks;
 
     MirrorRole(RoleContext context, @Nullable SigningKey key) {
         if (key == null) {
@@ -37,7 +39,7 @@ final class MirrorRole implements Role {
         this.context = context;
         this.key = key;
         dispatcher = context.dispatcher();
-        maxParts = context.collection().maxParts();
+        maxBlocks = Math.max(Batches.MAX_SET_BLOCKS, context.collection().maxParts());
     }
 
     @Override
@@ -50,19 +52,41 @@ final class MirrorRole implements Role {
         if (context.server().health().draining()) {
             throw Refusal.outOfService();
         }
-        XorPir pir = context.collection().layout().pir();
-        exchange.readBody((int) Math.min(1 << 30, (long) maxParts * pir.queryBytes()), body -> {
-            var shares = new ArrayList<PirQuery>();
-            ByteBuffer in = ByteBuffer.wrap(body);
-            do {
-                shares.add(pir.readQuery(in));
-            } while (in.hasRemaining());
-            List<String> viewers = dispatcher.commitBatch(subscriber, shares, Routes.maxWaitingBlocks(maxParts));
-            // However the response ends, nothing is left behind.
-            exchange.onEnd(() -> viewers.forEach(dispatcher::cancel));
-            exchange.begin((long) shares.size() * pir.replyBytes() + VerifyingKey.SIGNATURE_BYTES);
-            sendNext(exchange, viewers, body, new ArrayList<>());
-        });
+        Layout layout = context.collection().layout();
+        switch (layout.pirKind()) {
+            case XOR ->
+                exchange.readBody((int) Math.min(1 << 30, (long) maxBlocks * layout.queryBytes()), body -> {
+                    var shares = new ArrayList<Selection>();
+                    ByteBuffer in = ByteBuffer.wrap(body);
+                    do {
+                        shares.add(new Selection.Share(layout.xor().readQuery(in)));
+                    } while (in.hasRemaining());
+                    answer(exchange, subscriber, body, shares, 0);
+                });
+            case HOMOMORPHIC -> {
+                SealPir pir = layout.homomorphic(
+                        Batches.code(exchange.header(Routes.BATCH_HEADER), layout.objects(), maxBlocks));
+                exchange.readBody(
+                        pir.queryBytes(),
+                        body -> answer(
+                                exchange,
+                                subscriber,
+                                body,
+                                Selection.Bucket.allOf(pir, pir.readQuery(ByteBuffer.wrap(body))),
+                                pir.expandedBytes()));
+            }
+        }
+    }
+
+    private void answer(
+            Exchange exchange, Subscriber subscriber, byte[] body, List<Selection> selections, long expandedBytes) {
+        List<String> viewers =
+                dispatcher.commitBatch(subscriber, selections, expandedBytes, Routes.maxWaitingBlocks(maxBlocks));
+        // However the response ends, nothing is left behind.
+        exchange.onEnd(() -> viewers.forEach(dispatcher::cancel));
+        exchange.begin(
+                (long) selections.size() * context.collection().layout().replyBytes() + VerifyingKey.SIGNATURE_BYTES);
+        sendNext(exchange, viewers, body, new ArrayList<>());
     }
 
     private void sendNext(Exchange exchange, List<String> viewers, byte[] shares, List<String> digests) {

@@ -1,17 +1,17 @@
 package popcorn.engine.role;
 
 import popcorn.core.config.ClientConfig;
-import popcorn.server.http.PeerClient;
+import popcorn.server.http.MaskerClient;
 
 /** A relay's way to the masking domain, and its memory for the replies that it has pulled. Safe for concurrent use. */
 public final class RelayLink {
     final ClientConfig.Endpoints maskers;
-    final PeerClient client;
+    final MaskerClient client;
 
     private final long budgetBytes;
     private long heldBytes;
 
-    public RelayLink(ClientConfig.Endpoints maskers, PeerClient client, long budgetBytes) {
+    public RelayLink(ClientConfig.Endpoints maskers, MaskerClient client, long budgetBytes) {
         this.maskers = maskers;
         this.client = client;
         this.budgetBytes = budgetBytes;

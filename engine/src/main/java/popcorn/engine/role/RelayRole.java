@@ -14,7 +14,7 @@ import popcorn.core.Generation;
 import popcorn.core.protocol.Routes;
 import popcorn.core.protocol.Timeouts;
 import popcorn.server.http.Exchange;
-import popcorn.server.http.PeerClient;
+import popcorn.server.http.MaskerClient;
 import popcorn.server.http.Refusal;
 
 /**
@@ -33,7 +33,7 @@ final class RelayRole implements Role {
         String masker = context.manifest().domains().getLast().name();
         if (link == null || !link.maskers.name().equals(masker)) {
             throw new BadInputException(
-                    "this machine relays for domain %s. Name that domain's endpoint file with --peers."
+                    "this machine relays for domain %s. Name that domain's endpoint file with --maskers."
                             .formatted(masker));
         }
         this.link = link;
@@ -67,13 +67,13 @@ final class RelayRole implements Role {
             }
             link.client
                     .get(address, headers, own.length(), Timeouts.POLL.plus(GRACE))
-                    .otherwise(new PeerClient.Answer(502, new byte[0]))
+                    .otherwise(new MaskerClient.Answer(502, new byte[0]))
                     .compose(pulled -> forward(exchange, own, pulled))
                     .onComplete(ended -> link.release(own.length()));
         });
     }
 
-    private static Future<Void> forward(Exchange exchange, ReplySender own, PeerClient.Answer pulled) {
+    private static Future<Void> forward(Exchange exchange, ReplySender own, MaskerClient.Answer pulled) {
         if (pulled.status() == 200) {
             return own.answer(xorWith(pulled.body()));
         }

@@ -1,5 +1,6 @@
 package popcorn.engine.role;
 
+import java.util.function.Function;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.SignedManifest;
@@ -10,7 +11,12 @@ import popcorn.server.http.Exchange;
 
 /** One collection of one generation on one machine, as a role sees it. */
 public record RoleContext(
-        ServerContext server, SignedManifest signed, Manifest.Domain domain, int number, Dispatcher dispatcher) {
+        ServerContext server,
+        SignedManifest signed,
+        Manifest.Domain domain,
+        int number,
+        Dispatcher dispatcher,
+        Function<Exchange, Subscriber> gate) {
     Manifest manifest() {
         return signed.manifest();
     }
@@ -20,6 +26,6 @@ public record RoleContext(
     }
 
     Subscriber authenticate(Exchange exchange) {
-        return server.authenticator().admit(exchange, manifest(), domain.name());
+        return gate.apply(exchange);
     }
 }

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import popcorn.core.layout.Layout;
 import popcorn.core.protocol.MaskKey;
 import popcorn.core.protocol.Query;
 import popcorn.core.protocol.Timeouts;
@@ -20,7 +21,6 @@ import popcorn.core.schedule.CycleScheduler;
 import popcorn.core.schedule.Pass;
 import popcorn.core.schedule.Timetable;
 import popcorn.engine.storage.ReplyStore.Reply;
-import popcorn.pir.PirQuery;
 import popcorn.server.auth.Subscriber;
 import popcorn.server.http.Refusal;
 
@@ -36,9 +36,10 @@ public final class Dispatcher {
     static final double RECOVERY_SECONDS = 120;
 
     private final Timetable timetable;
-    private final BitSet held;
+    private BitSet held;
     private final BitSet standby;
-    private final int stripes;
+    private final Layout layout;
+    private final Budget replyRoom;
     private final DoubleSupplier clock;
     private final ViewerLeases leases;
     private final PendingQueries pending = new PendingQueries();
@@ -62,25 +63,26 @@ public final class Dispatcher {
             Timetable timetable,
             BitSet held,
             BitSet standby,
-            int stripes,
+            Layout layout,
             Admission admission,
-            StreamCounts streams,
+            Room room,
             DoubleSupplier clock) {
         this.standby = standby;
         troubleAt = clock.getAsDouble();
         occupiedAt = troubleAt;
         this.timetable = timetable;
         this.held = held;
-        this.stripes = stripes;
+        this.layout = layout;
+        replyRoom = room.replies();
         this.clock = clock;
-        leases = new ViewerLeases(admission, streams);
+        leases = new ViewerLeases(admission, room);
         scheduler = new CycleScheduler(timetable, held, pending);
     }
 
     /** Holds a place for a viewer until the query comes or the lease runs out, or throws a {@link Refusal}. */
     public synchronized void reserve(String fingerprint, Subscriber subscriber) {
         if (!leases.has(fingerprint)) {
-            leases.lease(fingerprint, subscriber, clock.getAsDouble());
+            leases.lease(fingerprint, subscriber, layout.expandedQueryBytes(), clock.getAsDouble());
         }
     }
 
@@ -97,7 +99,7 @@ public final class Dispatcher {
             throw new IllegalArgumentException("the query names a slice that this machine does not hold");
         }
         Viewer viewer = viewers.get(fingerprint);
-        if (viewer != null && !viewer.share.sameAs(query.share())) {
+        if (viewer != null && !viewer.selection.query().sameAs(query.share())) {
             throw new Refusal(409, "malformed", "this secret already has another share");
         }
         double now = clock.getAsDouble();
@@ -112,20 +114,21 @@ public final class Dispatcher {
                 && (now - troubleAt < RECOVERY_SECONDS || query.slices().intersects(standby));
         if (viewer == null) {
             if (resumes) {
-                leases.seat(fingerprint, subscriber);
+                leases.seat(fingerprint, subscriber, layout.expandedQueryBytes());
             } else if (!leased) {
-                leases.lease(fingerprint, subscriber, now);
+                leases.lease(fingerprint, subscriber, layout.expandedQueryBytes(), now);
                 leases.confirm(fingerprint);
             }
             viewer = new Viewer(
                     fingerprint,
-                    query.share(),
+                    Selection.of(layout, query.share()),
                     mask,
                     now - (resumes ? position : Math.min(position, start + Timeouts.LEASE_TIME.toSeconds())),
                     false);
         }
         BitSet added = (BitSet) query.slices().clone();
         added.andNot(viewer.owed);
+        promise(fingerprint, added.cardinality());
         if (resumes) {
             viewer.resumed.or(added);
         }
@@ -134,23 +137,45 @@ public final class Dispatcher {
         }
     }
 
-    /** Queues the shares of one request for blocks, all or none, and returns the name of each. */
-    public synchronized List<String> commitBatch(Subscriber subscriber, List<PirQuery> shares, int maxWaiting) {
-        if (pending.size() + shares.size() > maxWaiting) {
+    /** Queues the replies of one request for blocks, all or none, and returns the name of each. */
+    public synchronized List<String> commitBatch(
+            Subscriber subscriber, List<Selection> selections, long expandedBytes, int maxWaiting) {
+        if (held.isEmpty()) {
+            throw new IllegalArgumentException("this machine does not hold the blocks");
+        }
+        if (pending.size() + selections.size() > maxWaiting) {
             throw Refusal.full(timetable.startupDelaySeconds());
         }
         String batch = UUID.randomUUID() + "/";
         List<String> names =
-                IntStream.range(0, shares.size()).mapToObj(i -> batch + i).toList();
-        leases.seat(names.getLast(), subscriber);
+                IntStream.range(0, selections.size()).mapToObj(i -> batch + i).toList();
+        leases.seat(names.getLast(), subscriber, expandedBytes);
+        promise(names.getLast(), selections.size());
         double now = clock.getAsDouble();
-        for (int i = 0; i < shares.size(); i++) {
+        for (int i = 0; i < selections.size(); i++) {
             queue(
-                    new Viewer(names.get(i), shares.get(i), null, now + timetable.startupDelaySeconds(), true),
+                    new Viewer(names.get(i), selections.get(i), null, now + timetable.startupDelaySeconds(), true),
                     held,
                     now);
         }
         return names;
+    }
+
+    /** Makes room for so many replies. If there is none, a viewer who is owed nothing loses its place. */
+    private void promise(String fingerprint, int replies) {
+        try {
+            replyRoom.take((long) replies * layout.replyBytes());
+        } catch (Refusal full) {
+            if (!viewers.containsKey(fingerprint)) {
+                leases.release(fingerprint);
+            }
+            throw full;
+        }
+    }
+
+    /** From now on takes queries only for these of its slices. */
+    public synchronized void hold(BitSet slices) {
+        held = slices;
     }
 
     private void queue(Viewer viewer, BitSet slices, double now) {
@@ -215,6 +240,7 @@ public final class Dispatcher {
     }
 
     private void forget(Viewer viewer, int slice) {
+        replyRoom.giveBack(viewer.owed.get(slice) ? layout.replyBytes() : 0);
         viewer.forget(slice);
         pending.removeIfServed(viewer);
         if (viewer.owed.isEmpty()) {
@@ -274,7 +300,7 @@ public final class Dispatcher {
         Task task = last == null
                 ? new Task(pass, pending.take(pass), 0)
                 : new Task(pass, last.viewers(), last.stripe() + 1);
-        if (task.stripe() + 1 == stripes) {
+        if (task.stripe() + 1 == layout.stripes()) {
             scheduler.finish(pass);
         } else {
             running.put(pass.slice(), task);

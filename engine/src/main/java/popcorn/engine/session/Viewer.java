@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import popcorn.core.protocol.MaskKey;
 import popcorn.core.schedule.Arrivals;
 import popcorn.engine.storage.ReplyStore.Reply;
-import popcorn.pir.PirQuery;
 
 /** What a machine knows of one viewer who has sent a query. Guarded by the {@link Dispatcher}. */
 public final class Viewer {
@@ -19,7 +18,7 @@ public final class Viewer {
     private static final int MAX_COPIES = 8;
 
     final String fingerprint;
-    public final PirQuery share;
+    public final Selection selection;
     final @Nullable MaskKey mask;
 
     /** When the object's first chunk plays, or played. */
@@ -69,9 +68,9 @@ public final class Viewer {
         }
     }
 
-    Viewer(String fingerprint, PirQuery share, @Nullable MaskKey mask, double playbackAt, boolean attended) {
+    Viewer(String fingerprint, Selection selection, @Nullable MaskKey mask, double playbackAt, boolean attended) {
         this.fingerprint = fingerprint;
-        this.share = share;
+        this.selection = selection;
         this.mask = mask;
         this.playbackAt = playbackAt;
         this.attended = attended;

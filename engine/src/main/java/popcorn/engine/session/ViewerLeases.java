@@ -16,25 +16,27 @@ final class ViewerLeases {
     /** Oldest first. */
     private final SequencedMap<String, Double> leasedAt = new LinkedHashMap<>();
 
-    private final Map<String, String> subscriberOf = new HashMap<>();
-    private final StreamCounts streams;
+    private final Map<String, Seat> seats = new HashMap<>();
+    private final Room room;
 
-    ViewerLeases(Admission admission, StreamCounts streams) {
-        this.streams = streams;
+    private record Seat(String subscriber, long queryBytes) {}
+
+    ViewerLeases(Admission admission, Room room) {
+        this.room = room;
         this.admission = admission;
     }
 
     boolean has(String fingerprint) {
-        return subscriberOf.containsKey(fingerprint);
+        return seats.containsKey(fingerprint);
     }
 
     boolean isEmpty() {
-        return subscriberOf.isEmpty();
+        return seats.isEmpty();
     }
 
     /** Throws a {@link Refusal} if the machine, or the subscriber, has no room. */
-    void lease(String fingerprint, Subscriber subscriber, double now) {
-        seat(fingerprint, subscriber);
+    void lease(String fingerprint, Subscriber subscriber, long queryBytes, double now) {
+        seat(fingerprint, subscriber, queryBytes);
         if (!admission.admit(now)) {
             release(fingerprint);
             throw Refusal.full(admission.nextOpening() - now);
@@ -42,10 +44,16 @@ final class ViewerLeases {
         leasedAt.put(fingerprint, now);
     }
 
-    /** Gives a place past the machine's limits, but not past the subscriber's. */
-    void seat(String fingerprint, Subscriber subscriber) {
-        streams.add(subscriber);
-        subscriberOf.put(fingerprint, subscriber.name());
+    /** Gives a place past the limits on a batch, but not past the subscriber's or the machine's memory. */
+    void seat(String fingerprint, Subscriber subscriber, long queryBytes) {
+        room.streams().add(subscriber);
+        try {
+            room.queries().take(queryBytes);
+        } catch (Refusal full) {
+            room.streams().remove(subscriber.name());
+            throw full;
+        }
+        seats.put(fingerprint, new Seat(subscriber.name(), queryBytes));
     }
 
     /** Makes a lease last. Returns false if there was none. */
@@ -58,9 +66,10 @@ final class ViewerLeases {
         if (at != null) {
             admission.release(at);
         }
-        String subscriber = subscriberOf.remove(fingerprint);
-        if (subscriber != null) {
-            streams.remove(subscriber);
+        Seat seat = seats.remove(fingerprint);
+        if (seat != null) {
+            room.streams().remove(seat.subscriber());
+            room.queries().giveBack(seat.queryBytes());
         }
     }
 

@@ -3,11 +3,13 @@ package popcorn.engine.storage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
 import popcorn.engine.kernel.RowSource;
+import popcorn.pir.ring.Pages;
 
 /**
  * A stripe of every volume, as the disk left it in a buffer. Each piece is checksummed just after the kernel has had it, so
@@ -87,6 +89,30 @@ public final class StoredStripe implements RowSource {
             part = (part + 1) % parts.size();
             rowsLeft = parts.get(part).rows;
         }
+    }
+
+    /** For a kernel that takes rows in any order: checks the whole stripe, of so many tiles, and then gives it by pages. */
+    public Pages verifiedPages(int tiles) throws SliceFile.DamagedException {
+        parts.forEach(each -> each.longs.position(tiles * each.rows * ROW_LONGS));
+        verify();
+        return (row, page, into) -> {
+            int index = 0;
+            int local = row;
+            while (local >= parts.get(index).rows) {
+                local -= parts.get(index++).rows;
+            }
+            Part volume = parts.get(index);
+            int count = Math.min(Layout.PAGE_TILES, tiles - page * Layout.PAGE_TILES);
+            for (int i = 0; i < count; i++) {
+                int tile = page * Layout.PAGE_TILES + i;
+                volume.stored.get(
+                        (tile * volume.rows + local) * Layout.TILE_BYTES,
+                        into,
+                        i * Layout.TILE_BYTES,
+                        Layout.TILE_BYTES);
+            }
+            Arrays.fill(into, count * Layout.TILE_BYTES, into.length, (byte) 0);
+        };
     }
 
     /** Throws unless every row has been read, and was what was packed. */

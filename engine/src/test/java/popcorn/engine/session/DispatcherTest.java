@@ -9,6 +9,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -35,9 +36,9 @@ class DispatcherTest {
             TIMETABLE,
             BitSet.valueOf(new long[] {0b1011}),
             BitSet.valueOf(new long[] {0b1000}),
-            2,
+            new Layout(8, 2, 1, 200, 4, 1),
             new Admission(TIMETABLE),
-            new StreamCounts(),
+            Room.unlimited(),
             () -> now);
     private final List<Outcome> heard = new ArrayList<>();
     private final ReplyMemory memory = new ReplyMemory(1000);
@@ -92,9 +93,9 @@ class DispatcherTest {
                 timetable,
                 BitSet.valueOf(new long[] {0b10}),
                 new BitSet(),
-                1,
+                Layout.of(8, 2, 100, 2),
                 new Admission(timetable),
-                new StreamCounts(),
+                Room.unlimited(),
                 () -> now);
         standby.commit("first", Subscriber.ANYONE, query(-5000, 0b10), null);
         assertThat(standby.poll()).isNotNull();
@@ -209,5 +210,26 @@ class DispatcherTest {
         dispatcher.expire();
         assertThat(memory.usedBytes() + dispatcher.viewerCount()).isZero();
         assertThat(dispatcher.poll()).isNull();
+    }
+
+    @Test
+    void aMachinePromisesNoMoreMemoryOrRepliesThanItHasAndGetsBothBack() {
+        Layout layout = Layout.of(8, 1, 100, 4);
+        var room = new Room(2 * layout.expandedQueryBytes(), 3L * layout.replyBytes());
+        BitSet all = BitSet.valueOf(new long[] {0b1111});
+        var machine = new Dispatcher(TIMETABLE, all, all, layout, new Admission(TIMETABLE), room, () -> now);
+        BiConsumer<String, Integer> ask =
+                (viewer, slices) -> machine.commit(viewer, Subscriber.ANYONE, query(0, slices), null);
+
+        ask.accept("a", 0b11);
+        assertThatThrownBy(() -> ask.accept("b", 0b11)).hasMessage("at capacity");
+        ask.accept("b", 0b1);
+        machine.acknowledge("a", 0);
+        assertThatThrownBy(() -> ask.accept("c", 0b1)).hasMessage("at capacity");
+        machine.cancel("a");
+        machine.cancel("b");
+        ask.accept("c", 0b111);
+
+        assertThat(machine.viewerCount()).isOne();
     }
 }

@@ -53,6 +53,6 @@ public record QuerySharing(int domains, int collusionTolerance, boolean relay) {
     }
 
     public String guarantee() {
-        return new Guarantee(Guarantee.XOR, domains, collusionTolerance).sentence();
+        return new Guarantee("xor", domains, collusionTolerance).sentence();
     }
 }

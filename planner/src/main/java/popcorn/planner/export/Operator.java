@@ -255,7 +255,7 @@ record Operator(
                                 : Math.round(plan.library().objectSeconds()
                                         + plan.workload().startupDelaySeconds())),
                 spare,
-                needs.peers(),
+                needs.maskers(),
                 needs.receiptKey(),
                 plan.scheme().collusionTolerance(),
                 plan.library().minAnonymity(),

@@ -110,7 +110,7 @@ final class ServerSuite {
         whole += server.cpuSeconds();
         double kernelAfter = onServersCore(kernel, batch);
         Layout layout = library.collection().layout();
-        double gigabits = 8e-9 * (LAST_MARK - FIRST_MARK) * batch * layout.rows() * layout.replyBytes();
+        double gigabits = 8e-9 * (LAST_MARK - FIRST_MARK) * batch * layout.rows() * layout.rowBytes();
         double diskSeconds = 0;
         for (Volume.File file : library.manifest().files()) {
             diskSeconds += 8.0

@@ -17,7 +17,7 @@ import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.units.Durations;
 import popcorn.engine.measure.Crowd;
-import popcorn.engine.measure.LoopbackCertificate;
+import popcorn.engine.tls.SelfSignedCertificate;
 import popcorn.server.vertx.ListenerConfig;
 
 /** A library's first object server as it is deployed, a process with TLS and tokens, but pinned to some cores. */
@@ -42,7 +42,7 @@ final class TlsServer implements AutoCloseable {
         this.tokenKey = tokenKey;
         cores = seat.cores();
         manifest = library.readManifest().manifest();
-        tls = LoopbackCertificate.write(Files.createTempDirectory(scratch, "tls"));
+        tls = SelfSignedCertificate.write(Files.createTempDirectory(scratch, "tls"));
         process = seat.builder(List.of(
                         "bin/popcorn",
                         "serve",

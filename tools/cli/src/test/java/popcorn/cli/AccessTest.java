@@ -47,8 +47,8 @@ import popcorn.core.library.LibraryFolder;
 import popcorn.core.protocol.Query;
 import popcorn.core.protocol.Routes;
 import popcorn.core.protocol.ViewerSecret;
-import popcorn.pir.seal.SealPir;
-import popcorn.pir.seal.SealRetrieval;
+import popcorn.pir.Retrieval;
+import popcorn.pir.seal.PagePir;
 import popcorn.pir.voprf.Voprf;
 import popcorn.server.auth.Subscriber;
 import popcorn.server.vertx.ListenerConfig;
@@ -68,7 +68,7 @@ class AccessTest {
     private static Workbench bench;
     private static LibraryFolder library;
     private static Fleet fleet;
-    private static SealPir scheme;
+    private static PagePir scheme;
     private final SecureRandom random = new SecureRandom();
 
     @BeforeAll
@@ -80,7 +80,7 @@ class AccessTest {
                 "POPCORN_JAVA_OPTS",
                 Workbench.QUICK_JVM + " -Xmx192m -XX:MaxDirectMemorySize=96m -XX:+ExitOnOutOfMemoryError");
         fleet.start();
-        scheme = new SealPir(SealFinder.get(), 40);
+        scheme = new PagePir(SealFinder.get(), 40);
     }
 
     @AfterAll
@@ -189,10 +189,13 @@ class AccessTest {
         var opened = new ArrayList<Integer>();
         // The same evaluation with a query for each record in turn: all that one reply holds, and each a free retry.
         for (int record = 0; record < truth.size(); record++) {
-            try (var fetch = new SealRetrieval(scheme, record)) {
-                byte[] reply =
-                        askKey(bearer, evaluation.blinded(), fetch.query()).body();
-                byte[] wrapped = fetch.decode(Arrays.copyOfRange(reply, Voprf.ANSWER_BYTES, reply.length))
+            try (Retrieval fetch = scheme.retrieve(record, random)) {
+                byte[] reply = askKey(
+                                bearer,
+                                evaluation.blinded(),
+                                fetch.queries().getFirst().bytes())
+                        .body();
+                byte[] wrapped = fetch.decode(List.of(Arrays.copyOfRange(reply, Voprf.ANSWER_BYTES, reply.length)))
                         .orElseThrow();
                 byte[] pad = evaluation
                         .finish(fleet.manifest.evaluationKey(), Arrays.copyOf(reply, Voprf.ANSWER_BYTES))

@@ -114,9 +114,10 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "jdk.incubator.vector..,popcorn.engine.kernel", "com.sun.jna..,popcorn.pir.seal",
+        "jdk.incubator.vector..,popcorn.engine.kernel popcorn.pir.ring popcorn.pir.simd",
+                "com.sun.jna..,popcorn.pir.seal",
         "io.vertx.ext.web..,popcorn.server.vertx",
-                "java.net.http..,popcorn.client.internal.transport popcorn.server.auth"
+                "java.net.http..,popcorn.client.internal.transport popcorn.server.auth popcorn.server.http"
     })
     void aLibraryThatASeamHidesHasOneHome(String library, String home) {
         noClasses()
@@ -133,7 +134,7 @@ class ArchitectureTest {
             delimiter = ';',
             value = {
                 "popcorn.pir..;java\\.net\\..*|java\\.nio\\.(file|channels)\\..*|java\\.io\\.(RandomAccess)?File.*",
-                "popcorn.core..;java\\.net\\.(?!URI).*",
+                "popcorn.core..;java\\.net\\.(?!URI|Socket$|Inet4?Address|UnknownHost).*",
                 // The wall. The fetching side cannot name a title or a check, and the decoding side cannot reach a
                 // connection.
                 "popcorn.client.internal.fetch..;popcorn\\.client\\.(?!internal\\.(fetch|transport|wall|ClientFailure)).*|.*(Listing|ChunkCipher|ContentKey|Retrieval|Voprf.*)",

@@ -93,7 +93,7 @@ class EndToEndTest {
         assertThat(servers).noneMatch(ProcessHandle::isAlive);
         assertThat(folder.resolve("client.json")).doesNotExist();
         assertThat(Files.readString(folder.resolve("up.log")))
-                .contains("noise budget")
+                .contains("SEAL 4.", "kernel: ")
                 .doesNotContain("Exception", "error", "SEVERE");
     }
 

@@ -115,7 +115,7 @@ final class Fleet implements AutoCloseable {
                     "--revocations=" + id + "-revoked.json",
                     "--stop-with-stdin"));
             if (manifest.domainOf(id)
-                    .filter(domain -> domain.role().needs().peers())
+                    .filter(domain -> domain.role().needs().maskers())
                     .isPresent()) {
                 command.add("--peers=" + manifest.domains().getLast().name() + ".json");
             }

@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import popcorn.core.BadInputException;
 import popcorn.core.Generation;
 import popcorn.core.VerificationException;
+import popcorn.core.concurrent.Clock;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.config.RevocationList;
 import popcorn.core.config.Tokens;
@@ -25,12 +26,18 @@ import popcorn.core.crypto.SealFinder;
 import popcorn.core.crypto.SigningKey;
 import popcorn.core.crypto.SigningKeys;
 import popcorn.core.io.Json;
+import popcorn.core.io.Staged;
 import popcorn.core.layout.Layout;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.mp4.Box;
 import popcorn.core.mp4.Fragment;
 import popcorn.core.mp4.Movie;
+import popcorn.core.peers.Announcement;
+import popcorn.core.peers.PeerAssignment;
+import popcorn.core.peers.PeerList;
+import popcorn.core.peers.SliceSet;
+import popcorn.core.protocol.Batches;
 import popcorn.core.protocol.MaskKey;
 import popcorn.core.protocol.Query;
 import popcorn.core.protocol.Receipt;
@@ -39,8 +46,13 @@ import popcorn.core.units.Bytes;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Money;
 import popcorn.core.units.Quantity;
-import popcorn.pir.seal.SealPir;
-import popcorn.pir.seal.SealRetrieval;
+import popcorn.engine.origin.ApprovedPeers;
+import popcorn.engine.peer.PeerDuty;
+import popcorn.engine.tls.SelfSignedCertificate;
+import popcorn.pir.PirQuery;
+import popcorn.pir.Retrieval;
+import popcorn.pir.batch.ModuloCode;
+import popcorn.pir.seal.PagePir;
 import popcorn.pir.seal.SealTable;
 import popcorn.pir.voprf.Voprf;
 import popcorn.plan.Plan;
@@ -49,6 +61,7 @@ import popcorn.planner.catalog.Hints;
 import popcorn.planner.input.yaml.YamlFile;
 import popcorn.planner.scenario.ScenarioReader;
 import popcorn.server.auth.Subscriber;
+import popcorn.server.auth.Tickets;
 import popcorn.server.http.Refusal;
 import popcorn.server.store.Index;
 import popcorn.server.store.Recipe;
@@ -67,10 +80,37 @@ public final class FuzzTargets {
     /** {@code seed} is a sound input, from which the fuzzer finds its way in. */
     record Target(String name, Callable<byte[]> seed, Parser parser) {}
 
+    /** A sound exchange with a key server of protocol 1. */
     private static final class Keys {
-        static final SealTable TABLE = new SealTable(SealFinder.get(), new byte[SealPir.RECORD_BYTES]);
-        static final SealRetrieval FETCH = new SealRetrieval(TABLE.scheme(), 0);
-        static final byte[] REPLY = TABLE.answer(FETCH.query());
+        static final PagePir SCHEME = new PagePir(SealFinder.get(), 1);
+        static final byte[] TABLE = new byte[PagePir.RECORD_BYTES];
+        static final Retrieval FETCH = SCHEME.retrieve(0, new SecureRandom());
+        static final byte[] REPLY = SCHEME.answer(TABLE, FETCH.queries().getFirst());
+    }
+
+    /** Likewise for a slice, of enough rows that its query has a Galois key. */
+    private static final class Rows {
+        static final Layout SLICE = Layout.of(8, 1, 100, 1);
+        static final SealTable TABLE =
+                new SealTable(SLICE.homomorphic(new ModuloCode(8, 1)), new byte[8 * SLICE.sealedBytes()]);
+        static final Retrieval FETCH = SLICE.pir().retrieve(0, new SecureRandom());
+        static final byte[] QUERY =
+                new Query(0, BitSet.valueOf(new byte[] {1}), FETCH.queries().getFirst()).toWire(SLICE);
+        static final byte[] REPLY = TABLE.answer(FETCH.queries().getFirst());
+    }
+
+    private static final String SECRET = "a".repeat(64);
+    private static final Announcement.Holding HOLDING = new Announcement.Holding(
+            new Generation("a".repeat(32)), List.of(new SliceSet(BitSet.valueOf(new byte[] {5}))));
+
+    private static String certificate() throws IOException {
+        try (Staged folder = Staged.scratch(Path.of(System.getProperty("java.io.tmpdir")))) {
+            return Files.readString(SelfSignedCertificate.write(folder.path()).certificate());
+        }
+    }
+
+    private static byte[] json(Object document) {
+        return Json.writeCompact(document).getBytes(UTF_8);
     }
 
     static final List<Target> ALL = List.of(
@@ -92,8 +132,59 @@ public final class FuzzTargets {
             new Target(
                     "key-query",
                     () -> new byte[8],
-                    malformed(bytes -> Keys.TABLE.answer(patched(Keys.FETCH.query(), bytes)))),
-            new Target("key-reply", () -> new byte[8], bytes -> Keys.FETCH.decode(patched(Keys.REPLY, bytes))),
+                    malformed(bytes -> Keys.SCHEME.answer(
+                            Keys.TABLE,
+                            new PirQuery(patched(Keys.FETCH.queries().getFirst().bytes(), bytes))))),
+            new Target("key-reply", () -> new byte[8], bytes -> Keys.FETCH.decode(List.of(patched(Keys.REPLY, bytes)))),
+            new Target(
+                    "homomorphic-query",
+                    () -> new byte[8],
+                    malformed(bytes -> Rows.TABLE.answer(Query.fromWire(Rows.SLICE, patched(Rows.QUERY, bytes))
+                            .share()))),
+            new Target(
+                    "homomorphic-reply",
+                    () -> new byte[8],
+                    bytes -> Rows.FETCH.decode(List.of(patched(Rows.REPLY, bytes)))),
+            new Target(
+                    "batch-header",
+                    () -> ("4;" + "a".repeat(32)).getBytes(UTF_8),
+                    malformed(bytes -> Batches.ofKeys(Batches.code(text(bytes), 300, Batches.MAX_KEYS)))),
+            new Target(
+                    "announcement",
+                    () -> json(new Announcement(1, SECRET, certificate(), 8443, 1000, List.of(HOLDING))),
+                    malformed(Announcement::parse)),
+            new Target(
+                    "assignment",
+                    () -> json(new PeerAssignment(
+                            1,
+                            SECRET,
+                            1,
+                            KEY.verifyingKey().base64(),
+                            HOLDING,
+                            List.of(HOLDING.generation()),
+                            "203.0.113.7",
+                            PeerAssignment.Standing.LISTED)),
+                    bytes -> new PeerDuty(Clock.system()).accept(PeerAssignment.parse(bytes, "x"))),
+            new Target(
+                    "peer-list",
+                    () -> json(new PeerList(
+                            1,
+                            List.of(new PeerList.Peer(
+                                    "2001:db8::1",
+                                    8443,
+                                    certificate(),
+                                    "ticket",
+                                    HOLDING.slices().getFirst())))),
+                    bytes ->
+                            PeerList.parse(bytes, "x").usableFrom("example.org").forEach(PeerList.Peer::uri)),
+            new Target(
+                    "ticket",
+                    () -> ("Bearer " + Tickets.issue(SECRET, new byte[16], Instant.EPOCH)).getBytes(UTF_8),
+                    bytes -> Tickets.admit(SECRET, text(bytes), Instant.EPOCH)),
+            new Target(
+                    "approved-peers",
+                    () -> (SECRET + " # a friend\n").getBytes(UTF_8),
+                    bytes -> ApprovedPeers.parse(text(bytes), "x")),
             new Target(
                     "evaluation",
                     () -> Arrays.copyOf(
@@ -235,7 +326,7 @@ public final class FuzzTargets {
             return input;
         }
         byte[] result = sound.clone();
-        int at = ByteBuffer.wrap(input).getChar() % result.length;
+        int at = (int) (((long) ByteBuffer.wrap(input).getChar() * result.length) >> Character.SIZE);
         System.arraycopy(input, 2, result, at, Math.min(input.length - 2, result.length - at));
         return result;
     }

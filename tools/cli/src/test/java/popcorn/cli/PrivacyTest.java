@@ -112,7 +112,7 @@ class PrivacyTest {
                 .hasSize(4)
                 .doesNotHaveDuplicates();
         assertThat(seen.stream()
-                        .filter(exchange -> exchange.is("POST", "/key"))
+                        .filter(exchange -> exchange.is("POST", "/keys"))
                         .map(exchange -> Arrays.hashCode(exchange.request())))
                 .hasSize(2)
                 .doesNotHaveDuplicates();
@@ -122,8 +122,9 @@ class PrivacyTest {
     @Test
     void aSpoiledKeyReplyIsCaughtAndChangesNothingOnTheWire() {
         tap.tamper = exchange -> {
-            if (exchange.is("POST", "/key")) {
-                exchange.response()[Voprf.ANSWER_BYTES + 4096 * 5 + 3] ^= 1;
+            if (exchange.is("POST", "/keys")) {
+                // A key is 16 coefficients of 18 bits, and this is the second.
+                exchange.response()[Voprf.ANSWER_BYTES + 36 + 1] ^= 1;
             }
             return exchange;
         };

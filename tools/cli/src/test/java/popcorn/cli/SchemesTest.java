@@ -151,8 +151,8 @@ class SchemesTest {
                         .hasSameBinaryContentAs(folder.resolve("films").resolve(title.name()));
                 assertThat(seen.stream().filter(exchange -> exchange.is("POST", "/batch")))
                         .hasSize(2);
-                assertThat(seen.stream().filter(exchange -> exchange.is("POST", "/key")))
-                        .hasSize(open ? 0 : title.parts());
+                assertThat(seen.stream().filter(exchange -> exchange.is("POST", "/keys")))
+                        .hasSize(open ? 0 : 1);
                 shapesByClass
                         .computeIfAbsent(title.parts(), parts -> new HashSet<>())
                         .add(Wiretap.shapes(seen));

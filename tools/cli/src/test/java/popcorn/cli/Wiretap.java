@@ -36,6 +36,7 @@ import popcorn.core.protocol.Routes;
 import popcorn.core.scheme.DeliveryScheme;
 import popcorn.core.units.Bytes;
 import popcorn.engine.ObjectServer;
+import popcorn.engine.origin.Origin;
 import popcorn.keyserver.KeyServer;
 import popcorn.server.generations.GenerationLoader;
 import popcorn.server.vertx.ListenerConfig;
@@ -162,9 +163,11 @@ final class Wiretap implements AutoCloseable {
                                         library.readManifest().manifest().mode() instanceof DeliveryScheme.Relayed
                                                 ? 100_000_000
                                                 : 100_000),
+                                new Bytes(1 << 28),
                                 library.root(),
                                 domains.getLast(),
-                                receiptKey(id.substring(0, id.indexOf('-'))))));
+                                receiptKey(id.substring(0, id.indexOf('-'))),
+                                Origin.Policy.OPEN)));
         try {
             if (old != null) {
                 old.close();

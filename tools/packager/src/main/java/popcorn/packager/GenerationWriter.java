@@ -66,7 +66,8 @@ record GenerationWriter(Plan plan, SigningKeys keys, boolean keepKeys, long afte
                                     objects.volumes(),
                                     objects.titles());
                         })
-                        .toList());
+                        .toList(),
+                null);
         library.writeManifest(
                 SignedManifest.sign(manifest, keys.main()), keys.main().verifyingKey());
         return manifest;

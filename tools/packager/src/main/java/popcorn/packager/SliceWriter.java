@@ -71,7 +71,7 @@ final class SliceWriter {
             var rows = new ArrayList<Sealing>();
             for (int object = 0; object < layout.objects(); object++) {
                 for (int piece = 0; piece < layout.rowsPerObject(); piece++) {
-                    rows.add(band.skip(chunk(object, slice, begun), piece * layout.replyBytes()));
+                    rows.add(band.skip(chunk(object, slice, begun), piece * layout.rowBytes()));
                 }
             }
             MessageDigest digest = Sha256.digest();
@@ -121,8 +121,7 @@ final class SliceWriter {
 
         /** Takes from every row its part of the stripes from {@code firstStripe} on. */
         void fill(List<Sealing> rows, int firstStripe) throws IOException {
-            int length =
-                    Math.min(rowBytes, layout.replyBytes() - firstStripe * layout.stripeTiles() * Layout.TILE_BYTES);
+            int length = Math.min(rowBytes, layout.rowBytes() - firstStripe * layout.stripeTiles() * Layout.TILE_BYTES);
             int tiles = Math.ceilDiv(length, Layout.TILE_BYTES);
             for (int firstRow = 0; firstRow < rows.size(); firstRow += group.length) {
                 int count = Math.min(group.length, rows.size() - firstRow);

@@ -1,19 +1,17 @@
 package popcorn.client.internal.decode;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
@@ -23,7 +21,6 @@ import popcorn.core.ObjectId;
 import popcorn.core.crypto.ChunkCipher;
 import popcorn.core.crypto.ContentKey;
 import popcorn.core.crypto.Sha256;
-import popcorn.core.crypto.VerifyingKey;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.Listing;
 import popcorn.core.manifest.Manifest;
@@ -31,14 +28,13 @@ import popcorn.core.manifest.PackedCollection;
 import popcorn.core.protocol.Receipt;
 import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.Access;
+import popcorn.core.units.Formats;
 
 /**
- * Opens chunks and spools the title's bytes. It keeps every failure to itself until {@link #verify}. One thread feeds it, and
- * any may ask how far it has come.
+ * Opens chunks and spools the titles' bytes. Of several copies it takes the first that is right. It keeps every failure to
+ * itself until {@link #verify}. One thread feeds it, and any may ask how far it has come.
  */
 public final class ChunkDecoder {
-    private static final int HASH_PIECE_BYTES = 1 << 20;
-
     private final Manifest manifest;
     private final Layout layout;
     private final Timetable timetable;
@@ -47,37 +43,41 @@ public final class ChunkDecoder {
     private final boolean mayStartOnServersWord;
 
     private final List<ObjectId> objects;
-    private final Listing title;
+    private final List<SpooledTitle> titles = new ArrayList<>();
     private final TitleQueries queries;
     private final Spool spool;
     private final PlaybackStats stats;
+    private final Receipts receipts;
     private final Runnable changed;
-    private final Map<Integer, ContentKey> keys = new HashMap<>();
-    private final List<Receipt> receipts = new CopyOnWriteArrayList<>();
-    private final BitSet good = new BitSet();
+
+    /** Peers that sent a wrong copy where another was right, and those that did where none was. */
+    private final Set<String> liars = new ConcurrentSkipListSet<>();
+
+    private final Set<String> suspects = new ConcurrentSkipListSet<>();
+
     private int arrived;
     private int spoiled;
-    private volatile boolean hashed;
+    private boolean unplaced;
 
     /** {@code changed} runs after each chunk. */
-    public ChunkDecoder(
-            Manifest manifest,
-            PackedCollection collection,
-            Listing title,
-            TitleQueries queries,
-            Spool spool,
-            Runnable changed) {
+    public ChunkDecoder(Manifest manifest, TitleQueries queries, Spool spool, Runnable changed) {
         this.manifest = manifest;
-        this.title = title;
         this.queries = queries;
         this.spool = spool;
         this.changed = changed;
+        PackedCollection collection = manifest.collections().get(queries.order.collection());
         layout = collection.layout();
         objects = collection.objects();
         timetable = collection.timetable();
-        mayStartOnServersWord = title.objects(layout) == 1
+        long start = 0;
+        for (Listing title : queries.order.titles()) {
+            titles.add(new SpooledTitle(title, start, layout.chunkBytes(), spool));
+            start += title.bytes();
+        }
+        mayStartOnServersWord = titles.getFirst().listing.objects(layout) == 1
                 && collection.domains().stream().allMatch(domain -> domain.standby() == null);
         stats = new PlaybackStats(timetable.startupDelaySeconds());
+        receipts = new Receipts(manifest.generation());
     }
 
     public long chunks() {
@@ -92,11 +92,13 @@ public final class ChunkDecoder {
         return spoiled > 0;
     }
 
-    /** How many of the title's bytes are verified, without a gap. Public content has only its hash to go by. */
-    public synchronized long readable() {
-        return title.sha256() != null && !hashed
-                ? 0
-                : Math.clamp((long) good.nextClearBit(0) * layout.chunkBytes() - title.offset(), 0, title.bytes());
+    /** How many bytes of one of the order's titles are verified, without a gap. */
+    public long readable(int title) {
+        return titles.get(title).readable();
+    }
+
+    public byte[] read(int title, long position, int length) throws IOException {
+        return spool.read(titles.get(title).start + position, length);
     }
 
     public PlaybackStats stats() {
@@ -104,24 +106,37 @@ public final class ChunkDecoder {
     }
 
     public Receipt.Report report() {
-        return new Receipt.Report(Receipt.Report.FORMAT_VERSION, manifest.generation(), receipts);
+        return receipts.report();
     }
 
-    /** Whether an answer decodes can depend on the title, so a bad one goes the way of any wrong key. */
+    /** The addresses of the peers that sent a wrong copy of what another sent rightly. */
+    public List<String> liars() {
+        return List.copyOf(liars);
+    }
+
     public void accept(Arrival.Key key) {
-        keys.put(
-                key.part(),
-                queries.unwrap(key.part(), key.reply()).orElseGet(() -> ContentKey.fresh(new SecureRandom())));
+        queries.keys.unwrap(key.part(), key.reply());
     }
 
     public void accept(Arrival.Chunk chunk) {
-        int number = numberOf(chunk.part(), chunk.slice());
-        boolean padding = number > 0 && (long) number * layout.chunkBytes() >= title.offset() + title.bytes();
+        SpooledTitle title = titles.getFirst();
+        Listing listing = title.listing;
+        int number = Math.toIntExact((long) chunk.part() * layout.slices() + chunk.slice());
+        boolean padding = number > 0 && (long) number * layout.chunkBytes() >= listing.offset() + listing.bytes();
         stats.arrived(number == 0, padding, chunk.startSeconds(), chunk.wireBytes());
         // A part that only hides the title's length is its first object again.
-        open(chunk.part(), chunk.slice(), chunk.replies(), chunk.part() < title.objects(layout));
+        boolean paddedWithZeros = chunk.part() < listing.objects(layout);
+        List<Optional<byte[]>> opened = chunk.copies().stream()
+                .map(copy -> queries.combine(chunk.part(), copy.replies())
+                        .flatMap(bytes -> open(queries.order.objects().get(chunk.part()), chunk.slice(), bytes))
+                        .filter(content -> !paddedWithZeros
+                                || zeroFrom(
+                                        content, title.within(number, content).limit())))
+                .toList();
+        opened.stream().flatMap(Optional::stream).findFirst().ifPresent(content -> title.write(number, content));
+        count(1, judge(chunk.copies(), copy -> opened.get(copy).isPresent()) ? 0 : 1);
         double now = chunk.startSeconds() + timetable.playsAt(number);
-        if (readable() == title.bytes()) {
+        if (title.readable() == listing.bytes()) {
             stats.safeFrom(now);
         } else if (chunk.restComputed() && chunk.part() == 0 && mayStartOnServersWord) {
             stats.safeFrom(now + timetable.playbackBufferSeconds());
@@ -130,72 +145,105 @@ public final class ChunkDecoder {
 
     /** Opens every block, and keeps what each mirror signed. */
     public void accept(Arrival.Round round) throws IOException {
-        List<Arrival.MirrorAnswer> mirrors = round.answers();
-        for (Arrival.MirrorAnswer mirror : mirrors) {
+        List<Arrival.MirrorAnswer> answers =
+                round.copies().stream().flatMap(copy -> copy.replies().stream()).toList();
+        for (Arrival.MirrorAnswer mirror : answers) {
             mirror.answer().requireWritten();
         }
-        long repliesBytes = (long) queries.parts() * layout.replyBytes();
-        stats.arrived(true, false, round.seconds(), mirrors.size() * repliesBytes);
+        stats.arrived(true, false, round.seconds(), answers.size() * round.repliesBytes());
         stats.safeFrom(round.seconds());
-        List<List<String>> digests = Stream.<List<String>>generate(ArrayList::new)
-                .limit(mirrors.size())
-                .toList();
-        for (int part = 0; part < queries.parts(); part++) {
-            var replies = new ArrayList<byte[]>();
-            for (int i = 0; i < mirrors.size(); i++) {
-                replies.add(mirrors.get(i).answer().read((long) part * layout.replyBytes(), layout.replyBytes()));
-                digests.get(i).add(Sha256.hex(replies.getLast()));
+        int wrong = 0;
+        for (SpooledTitle title : titles) {
+            wrong += title.listing.sha256() == null ? openKeyed(title, round) : openPublic(title, round);
+        }
+        for (Arrival.MirrorAnswer mirror : answers) {
+            if (mirror.key() != null) {
+                receipts.add(
+                        mirror, mirror.key(), (int) (round.repliesBytes() / layout.replyBytes()), layout.replyBytes());
             }
-            // A block also holds other files.
-            open(part, 0, replies, false);
         }
-        for (int i = 0; i < mirrors.size(); i++) {
-            keepReceipt(mirrors.get(i), digests.get(i), repliesBytes);
-        }
+        count(queries.parts(), wrong);
     }
 
-    private void keepReceipt(Arrival.MirrorAnswer mirror, List<String> digests, long signatureAt) throws IOException {
-        Base64.Encoder base64 = Base64.getEncoder();
-        var receipt = new Receipt(
-                mirror.domain(),
-                mirror.machine(),
-                base64.encodeToString(mirror.shares()),
-                digests,
-                base64.encodeToString(mirror.answer().read(signatureAt, VerifyingKey.SIGNATURE_BYTES)));
-        if (!receipt.signedBy(mirror.key(), manifest.generation())) {
-            throw new ClientFailure(
-                    Kind.VERIFICATION,
-                    "machine %s of domain %s did not sign what it sent.".formatted(mirror.machine(), mirror.domain()));
+    /** Each block by its tag. Returns how many had no right copy. */
+    private int openKeyed(SpooledTitle title, Arrival.Round round) throws IOException {
+        int wrong = 0;
+        for (int block = 0; block < title.listing.objects(layout); block++) {
+            var right = new BitSet();
+            for (int copy = 0; copy < round.copies().size(); copy++) {
+                Optional<byte[]> content =
+                        block(title.listing.object() + block, round.copies().get(copy));
+                if (content.isPresent() && right.isEmpty()) {
+                    title.write(block, content.get());
+                }
+                right.set(copy, content.isPresent());
+            }
+            wrong += judge(round.copies(), right::get) ? 0 : 1;
         }
-        receipts.add(receipt);
+        return wrong;
     }
 
-    private int numberOf(int part, int slice) {
-        return Math.toIntExact((long) part * layout.slices() + slice);
+    /** Each whole copy by the file's hash. Returns 1 if none was right. */
+    private int openPublic(SpooledTitle title, Arrival.Round round) throws IOException {
+        var right = new BitSet();
+        for (int copy = 0; copy < round.copies().size(); copy++) {
+            MessageDigest digest = Sha256.digest();
+            boolean opened = true;
+            for (int block = 0; opened && block < title.listing.objects(layout); block++) {
+                Optional<byte[]> content =
+                        block(title.listing.object() + block, round.copies().get(copy));
+                opened = content.isPresent();
+                if (opened) {
+                    digest.update(title.within(block, content.get()));
+                }
+                if (opened && !title.vouchedFor()) {
+                    title.write(block, content.get());
+                }
+            }
+            if (opened && HexFormat.of().formatHex(digest.digest()).equals(title.listing.sha256())) {
+                right.set(copy);
+                title.vouch();
+            }
+        }
+        return judge(round.copies(), right::get) ? 0 : 1;
     }
 
-    private ContentKey keyOf(int part) {
-        return switch (manifest.access()) {
-            case Access.Keyed keyed -> requireNonNull(keys.get(part));
-            case Access.Public open -> ContentKey.ofPublic(objects.get(queries.objectOf(part)));
+    private Optional<byte[]> block(int object, Arrival.Copy<Arrival.MirrorAnswer> copy) throws IOException {
+        OptionalInt bucket = queries.lastBatch().bucketOf(object);
+        if (bucket.isEmpty()) {
+            unplaced = true;
+            return Optional.empty();
+        }
+        var replies = new ArrayList<byte[]>();
+        for (Arrival.MirrorAnswer mirror : copy.replies()) {
+            replies.add(mirror.answer().read((long) bucket.getAsInt() * layout.replyBytes(), layout.replyBytes()));
+        }
+        return queries.lastBatch().decode(object, replies).flatMap(bytes -> open(object, 0, bytes));
+    }
+
+    private Optional<byte[]> open(int object, int slice, byte[] sealed) {
+        Optional<ContentKey> key = switch (manifest.access()) {
+            case Access.Keyed keyed -> queries.keys.of(object);
+            case Access.Public open -> Optional.of(ContentKey.ofPublic(objects.get(object)));
         };
+        return key.flatMap(known -> new ChunkCipher(objects.get(object), known).open(slice, sealed));
     }
 
-    private void open(int part, int slice, List<byte[]> replies, boolean paddedWithZeros) {
-        int chunk = numberOf(part, slice);
-        long start = (long) chunk * layout.chunkBytes() - title.offset();
-        int from = Math.clamp(-start, 0, layout.chunkBytes());
-        int to = Math.clamp(title.bytes() - start, from, layout.chunkBytes());
-        Optional<byte[]> content = queries.combine(part, replies)
-                .flatMap(ciphertext ->
-                        new ChunkCipher(objects.get(queries.objectOf(part)), keyOf(part)).open(slice, ciphertext))
-                .filter(bytes -> !paddedWithZeros || zeroFrom(bytes, to));
-        boolean written =
-                content.isPresent() && (from == to || spool.write(start + from, content.get(), from, to - from));
+    /** Notes the peers whose copies were wrong, and says whether any was right. If none was, the key may be at fault instead. */
+    private boolean judge(List<? extends Arrival.Copy<?>> copies, IntPredicate right) {
+        boolean any = IntStream.range(0, copies.size()).anyMatch(right);
+        IntStream.range(0, copies.size())
+                .filter(right.negate())
+                .boxed()
+                .flatMap(copy -> Stream.ofNullable(copies.get(copy).peer()))
+                .forEach(any ? liars::add : suspects::add);
+        return any;
+    }
+
+    private void count(int chunks, int wrong) {
         synchronized (this) {
-            arrived++;
-            spoiled += content.isEmpty() ? 1 : 0;
-            good.set(chunk, written);
+            arrived += chunks;
+            spoiled += wrong;
         }
         changed.run();
     }
@@ -210,24 +258,23 @@ public final class ChunkDecoder {
 
     /** Throws if any chunk was wrong or could not be written. */
     public void verify() throws IOException {
-        if (spoiled()) {
+        if (unplaced || queries.keys.unplaced()) {
             throw new ClientFailure(
                     Kind.VERIFICATION,
-                    "%d of %d chunks failed verification: a server sent a wrong key or wrong data."
-                            .formatted(spoiled, chunks()));
+                    "by rare chance the set did not fit its batch. The servers saw nothing amiss, but would see you ask again.");
+        }
+        if (spoiled()) {
+            String what = titles.getFirst().listing.sha256() == null
+                    ? "%d of %d chunks failed verification: a server sent a wrong key or wrong data."
+                            .formatted(spoiled, chunks())
+                    : "the file failed verification against the manifest: a mirror sent wrong data.";
+            throw new ClientFailure(
+                    Kind.VERIFICATION,
+                    suspects.isEmpty()
+                            ? what
+                            : "%s Every copy came from these peers: %s."
+                                    .formatted(what, Formats.some(List.copyOf(suspects))));
         }
         spool.requireWritten();
-        if (title.sha256() != null) {
-            MessageDigest digest = Sha256.digest();
-            for (long at = 0; at < title.bytes(); at += HASH_PIECE_BYTES) {
-                digest.update(spool.read(at, (int) Math.min(HASH_PIECE_BYTES, title.bytes() - at)));
-            }
-            hashed = HexFormat.of().formatHex(digest.digest()).equals(title.sha256());
-            if (!hashed) {
-                throw new ClientFailure(
-                        Kind.VERIFICATION,
-                        "the file failed verification against the manifest: a mirror sent wrong data.");
-            }
-        }
     }
 }

@@ -16,9 +16,9 @@ final class ClearVideo extends PiecewiseInputStream {
     private byte[] key = new byte[0];
     private @Nullable Movie movie;
 
-    ClearVideo(Download download) {
+    ClearVideo(Download download, int title) {
         this.download = download;
-        encrypted = download.bytes();
+        encrypted = download.bytes(title);
     }
 
     @Override

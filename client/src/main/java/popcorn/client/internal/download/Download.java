@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.client.internal.decode.ChunkDecoder;
+import popcorn.client.internal.decode.Order;
 import popcorn.client.internal.decode.PlaybackStats;
 import popcorn.client.internal.decode.TitleQueries;
 import popcorn.client.internal.fetch.FetchContext;
@@ -26,14 +30,17 @@ import popcorn.client.internal.wall.Spool;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.concurrent.Signal;
 import popcorn.core.concurrent.Tasks;
+import popcorn.core.crypto.SealFinder;
+import popcorn.core.layout.Layout;
 import popcorn.core.manifest.Listing;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
-import popcorn.core.scheme.Access;
-import popcorn.pir.PirScheme;
+import popcorn.core.protocol.Batches;
+import popcorn.pir.seal.SealContext;
+import popcorn.pir.voprf.Voprf;
 
 /**
- * One title on its way to disk. It has two threads, which nothing but {@link #cancel} disturbs. The fetching one owns the
+ * One title, or one set of them, on its way to disk. It has two threads, which nothing but {@link #cancel} disturbs. The fetching one owns the
  * connections, and closes them after its last request whatever the decoding one is doing.
  */
 public final class Download {
@@ -46,7 +53,7 @@ public final class Download {
     private final Clock clock;
 
     private final PackedCollection collection;
-    private final Listing listing;
+    private final List<Listing> listings;
     private final boolean withdrawn;
     private final long startNanos;
     private final Spool spool;
@@ -65,32 +72,32 @@ public final class Download {
     private volatile @Nullable Throwable failure;
     private volatile boolean ended;
 
-    /** Asks for the allowance, and starts both threads. With no setting, the link decides the rung. Spools go in {@code spoolFolder}. */
+    /**
+     * The viewer's choices, apart from the titles.
+     *
+     * @param rung null to let the link decide
+     * @param usePeers false to fetch from the service's own machines alone
+     */
+    public record Settings(@Nullable RungChoice rung, boolean usePeers, Path spoolFolder) {}
+
+    /** Asks for the allowance, and starts both threads. Several titles must be of one length class, in a library that fetches sets. */
     public static Download start(
-            Environment environment,
-            Deployment deployment,
-            Catalog.Entry chosen,
-            @Nullable RungChoice setting,
-            Path spoolFolder)
+            Environment environment, Deployment deployment, List<Catalog.Entry> chosen, Settings settings)
             throws IOException, InterruptedException {
         Manifest known = deployment.catalog().manifest();
-        switch (known.access()) {
-            // Before the timetable begins, and before anything is sent, since it may load SEAL or fail to.
-            case Access.Keyed keyed -> {
-                PirScheme unused = environment
-                        .keyScheme()
-                        .apply(chosen.collection().layout().objects());
-            }
-            case Access.Public open -> {}
+        // Before the timetable begins, and before anything is sent, since loading these takes time and may fail.
+        if (known.evaluationKey() != null || known.guarantee().domains() == 1) {
+            SealContext unusedSeal = SealFinder.get();
+            var unusedCurve = new Voprf.Request(new byte[0], new SecureRandom());
         }
-        Spool spool = environment.spools().create(spoolFolder);
+        Spool spool = environment.spools().create(settings.spoolFolder());
         ServerPool servers = deployment.openServers();
         try {
-            RungChoice rung = setting != null
-                    ? setting
+            RungChoice rung = settings.rung() != null
+                    ? settings.rung()
                     : RungChoice.Link.measure(
                             known, servers, environment.random().get());
-            return new Download(environment, deployment, chosen, rung, servers, spool, spoolFolder);
+            return new Download(environment, deployment, chosen, rung, servers, spool, settings);
         } catch (IOException | InterruptedException | RuntimeException e) {
             try (spool) {
                 servers.close();
@@ -102,45 +109,64 @@ public final class Download {
     private Download(
             Environment environment,
             Deployment deployment,
-            Catalog.Entry chosen,
+            List<Catalog.Entry> chosen,
             RungChoice rung,
             ServerPool servers,
             Spool spool,
-            Path spoolFolder)
+            Settings settings)
             throws IOException, InterruptedException {
         this.spool = spool;
         clock = environment.clock();
         startNanos = clock.nanoTime();
         Catalog catalog = deployment.askAllowance(servers);
         Manifest manifest = catalog.manifest();
-        Catalog.Selection selection = catalog.select(chosen, rung.rungOf(manifest));
-        collection = manifest.collections().get(selection.collection());
-        int objects = collection.layout().objects();
-        withdrawn = selection.listing().isEmpty();
-        listing = selection.listing().orElse(DECOY);
+        var selections = new ArrayList<Catalog.Selection>();
+        for (Catalog.Entry entry : chosen) {
+            selections.add(catalog.select(entry, rung.rungOf(manifest)));
+        }
+        Order order = orderOf(manifest, selections);
+        collection = manifest.collections().get(order.collection());
+        withdrawn =
+                selections.stream().anyMatch(selection -> selection.listing().isEmpty());
+        listings = order.titles();
         changed = clock.newSignal();
         inbox = new Inbox(clock, MAX_WAITING_BYTES);
-        queries = new TitleQueries(
-                manifest,
-                selection.collection(),
-                listing,
-                selection.parts(),
-                () -> environment.keyScheme().apply(objects),
-                environment.random().get());
-        decoder = new ChunkDecoder(manifest, collection, listing, queries, spool, changed::signal);
+        queries = new TitleQueries(manifest, order, environment.random().get());
+        decoder = new ChunkDecoder(manifest, queries, spool, changed::signal);
         Fetcher fetcher = Fetcher.of(
                 new FetchContext(
                         catalog.signed(),
-                        selection.collection(),
+                        order.collection(),
+                        settings.usePeers(),
                         servers,
                         queries,
                         inbox,
                         environment.random().get(),
                         startNanos),
                 deployment.config().receiptKeys(),
-                () -> environment.spools().create(spoolFolder));
+                () -> environment.spools().create(settings.spoolFolder()));
         interruptFetching = clock.startThread("popcorn-fetch", () -> fetch(fetcher, servers));
         Runnable unused = clock.startThread("popcorn-decode", this::decode);
+    }
+
+    private static Order orderOf(Manifest manifest, List<Catalog.Selection> selections) throws ClientFailure {
+        int number = selections.getFirst().collection();
+        Layout layout = manifest.collections().get(number).layout();
+        List<Listing> titles = selections.stream()
+                .map(selection -> selection.listing().orElse(DECOY))
+                .toList();
+        long parts = selections.stream().mapToLong(Catalog.Selection::parts).sum();
+        if (titles.size() == 1) {
+            return Order.ofTitle(number, layout, titles.getFirst(), (int) parts);
+        }
+        if (!manifest.mode().fetchesSets()
+                || parts > Batches.MAX_SET_BLOCKS
+                || selections.stream().anyMatch(selection -> selection.collection() != number)) {
+            throw new ClientFailure(
+                    Kind.ANONYMITY,
+                    "the library's classes have changed since these titles were listed. Nothing was asked for; list the titles and choose them again.");
+        }
+        return Order.ofSet(number, layout, titles, (int) parts);
     }
 
     private void fetch(Fetcher fetcher, ServerPool servers) {
@@ -152,6 +178,7 @@ public final class Download {
             fetchFailure = e;
         }
         inbox.end();
+        changed.signal();
     }
 
     /** Whatever goes wrong here, it is told only after the last connection has closed. */
@@ -190,8 +217,10 @@ public final class Download {
                 try {
                     decoder.accept(round);
                 } finally {
-                    for (Arrival.MirrorAnswer mirror : round.answers()) {
-                        mirror.answer().close();
+                    for (Arrival.Copy<Arrival.MirrorAnswer> copy : round.copies()) {
+                        for (Arrival.MirrorAnswer mirror : copy.replies()) {
+                            mirror.answer().close();
+                        }
                     }
                 }
             }
@@ -200,7 +229,9 @@ public final class Download {
 
     private void verify() throws IOException {
         if (withdrawn) {
-            throw new ClientFailure(Kind.VERIFICATION, "the title is no longer in the library.");
+            throw new ClientFailure(
+                    Kind.VERIFICATION,
+                    (listings.size() == 1 ? "the title" : "one of the titles") + " is no longer in the library.");
         }
         if (inbox.overflowed()) {
             throw new IOException("this computer could not decrypt and store the title as fast as it came.");
@@ -212,8 +243,9 @@ public final class Download {
         return collection;
     }
 
+    /** The first title's. */
     public Listing listing() {
-        return listing;
+        return listings.getFirst();
     }
 
     /** How many objects are fetched. */
@@ -234,9 +266,9 @@ public final class Download {
         return clock.secondsSince(startNanos);
     }
 
-    /** Reads bytes of the title that the decoder has called readable. */
+    /** Reads bytes of the first title that the decoder has called readable. */
     public byte[] read(long position, int length) throws IOException {
-        return spool.read(position, length);
+        return decoder.read(0, position, length);
     }
 
     /** Whether a connection may still be open. */
@@ -297,13 +329,14 @@ public final class Download {
         }
     }
 
-    /** The title as a player takes it: its bytes, or a video without its Common Encryption. */
-    public InputStream content() {
-        return listing.video() == null ? bytes() : new ClearVideo(this);
+    /** One of the titles as a player takes it: its bytes, or a video without its Common Encryption. */
+    public InputStream content(int title) {
+        return listings.get(title).video() == null ? bytes(title) : new ClearVideo(this, title);
     }
 
-    /** The title's bytes as they are verified. A failure is held back until the last request has been made. */
-    InputStream bytes() {
+    /** A title's bytes as they are verified. A failure is held back until the last request has been made. */
+    InputStream bytes(int title) {
+        Listing listing = listings.get(title);
         return new PiecewiseInputStream() {
             private long position;
 
@@ -314,7 +347,7 @@ public final class Download {
                     if (position == listing.bytes() && position > 0) {
                         return Optional.empty();
                     }
-                    if (!await(() -> decoder.readable() > position)) {
+                    if (!await(() -> decoder.readable(title) > position)) {
                         result();
                         return Optional.empty();
                     }
@@ -322,7 +355,8 @@ public final class Download {
                     Thread.currentThread().interrupt();
                     throw new InterruptedIOException("interrupted; the download goes on");
                 }
-                byte[] piece = spool.read(position, (int) Math.min(64 << 10, decoder.readable() - position));
+                byte[] piece =
+                        decoder.read(title, position, (int) Math.min(64 << 10, decoder.readable(title) - position));
                 position += piece.length;
                 return Optional.of(piece);
             }

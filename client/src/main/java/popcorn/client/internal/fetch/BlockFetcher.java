@@ -1,10 +1,15 @@
 package popcorn.client.internal.fetch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -15,20 +20,26 @@ import popcorn.client.internal.transport.Retry;
 import popcorn.client.internal.transport.ServerConnection;
 import popcorn.client.internal.transport.Transport;
 import popcorn.client.internal.wall.Arrival;
+import popcorn.client.internal.wall.Queries;
 import popcorn.client.internal.wall.Spool;
 import popcorn.core.concurrent.Tasks;
 import popcorn.core.crypto.VerifyingKey;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.DomainPlacement;
+import popcorn.core.peers.PeerList;
+import popcorn.core.protocol.Batches;
 import popcorn.core.protocol.Routes;
 import popcorn.core.protocol.Timeouts;
 import popcorn.core.units.Durations;
 import popcorn.pir.PirQuery;
 
-/** Fetches all of a file's blocks with one request to each mirror. The answers go to disk whole. */
+/** Fetches all the blocks of a file, or of a set, with one request to each mirror or peer. The answers go to disk whole. */
 public final class BlockFetcher implements Fetcher {
     /** A mirror is given a minute, and so many times what the plan's rate would take. */
     private static final int SLOWEST = 20;
+
+    /** A peer is given the startup delay and so many times that, since the origin can stand in for it. */
+    private static final int SLOWEST_PEER = 4;
 
     private static final int KEYS_AT_ONCE = 2;
 
@@ -36,7 +47,7 @@ public final class BlockFetcher implements Fetcher {
     private final Map<String, VerifyingKey> receiptKeys;
     private final Spools spools;
     private final Layout layout;
-    private final List<Integer> parts;
+    private final int parts;
 
     /** Makes room for one answer. */
     public interface Spools {
@@ -48,7 +59,7 @@ public final class BlockFetcher implements Fetcher {
         this.receiptKeys = receiptKeys;
         this.spools = spools;
         layout = context.collection().layout();
-        parts = IntStream.range(0, context.queries().parts()).boxed().toList();
+        parts = context.queries().parts();
     }
 
     /** If a mirror is down, a spare domain takes its place, and all get fresh shares. */
@@ -69,39 +80,79 @@ public final class BlockFetcher implements Fetcher {
     /** Returns false if a mirror was down. */
     private boolean attempt(List<DomainPlacement> domains, Map<String, ClientFailure> down)
             throws IOException, InterruptedException {
-        var mirrors = new ArrayList<Arrival.MirrorAnswer>();
+        var opened = new ArrayList<Arrival.MirrorAnswer>();
         try {
+            Queries.Batch batch = context.queries().batch();
             for (DomainPlacement domain : domains) {
-                mirrors.add(choose(domain));
+                opened.add(choose(domain, batch.queries().get(opened.size())));
             }
-            for (int part : parts) {
-                List<PirQuery> shares = context.queries().shares(part);
-                for (int i = 0; i < shares.size(); i++) {
-                    System.arraycopy(
-                            shares.get(i).bytes(),
-                            0,
-                            mirrors.get(i).shares(),
-                            part * layout.shareBytes(),
-                            layout.shareBytes());
-                }
-            }
-            if (!onAll(mirrors, down, this::confirm) || !onAll(mirrors, down, this::ask)) {
+            List<Arrival.MirrorAnswer> mirrors = List.copyOf(opened);
+            if (!onAll(mirrors, down, this::confirm)) {
                 return false;
             }
-            Tasks.limited(context.clock(), parts, KEYS_AT_ONCE, context::fetchKey);
+            List<Arrival.Copy<Arrival.MirrorAnswer>> copies = askPeers(mirrors.getFirst(), batch, opened);
+            if (copies.isEmpty()) {
+                if (!onAll(mirrors, down, mirror -> ask(mirror, batch))) {
+                    return false;
+                }
+                copies = List.of(new Arrival.Copy<>(null, mirrors));
+            }
+            Tasks.limited(
+                    context.clock(),
+                    IntStream.iterate(0, first -> first < parts, first -> first + Batches.MAX_KEYS)
+                            .boxed()
+                            .toList(),
+                    KEYS_AT_ONCE,
+                    first -> context.fetchKeys(first, Math.min(Batches.MAX_KEYS, parts - first)));
             context.arrivals()
                     .accept(new Arrival.Round(
-                            List.copyOf(mirrors), context.clock().secondsSince(context.startNanos())));
-            mirrors.clear();
+                            copies, batch.repliesBytes(), context.clock().secondsSince(context.startNanos())));
+            copies.forEach(copy -> opened.removeAll(copy.replies()));
             return true;
         } finally {
-            for (Arrival.MirrorAnswer abandoned : mirrors) {
-                abandoned.answer().close();
+            for (Arrival.MirrorAnswer unused : opened) {
+                unused.answer().close();
             }
         }
     }
 
-    private Arrival.MirrorAnswer choose(DomainPlacement domain) throws IOException {
+    /** The copies that came whole and in time. Room for each is added to {@code opened}. */
+    private List<Arrival.Copy<Arrival.MirrorAnswer>> askPeers(
+            Arrival.MirrorAnswer origin, Queries.Batch batch, List<Arrival.MirrorAnswer> opened)
+            throws IOException, InterruptedException {
+        if (context.replication() == 0) {
+            return List.of();
+        }
+        var answers = new LinkedHashMap<PeerList.Peer, Arrival.MirrorAnswer>();
+        for (PeerDirectory.Listed listed : new PeerDirectory(context).current()) {
+            if (listed.slices().get(0) && answers.size() < context.replication()) {
+                opened.add(new Arrival.MirrorAnswer(
+                        origin.domain(), listed.address().getAuthority(), null, origin.shares(), spools.create()));
+                answers.put(listed.peer(), opened.getLast());
+            }
+        }
+        Duration limit = Durations.ofSeconds(
+                context.collection().timetable().startupDelaySeconds() + SLOWEST_PEER * plannedSeconds());
+        Set<PeerList.Peer> whole = ConcurrentHashMap.newKeySet();
+        Tasks.all(context.clock(), List.copyOf(answers.keySet()), peer -> {
+            try {
+                Request request = PeerSession.withTicket(request(origin, batch, limit), peer);
+                if (send(context.servers().peer(peer), request, requireNonNull(answers.get(peer)), batch)
+                                .status()
+                        == 200) {
+                    whole.add(peer);
+                }
+            } catch (ClientFailure missing) {
+                // The origin is asked if all are.
+            }
+        });
+        answers.keySet().retainAll(whole);
+        return answers.values().stream()
+                .map(answer -> new Arrival.Copy<>(answer.machine(), List.of(answer)))
+                .toList();
+    }
+
+    private Arrival.MirrorAnswer choose(DomainPlacement domain, PirQuery query) throws IOException {
         VerifyingKey key = receiptKeys.get(domain.name());
         if (key == null) {
             throw new ClientFailure(
@@ -112,12 +163,7 @@ public final class BlockFetcher implements Fetcher {
         String machine = domain.placement()
                 .getFirst()
                 .get(context.random().nextInt(context.manifest().lanes()));
-        return new Arrival.MirrorAnswer(
-                domain.name(),
-                machine,
-                key,
-                new byte[Math.multiplyExact(parts.size(), layout.shareBytes())],
-                spools.create());
+        return new Arrival.MirrorAnswer(domain.name(), machine, key, query.bytes(), spools.create());
     }
 
     private boolean onAll(
@@ -147,30 +193,48 @@ public final class BlockFetcher implements Fetcher {
                         context.request("GET", Routes.DIGEST).answeredWithin(Timeouts.POLL));
     }
 
-    private void ask(Arrival.MirrorAnswer mirror) throws ClientFailure, InterruptedException {
-        ServerConnection server = server(mirror);
-        long length = (long) parts.size() * layout.replyBytes() + VerifyingKey.SIGNATURE_BYTES;
-        Duration limit = Durations.ofSeconds(
-                60 + (double) SLOWEST * parts.size() * context.collection().objectSeconds());
+    private double plannedSeconds() {
+        return parts * context.collection().objectSeconds();
+    }
+
+    /** XOR's shares need no code, and an older mirror knows of none. */
+    private Request request(Arrival.MirrorAnswer mirror, Queries.Batch batch, Duration limit) {
         Request request = context.request("POST", Routes.BATCH)
                 .withBody(mirror.shares())
-                .expecting(length)
+                .expecting(batch.repliesBytes() + VerifyingKey.SIGNATURE_BYTES)
                 .answeredWithin(limit)
                 .sentWithin(limit);
+        return switch (layout.pirKind()) {
+            case XOR -> request;
+            case HOMOMORPHIC -> request.withHeader(Routes.BATCH_HEADER, batch.header());
+        };
+    }
+
+    /** One exchange. A 200 has its whole answer in the spool. */
+    private static Transport.Head send(
+            ServerConnection server, Request request, Arrival.MirrorAnswer mirror, Queries.Batch batch)
+            throws ClientFailure, InterruptedException {
+        var written = new AtomicLong();
+        Transport.Head head = server.send(request, piece -> {
+            byte[] bytes = new byte[piece.remaining()];
+            piece.get(bytes);
+            mirror.answer().write(written.getAndAdd(bytes.length), bytes, 0, bytes.length);
+        });
+        if (head.status() == 200 && written.get() != batch.repliesBytes() + VerifyingKey.SIGNATURE_BYTES) {
+            throw new ClientFailure(
+                    Kind.VERIFICATION,
+                    "%s of domain %s cut its answer short.".formatted(server.name(), mirror.domain()));
+        }
+        return head;
+    }
+
+    private void ask(Arrival.MirrorAnswer mirror, Queries.Batch batch) throws ClientFailure, InterruptedException {
+        ServerConnection server = server(mirror);
+        Request request = request(mirror, batch, Durations.ofSeconds(60 + SLOWEST * plannedSeconds()));
         for (var retry = new Retry(context.clock(), Retry.PATIENCE); ; ) {
-            var written = new AtomicLong();
-            Transport.Head head = server.send(server.authorised(request), piece -> {
-                byte[] bytes = new byte[piece.remaining()];
-                piece.get(bytes);
-                mirror.answer().write(written.getAndAdd(bytes.length), bytes, 0, bytes.length);
-            });
-            if (head.status() == 200 && written.get() == length) {
-                return;
-            }
+            Transport.Head head = send(server, server.authorised(request), mirror, batch);
             if (head.status() == 200) {
-                throw new ClientFailure(
-                        Kind.VERIFICATION,
-                        "%s of domain %s cut its answer short.".formatted(server.name(), mirror.domain()));
+                return;
             }
             // Fetching many small files in a row runs into the mirror's rate, which is no failure.
             if (head.status() != 429) {

@@ -18,7 +18,7 @@ record DirectReplies(FetchContext context, List<DomainSession> domains) implemen
             }
             tasks.join();
         }
-        return new Replies(
+        return Replies.of(
                 List.of(replies),
                 Stream.of(replies).mapToLong(reply -> reply.length).sum());
     }

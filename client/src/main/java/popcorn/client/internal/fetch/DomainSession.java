@@ -35,9 +35,9 @@ final class DomainSession {
     private final Clock clock;
     private final String domain;
     private final ViewerSecret secret;
-    private final PirQuery share;
+    final PirQuery share;
     private final IntSupplier positionMillis;
-    private final Placement placement;
+    final Placement placement;
     private final Set<String> heardFrom = ConcurrentHashMap.newKeySet();
     private final Set<String> reserved = new ConcurrentSkipListSet<>();
     private volatile @Nullable MaskKey mask;
@@ -192,8 +192,24 @@ final class DomainSession {
                 Holder::lease);
     }
 
+    /** Compares the manifests of the machines that are up, and takes no lease. */
+    void confirm() throws IOException, InterruptedException {
+        Set<String> unused = onThoseUp(
+                placement.machines(),
+                holder -> holder.server().confirm(context.signed().digest(), holder.request("GET", Routes.DIGEST)));
+    }
+
     void commit() throws IOException, InterruptedException {
         offer(placement.machines());
+    }
+
+    /** Asks for slices that peers were to send. Asking for a reply will send the query again, for as long as patience lasts. */
+    void commit(BitSet slices) throws IOException, InterruptedException {
+        try {
+            offer(slices.stream().mapToObj(placement::holderOf).distinct().toList());
+        } catch (ClientFailure refused) {
+            // As if it had been lost.
+        }
     }
 
     /** A query that is lost here is missed, and sent again, when its first reply is asked for. */

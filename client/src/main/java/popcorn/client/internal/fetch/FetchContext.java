@@ -1,6 +1,7 @@
 package popcorn.client.internal.fetch;
 
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.function.Consumer;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.transport.Replicas;
@@ -12,6 +13,7 @@ import popcorn.client.internal.wall.Queries;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
+import popcorn.core.manifest.Peering;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.protocol.Routes;
 import popcorn.core.scheme.Access;
@@ -21,6 +23,7 @@ import popcorn.core.scheme.Access;
  *
  * @param signed the manifest, which is the same for every viewer
  * @param number of the collection to fetch from
+ * @param usePeers whether the viewer allows peers, if the library has any
  * @param arrivals takes what comes, and gives nothing back
  * @param random for lanes, secrets and masks
  * @param startNanos where the timetable begins
@@ -28,6 +31,7 @@ import popcorn.core.scheme.Access;
 public record FetchContext(
         SignedManifest signed,
         int number,
+        boolean usePeers,
         ServerPool servers,
         Queries queries,
         Consumer<Arrival> arrivals,
@@ -52,19 +56,33 @@ public record FetchContext(
                 : request.withHeader(Routes.COLLECTION_HEADER, Integer.toString(number));
     }
 
-    /** Gets a part's key, if the library has keys. A retry repeats the same bytes, so it is not counted again. */
-    void fetchKey(int part) throws ClientFailure, InterruptedException {
+    /** How many peers to ask for each slice; 0 if none are used. */
+    int replication() {
+        Peering peering = manifest().peering();
+        return usePeers && peering != null ? peering.replication() : 0;
+    }
+
+    /** Gets the keys of so many parts, if the library has keys. A retry repeats the same bytes, so it is not counted again. */
+    void fetchKeys(int firstPart, int count) throws ClientFailure, InterruptedException {
         switch (manifest().access()) {
             case Access.Public open -> {}
             case Access.Keyed keyed -> {
                 Replicas server = servers.keyServers(manifest().keyservers());
-                Queries.KeyQuery key = queries.key(part);
-                Request request = request("POST", Routes.KEY)
-                        .withHeader(Routes.BLINDED_HEADER, key.blinded())
-                        .withBody(key.query().bytes())
-                        .expecting(key.replyBytes());
-                arrivals.accept(new Arrival.Key(part, server.insist(server.authorised(request), Retry.PATIENCE)));
+                Request batch = keyRequest(Routes.KEYS, Routes.BATCH_HEADER, queries.keys(firstPart, count));
+                Optional<byte[]> answer = server.insistIfKnown(server.authorised(batch), Retry.PATIENCE);
+                answer.ifPresent(bytes -> arrivals.accept(new Arrival.Key(firstPart, bytes)));
+                for (int part = firstPart; answer.isEmpty() && part < firstPart + count; part++) {
+                    Request one = keyRequest(Routes.KEY, Routes.BLINDED_HEADER, queries.protocolOneKey(part));
+                    arrivals.accept(new Arrival.Key(part, server.insist(server.authorised(one), Retry.PATIENCE)));
+                }
             }
         }
+    }
+
+    private Request keyRequest(String leaf, String header, Queries.KeyQuery query) {
+        return request("POST", leaf)
+                .withHeader(header, query.header())
+                .withBody(query.body().bytes())
+                .expecting(query.answerBytes());
     }
 }

@@ -18,7 +18,8 @@ public interface Fetcher {
      */
     static Fetcher of(FetchContext context, Map<String, VerifyingKey> receiptKeys, BlockFetcher.Spools spools) {
         return switch (context.manifest().mode()) {
-            case DeliveryScheme.Direct direct -> new StreamFetcher(context, DirectReplies::new);
+            case DeliveryScheme.Direct direct ->
+                new StreamFetcher(context, context.replication() == 0 ? DirectReplies::new : PeeredReplies::new);
             case DeliveryScheme.Relayed relayed -> new StreamFetcher(context, RelayedReplies::new);
             case DeliveryScheme.Blocks blocks -> new BlockFetcher(context, receiptKeys, spools);
         };

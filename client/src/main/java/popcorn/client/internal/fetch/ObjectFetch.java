@@ -65,10 +65,11 @@ final class ObjectFetch {
     void run() throws IOException, InterruptedException {
         try (var tasks = new Tasks(clock)) {
             reserve();
+            path.start(tasks, this::positionMillis);
             Tasks.all(clock, domains, DomainSession::commit);
             context.arrivals().accept(new Arrival.Admitted());
             tasks.fork(() -> {
-                context.fetchKey(part);
+                context.fetchKeys(part, 1);
                 hasKey = true;
                 progress.signal();
             });
@@ -77,16 +78,18 @@ final class ObjectFetch {
             tasks.join();
         } catch (IOException | InterruptedException | RuntimeException e) {
             Tasks.all(clock, domains, DomainSession::cancel);
+            path.end();
             throw e;
         }
         Tasks.all(clock, domains, DomainSession::finish);
+        path.end();
     }
 
     /** A viewer in mid-film does not take no for an answer so soon. */
     private void reserve() throws IOException, InterruptedException {
         for (var retry = new Retry(clock, part == 0 ? Duration.ZERO : Retry.PATIENCE); ; ) {
             try {
-                Tasks.all(clock, domains, DomainSession::reserve);
+                path.reserve(clock, domains);
                 return;
             } catch (ClientFailure e) {
                 if (e.kind() == Kind.VERIFICATION) {
@@ -116,12 +119,12 @@ final class ObjectFetch {
                 .accept(new Arrival.Chunk(
                         part,
                         slice,
-                        replies.byDomain(),
+                        replies.copies(),
                         clock.secondsSince(context.startNanos())
                                 - part * context.collection().objectSeconds()
                                 - timetable.playsAt(slice),
                         replies.wireBytes(),
-                        domains.stream().allMatch(DomainSession::allComputed)));
+                        path.allComputed(domains)));
         underWay.decrementAndGet();
         progress.signal();
     }

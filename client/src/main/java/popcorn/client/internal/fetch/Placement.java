@@ -41,6 +41,14 @@ final class Placement {
         return slices;
     }
 
+    synchronized void need(BitSet slices, boolean wanted) {
+        slices.stream().forEach(slice -> needed.set(slice, wanted));
+    }
+
+    synchronized boolean needs(int slice) {
+        return needed.get(slice);
+    }
+
     synchronized void received(int slice) {
         needed.clear(slice);
     }

@@ -27,7 +27,7 @@ final class RelayedReplies implements ReplyPath {
     @Override
     public Replies fetch(int slice) throws IOException, InterruptedException {
         byte[] masked = new ReplyPoller(context, slice).await(() -> poll(slice));
-        return new Replies(
+        return Replies.of(
                 List.of(
                         mask.stream(context.manifest().generation(), slice).apply(ByteBuffer.wrap(masked)),
                         new byte[masked.length]),

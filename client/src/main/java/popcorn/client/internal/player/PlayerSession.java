@@ -111,7 +111,7 @@ public final class PlayerSession {
 
     /** Each entry is two boxes: ftyp and moov, or moof and mdat. It is 0 until both have arrived. */
     private int nextLength() throws IOException {
-        long readable = download.decoder().readable();
+        long readable = download.decoder().readable(0);
         int length = 0;
         for (int box = 0; box < 2; box++) {
             if (indexed + length + Box.HEADER_BYTES > readable) {
@@ -138,7 +138,7 @@ public final class PlayerSession {
     }
 
     public Optional<byte[]> key() throws IOException {
-        return download.decoder().readable() < Movie.KEY_BYTES
+        return download.decoder().readable(0) < Movie.KEY_BYTES
                 ? Optional.empty()
                 : Optional.of(download.read(0, Movie.KEY_BYTES));
     }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -22,9 +23,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
-import org.jspecify.annotations.Nullable;
-import popcorn.core.config.ClientConfig;
 import popcorn.core.config.PinnedCa;
+import popcorn.core.config.PinnedCertificate;
 import popcorn.core.protocol.Timeouts;
 
 /** HTTP/1.1 on the JDK's client, with each operator's own authority pinned. */
@@ -39,27 +39,33 @@ public final class HttpTransport implements Transport {
     private static final class Pool implements Connections {
         private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
-        /** By authority; the empty text stands for none. */
-        private final Map<String, HttpClient> clients = new HashMap<>();
+        private final Map<Trust, HttpClient> clients = new HashMap<>();
 
         /** A redirect could lead a share to another domain, and a proxy would see every share. */
-        private synchronized HttpClient clientFor(@Nullable String ca) {
-            return clients.computeIfAbsent(Objects.requireNonNullElse(ca, ""), pem -> {
+        private synchronized HttpClient clientFor(Trust trust) {
+            return clients.computeIfAbsent(trust, key -> {
                 HttpClient.Builder builder = HttpClient.newBuilder()
                         .executor(threads)
                         .version(HttpClient.Version.HTTP_1_1)
                         .followRedirects(HttpClient.Redirect.NEVER)
                         .proxy(HttpClient.Builder.NO_PROXY)
                         .connectTimeout(Timeouts.POLL);
-                return (pem.isEmpty() ? builder : builder.sslContext(PinnedCa.context(pem))).build();
+                return switch (trust) {
+                    case Trust.None none -> builder.build();
+                    case Trust.Authority authority ->
+                        builder.sslContext(PinnedCa.context(authority.pem())).build();
+                    case Trust.Exactly peer ->
+                        builder.sslContext(PinnedCertificate.context(peer.pem()))
+                                .build();
+                };
             });
         }
 
         /** The request has no timeout of its own, since that covers the body from Java 26 on, and before only the head. */
         @Override
-        public Head send(ClientConfig.Endpoints operator, URI server, Request request, Consumer<ByteBuffer> sink)
+        public Head send(Trust trust, URI server, Request request, Consumer<ByteBuffer> sink)
                 throws IOException, InterruptedException {
-            HttpClient http = clientFor(operator.ca());
+            HttpClient http = clientFor(trust);
             var begun = new CountDownLatch(1);
             // Not sendAsync, which on a machine of two cores starts a platform thread for every response.
             Future<HttpResponse<Boolean>> exchange = threads.submit(() -> {
@@ -86,6 +92,11 @@ public final class HttpTransport implements Transport {
             } finally {
                 exchange.cancel(true);
             }
+        }
+
+        @Override
+        public synchronized void close(Trust.Exactly peer) {
+            Optional.ofNullable(clients.remove(peer)).ifPresent(HttpClient::shutdown);
         }
 
         @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import popcorn.client.internal.ClientFailure;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.protocol.Timeouts;
@@ -36,6 +37,17 @@ public final class Replicas {
 
     /** Sends the same request until it draws a 200, or it has failed for so long. A request that was itself at fault is not repeated. */
     public byte[] insist(Request request, Duration patience) throws ClientFailure, InterruptedException {
+        return insist(request, patience, false).orElseThrow();
+    }
+
+    /** The same, but nothing if the server is too old to have the route. */
+    public Optional<byte[]> insistIfKnown(Request request, Duration patience)
+            throws ClientFailure, InterruptedException {
+        return insist(request, patience, true);
+    }
+
+    private Optional<byte[]> insist(Request request, Duration patience, boolean mayBeUnknown)
+            throws ClientFailure, InterruptedException {
         for (var retry = new Retry(clock, patience); ; ) {
             ClientFailure failure = null;
             for (int tried = 0, index = current;
@@ -50,9 +62,9 @@ public final class Replicas {
                     continue;
                 }
                 int status = response.status();
-                if (status == 200) {
+                if (status == 200 || (status == 404 && mayBeUnknown)) {
                     current = index;
-                    return response.body();
+                    return Optional.of(response.body()).filter(body -> status == 200);
                 }
                 if (status != 408 && status != 421 && status != 429 && status < 500) {
                     throw server.unexpected(response.head());

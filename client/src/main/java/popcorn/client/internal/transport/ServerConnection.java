@@ -8,13 +8,28 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.protocol.Routes;
 
-/** One server. Every answer is bounded in length and time, and a retry depends on the transport alone. */
-public record ServerConnection(ServerPool pool, ClientConfig.Endpoints operator, String id) {
+/**
+ * One server. Every answer is bounded in length and time, and a retry depends on the transport alone.
+ *
+ * @param name what messages call it
+ * @param audience whose token it is given; null for a peer, which is given none
+ */
+public record ServerConnection(
+        ServerPool pool,
+        String name,
+        URI address,
+        Trust trust,
+        @Nullable String audience) {
+    ServerConnection(ServerPool pool, ClientConfig.Endpoints operator, String id) {
+        this(pool, "machine " + id, requireNonNull(operator.machines().get(id)), Trust.of(operator), operator.name());
+    }
+
     /** A whole answer. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Response(Transport.Head head, byte[] body) {
@@ -23,18 +38,10 @@ public record ServerConnection(ServerPool pool, ClientConfig.Endpoints operator,
         }
     }
 
-    public String name() {
-        return "machine " + id;
-    }
-
-    private URI address() {
-        return requireNonNull(operator.machines().get(id));
-    }
-
     /** Adds the token for this operator, and never another's. */
     public Request authorised(Request request) throws ClientFailure {
         return pool.credentials
-                .tokenFor(operator.name())
+                .tokenFor(requireNonNull(audience))
                 .map(token -> request.withHeader("Authorization", "Bearer " + token))
                 .orElse(request);
     }
@@ -42,7 +49,7 @@ public record ServerConnection(ServerPool pool, ClientConfig.Endpoints operator,
     /** One exchange, whose body goes to {@code sink} as it comes. */
     public Transport.Head send(Request request, Consumer<ByteBuffer> sink) throws ClientFailure, InterruptedException {
         try {
-            return pool.connections.send(operator, address(), request, sink);
+            return pool.connections.send(trust, address, request, sink);
         } catch (IOException e) {
             throw new ClientFailure(
                     Kind.UNAVAILABLE, "cannot reach %s at %s: %s.".formatted(name(), address(), e.getMessage()), e);
@@ -87,6 +94,10 @@ public record ServerConnection(ServerPool pool, ClientConfig.Endpoints operator,
                         "%s wants a token, and ours is missing, expired, revoked or not for this service. Get a current token file."
                                 .formatted(name()));
             case 403 -> new ClientFailure(Kind.DENIED, "this subscriber's quota is used up.");
+            case 413 ->
+                new ClientFailure(
+                        Kind.REFUSED,
+                        "%s does not take so large a request. Fetch fewer titles at once.".formatted(name()));
             case 421 ->
                 new ClientFailure(
                         Kind.UNAVAILABLE,

@@ -9,6 +9,7 @@ import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.config.Tokens;
+import popcorn.core.peers.PeerList;
 
 /** The servers of a client.json, over connections that belong to one download and are closed with it. */
 public final class ServerPool implements AutoCloseable {
@@ -35,6 +36,16 @@ public final class ServerPool implements AutoCloseable {
     /** Looked up within its own domain, so a manifest cannot steer two shares to one operator. */
     public ServerConnection machine(String domain, String id) {
         return new ServerConnection(this, config.domain(domain).orElseThrow(), id);
+    }
+
+    public ServerConnection peer(PeerList.Peer peer) {
+        return new ServerConnection(
+                this, peer.uri().getAuthority(), peer.uri(), new Trust.Exactly(peer.certificate()), null);
+    }
+
+    /** A viewing may pass through hundreds of peers, so each one's connections are closed when it is done with. */
+    public void leave(PeerList.Peer peer) {
+        connections.close(new Trust.Exactly(peer.certificate()));
     }
 
     /** These key servers, with the one that counts for our subscriber first. */

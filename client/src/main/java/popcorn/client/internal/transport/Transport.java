@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import popcorn.core.config.ClientConfig;
 
 /** What carries requests: HTTP, or in tests memory. */
 public interface Transport {
@@ -18,11 +17,13 @@ public interface Transport {
         /**
          * One exchange. The body goes to {@code sink} as it comes.
          *
-         * @param operator whose authority the server must prove itself under
          * @throws IOException with a message that completes "cannot reach the server: "
          */
-        Head send(ClientConfig.Endpoints operator, URI server, Request request, Consumer<ByteBuffer> sink)
+        Head send(Trust trust, URI server, Request request, Consumer<ByteBuffer> sink)
                 throws IOException, InterruptedException;
+
+        /** Closes those to one peer, none of which is in use. */
+        default void close(Trust.Exactly peer) {}
 
         /** Returns once every connection is closed. */
         @Override

@@ -1,6 +1,7 @@
 package popcorn.client.internal.wall;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import popcorn.core.crypto.VerifyingKey;
 
 /** What the fetching side hands over, without having looked into it. */
@@ -13,7 +14,7 @@ public sealed interface Arrival {
     /** Every machine has its query. */
     record Admitted() implements Arrival {}
 
-    /** The key server's answer. It comes before the part's chunks. */
+    /** The key server's answer for the parts from this one on. It comes before their chunks. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Key(int part, byte[] reply) implements Arrival {
         @Override
@@ -23,24 +24,33 @@ public sealed interface Arrival {
     }
 
     /**
-     * The domains' replies for one slice of a stream, in order.
+     * Every copy that came of one slice of a stream.
      *
      * @param startSeconds the earliest that playback could have begun without waiting for it
      * @param wireBytes what was received for it
      * @param restComputed whether the servers have said that the part's other replies all wait ready
      */
-    record Chunk(int part, int slice, List<byte[]> replies, double startSeconds, long wireBytes, boolean restComputed)
+    record Chunk(
+            int part, int slice, List<Copy<byte[]>> copies, double startSeconds, long wireBytes, boolean restComputed)
             implements Arrival {
         @Override
         public long heldBytes() {
-            return replies.stream().mapToLong(reply -> reply.length).sum();
+            return wireBytes;
         }
     }
 
-    /** The mirrors' whole answers, in order, after so many seconds. The receiver closes their spools. */
-    record Round(List<MirrorAnswer> answers, double seconds) implements Arrival {}
+    /** Every copy that came of a batch's answers, each with so many bytes of replies, after so many seconds. The receiver closes their spools. */
+    record Round(List<Copy<MirrorAnswer>> copies, long repliesBytes, double seconds) implements Arrival {}
 
-    /** A mirror's replies to these shares, end to end and followed by its signature. */
+    /**
+     * What decodes together: something from each domain, in order, or from one peer.
+     *
+     * @param peer its address; null if it came from the service's own machines
+     */
+    record Copy<T>(@Nullable String peer, List<T> replies) {}
+
+    /** A mirror's replies to these shares, end to end and followed by its signature. A peer has no key to check that by. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record MirrorAnswer(String domain, String machine, VerifyingKey key, byte[] shares, Spool answer) {}
+    record MirrorAnswer(
+            String domain, String machine, @Nullable VerifyingKey key, byte[] shares, Spool answer) {}
 }

@@ -5,19 +5,33 @@ import popcorn.pir.PirQuery;
 
 /** What the fetching side sends. Nothing that it can learn from here tells one title of a class from another. */
 public interface Queries {
-    /** How many objects to fetch, which is the title's class. */
+    /** How many objects to fetch, which is the title's class, or the set's. */
     int parts();
 
-    /** A share for each domain, in order. Each call draws them afresh. */
+    /** For one part of a stream, a query for each domain, in order. Each call draws them afresh. */
     List<PirQuery> shares(int part);
 
-    /** The request for a part's key. Call it once for each part. */
-    KeyQuery key(int part);
+    /** For all parts at once, likewise. */
+    Batch batch();
+
+    /** The request for the keys of so many parts. Call it once for each. */
+    KeyQuery keys(int firstPart, int count);
+
+    /** The request for one part's key, for a key server that has only protocol 1's route. */
+    KeyQuery protocolOneKey(int part);
 
     /**
-     * A private retrieval of a wrapped key, and the blind evaluation that unwraps it.
+     * Queries for blocks.
      *
-     * @param blinded in hexadecimal
+     * @param header names the batch's code
+     * @param repliesBytes what each domain sends for its query
      */
-    record KeyQuery(PirQuery query, String blinded, int replyBytes) {}
+    record Batch(String header, List<PirQuery> queries, long repliesBytes) {}
+
+    /**
+     * A private retrieval of wrapped keys, and the blind evaluations that unwrap them.
+     *
+     * @param header names the batch's code; in protocol 1 it is the blinded element
+     */
+    record KeyQuery(String header, PirQuery body, int answerBytes) {}
 }

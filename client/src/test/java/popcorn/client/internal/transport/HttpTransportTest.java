@@ -12,7 +12,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
@@ -21,7 +20,6 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import popcorn.core.config.ClientConfig;
 
 /** Against a socket that the test answers by hand. */
 @Timeout(60)
@@ -45,7 +43,7 @@ class HttpTransportTest {
 
     private Future<Transport.Head> send(Request request) {
         return threads.submit(() -> connections.send(
-                new ClientConfig.Endpoints("a", Map.of(), null, null),
+                new Trust.None(),
                 URI.create("http://127.0.0.1:" + listener.getLocalPort()),
                 request,
                 piece -> body.add(UTF_8.decode(piece).toString())));

@@ -14,7 +14,8 @@ class InboxTest {
     void aDecoderThatFallsBehindLosesChunksAndNeverHoldsUpTheSender() {
         var inbox = new Inbox(Clock.system(), 250);
         IntStream.range(0, 10)
-                .forEach(slice -> inbox.accept(new Arrival.Chunk(0, slice, List.of(new byte[100]), 0, 100, false)));
+                .forEach(slice -> inbox.accept(new Arrival.Chunk(
+                        0, slice, List.of(new Arrival.Copy<>(null, List.of(new byte[100]))), 0, 100, false)));
         inbox.accept(new Arrival.Admitted());
         inbox.end();
 

@@ -18,6 +18,7 @@ import popcorn.core.BadInputException;
 import popcorn.core.crypto.VerifyingKey;
 import popcorn.core.io.InputFiles;
 import popcorn.core.io.Json;
+import popcorn.core.layout.PirKind;
 import popcorn.core.protocol.Routes;
 import popcorn.core.scheme.Guarantee;
 
@@ -151,10 +152,10 @@ public record ClientConfig(
                 keys.isEmpty() ? Map.of() : keys.getFirst().machines(),
                 keys.isEmpty() ? null : keys.getFirst().ca(),
                 domains,
-                Guarantee.XOR,
+                PirKind.of(domains.size()).key(),
                 collusionTolerance != null
                         ? collusionTolerance
-                        : highest(files, EndpointFile::collusionTolerance).orElse(domains.size() == 2 ? 1 : null),
+                        : highest(files, EndpointFile::collusionTolerance).orElse(domains.size() <= 2 ? 1 : null),
                 minAnonymity != null
                         ? minAnonymity
                         : highest(files, EndpointFile::minAnonymity).orElse(null));
@@ -209,13 +210,14 @@ public record ClientConfig(
     private void check() {
         VerifyingKey unused = trustedKey();
         keyEndpoints().check();
-        if (domains.size() < 2
+        if (domains.isEmpty()
                 || domains.stream().anyMatch(domain -> domain.machines().isEmpty())) {
-            throw new IllegalArgumentException("it takes at least two domains, each with a machine");
+            throw new IllegalArgumentException("it takes a domain, and each domain a machine");
         }
-        if (collusionTolerance != null && (collusionTolerance < 1 || collusionTolerance >= domains.size())) {
+        int highest = Math.max(1, domains.size() - 1);
+        if (collusionTolerance != null && (collusionTolerance < 1 || collusionTolerance > highest)) {
             throw new IllegalArgumentException("with %d domains the collusion tolerance is from 1 to %d, not %d"
-                    .formatted(domains.size(), domains.size() - 1, collusionTolerance));
+                    .formatted(domains.size(), highest, collusionTolerance));
         }
         if (minAnonymity != null && minAnonymity < 1) {
             throw new IllegalArgumentException("min_anonymity must be at least 1");

@@ -38,9 +38,13 @@ public final class PinnedCa {
     }
 
     public static SSLContext context(String pem) {
+        return context(trust(pem));
+    }
+
+    static SSLContext context(TrustManager... trust) {
         try {
             SSLContext context = SSLContext.getInstance("TLSv1.3");
-            context.init(null, trust(pem), null);
+            context.init(null, trust, null);
             return context;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);

@@ -36,7 +36,7 @@ public final class SealFinder {
             if (!Files.exists(built)) {
                 throw new BadInputException(
                         "Microsoft SEAL's C library (libsealc) was not found. Add the popcorn-natives jar,"
-                                + " or name one in POPCORN_SEAL_LIB.",
+                                + " run Popcorn's libexec/seal to build it, or name one in POPCORN_SEAL_LIB.",
                         notInstalled);
             }
             return open(built);

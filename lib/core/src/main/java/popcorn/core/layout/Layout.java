@@ -3,14 +3,26 @@ package popcorn.core.layout;
 import java.util.List;
 import java.util.stream.IntStream;
 import popcorn.core.crypto.ChunkCipher;
+import popcorn.core.crypto.SealFinder;
 import popcorn.core.units.Formats;
+import popcorn.pir.BatchScheme;
+import popcorn.pir.PirScheme;
+import popcorn.pir.batch.BatchCode;
+import popcorn.pir.batch.ModuloCode;
+import popcorn.pir.batch.RepeatedPir;
+import popcorn.pir.ring.Pages;
+import popcorn.pir.seal.PagePir;
+import popcorn.pir.seal.QueryShape;
+import popcorn.pir.seal.ReplyPage;
 import popcorn.pir.seal.SealPir;
+import popcorn.pir.seal.Selectors;
+import popcorn.pir.seal.TableShape;
 import popcorn.pir.xor.XorPir;
 
 /**
  * The geometry of a collection, or of one of its volumes.
  *
- * <p>A slice is a table of {@link XorPir}, whose records are the sealed chunks at one position of every object.
+ * <p>A slice is a table of a {@link PirScheme}, whose records are the sealed chunks at one position of every object.
  * A slice is stored as tiles: every row's first {@link #TILE_BYTES}, then every row's next, and so on. That is the order
  * in which the kernel reads, and it lets each stripe, a run of tiles, finish its piece of every reply alone.
  *
@@ -19,7 +31,7 @@ import popcorn.pir.xor.XorPir;
  */
 public record Layout(int objects, int domains, int parts, int chunkBytes, int slices, int stripeTiles) {
     public static final int TILE_BYTES = 128;
-    public static final int MAX_OBJECTS = SealPir.MAX_RECORDS;
+    public static final int MAX_OBJECTS = PagePir.MAX_RECORDS;
     public static final int MAX_DOMAINS = 8;
     public static final int MAX_SLICES = 1 << 17;
     public static final int MAX_CHUNK_BYTES = 64 << 20;
@@ -36,9 +48,12 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
     private static final int STRIPE_BYTES = (8 << 20) - 1;
     public static final int WIDEST_STRIPE_TILES = 512;
 
+    /** A homomorphic reply is computed a page at a time, so a stripe is whole pages, and the kernel takes them in pairs. */
+    public static final int PAGE_TILES = Pages.BYTES / TILE_BYTES;
+
     /** The layout for a collusion tolerance of 1. */
     public static Layout of(int objects, int domains, int chunkBytes, int slices) {
-        return of(objects, domains, domains - 1, chunkBytes, slices);
+        return of(objects, domains, Math.max(1, domains - 1), chunkBytes, slices);
     }
 
     /** Stripes are 4 to 8 MiB where the library allows, and a power of two of tiles, which the kernel halves. */
@@ -50,15 +65,31 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
                 rowsPerObject,
                 chunkBytes,
                 slices,
-                Integer.highestOneBit(Math.clamp(STRIPE_BYTES / tileBytes, 1, WIDEST_STRIPE_TILES)));
+                Integer.highestOneBit(
+                        Math.clamp(STRIPE_BYTES / tileBytes, narrowestStripeTiles(domains), WIDEST_STRIPE_TILES)));
+    }
+
+    private static int narrowestStripeTiles(int domains) {
+        return switch (PirKind.of(domains)) {
+            case XOR -> 1;
+            case HOMOMORPHIC -> 2 * PAGE_TILES;
+        };
+    }
+
+    /** The most objects in one collection. */
+    public static int maxObjects(int domains) {
+        return switch (PirKind.of(domains)) {
+            case XOR -> MAX_OBJECTS;
+            case HOMOMORPHIC -> TableShape.MAX_ROWS;
+        };
     }
 
     /** Throws {@link IllegalArgumentException} if a figure read from a file is out of range. */
     public void check() {
-        within("objects", objects, 1, MAX_OBJECTS);
-        within("domains", domains, 2, MAX_DOMAINS);
+        within("domains", domains, 1, MAX_DOMAINS);
+        within("objects", objects, 1, maxObjects(domains));
         if (parts != 1) {
-            within("parts", parts, domains - 1, domains - 1);
+            within("parts", parts, Math.max(1, domains - 1), Math.max(1, domains - 1));
         }
         within("chunk_bytes", chunkBytes, 1, MAX_CHUNK_BYTES);
         within("slices", slices, 1, MAX_SLICES);
@@ -69,6 +100,9 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
                 Math.min(
                         WIDEST_STRIPE_TILES,
                         MAX_STRIPE_GROWTH * of(objects, domains, parts, chunkBytes, slices).stripeTiles));
+        if (stripeTiles % narrowestStripeTiles(domains) != 0) {
+            throw new IllegalArgumentException("stripe_tiles must be a multiple of " + narrowestStripeTiles(domains));
+        }
     }
 
     private static void within(String key, int value, int least, int most) {
@@ -95,8 +129,37 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
         return new Layout(count, domains, parts, chunkBytes, slices, stripeTiles);
     }
 
-    public XorPir pir() {
-        return new XorPir(objects, sealedBytes(), domains, domains - parts);
+    public PirKind pirKind() {
+        return PirKind.of(domains);
+    }
+
+    /** How one object is retrieved. */
+    public PirScheme pir() {
+        return switch (pirKind()) {
+            case XOR -> xor();
+            case HOMOMORPHIC -> homomorphic(new ModuloCode(objects, 1));
+        };
+    }
+
+    /** How several are retrieved in one round. */
+    public BatchScheme pir(BatchCode code) {
+        return switch (pirKind()) {
+            case XOR -> new RepeatedPir(xor(), code.size());
+            case HOMOMORPHIC -> homomorphic(code);
+        };
+    }
+
+    public XorPir xor() {
+        return new XorPir(objects, sealedBytes(), domains, collusionTolerance());
+    }
+
+    public SealPir homomorphic(BatchCode code) {
+        return SealPir.ofRows(SealFinder::get, code, sealedBytes());
+    }
+
+    /** How many domains may pool what they see. One domain is all there are. */
+    public int collusionTolerance() {
+        return Math.max(1, domains - parts);
     }
 
     /** How many rows of a slice hold one object's chunk. */
@@ -105,28 +168,48 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
     }
 
     public int rows() {
-        return pir().rows();
+        return objects * parts;
     }
 
     public int row(int object, int piece) {
-        return pir().row(object, piece);
+        return object * parts + piece;
     }
 
     public int sealedBytes() {
         return chunkBytes + ChunkCipher.TAG_BYTES;
     }
 
-    /** The length of a row, and so of one domain's reply. */
-    public int replyBytes() {
-        return pir().replyBytes();
+    /** The length of a row. */
+    public int rowBytes() {
+        return Math.ceilDiv(sealedBytes(), parts);
     }
 
-    public int shareBytes() {
-        return pir().queryBytes();
+    /** The length of one domain's reply. */
+    public int replyBytes() {
+        return switch (pirKind()) {
+            case XOR -> rowBytes();
+            case HOMOMORPHIC -> Math.ceilDiv(rowBytes(), Pages.BYTES) * ReplyPage.BYTES;
+        };
+    }
+
+    /** The length of one domain's query for one object. */
+    public int queryBytes() {
+        return switch (pirKind()) {
+            case XOR -> xor().queryBytes();
+            case HOMOMORPHIC -> Math.toIntExact(QueryShape.of(objects).bytes());
+        };
+    }
+
+    /** The memory that a machine needs for a viewer's query, beyond its length, for as long as it owes that viewer a reply. */
+    public long expandedQueryBytes() {
+        return switch (pirKind()) {
+            case XOR -> 0;
+            case HOMOMORPHIC -> Selectors.memoryBytes(objects);
+        };
     }
 
     public int tiles() {
-        return Math.ceilDiv(replyBytes(), TILE_BYTES);
+        return Math.ceilDiv(rowBytes(), TILE_BYTES);
     }
 
     public int stripes() {

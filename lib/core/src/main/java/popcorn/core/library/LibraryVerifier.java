@@ -114,7 +114,8 @@ public final class LibraryVerifier {
         return shut;
     }
 
-    private static byte[][] sealedChunks(RandomAccessFile slice, StripeFormat format, int first, int count)
+    /** Those of so many objects, from one of a volume's files. */
+    public static byte[][] sealedChunks(RandomAccessFile slice, StripeFormat format, int first, int count)
             throws IOException {
         Layout layout = format.layout();
         byte[][] chunks = new byte[count][layout.sealedBytes()];
@@ -124,13 +125,13 @@ public final class LibraryVerifier {
             slice.readFully(rows);
             int column = tile * Layout.TILE_BYTES;
             for (int row = 0; row < count * layout.rowsPerObject(); row++) {
-                int at = Math.min(layout.sealedBytes(), row % layout.rowsPerObject() * layout.replyBytes() + column);
+                int at = Math.min(layout.sealedBytes(), row % layout.rowsPerObject() * layout.rowBytes() + column);
                 System.arraycopy(
                         rows,
                         row * Layout.TILE_BYTES,
                         chunks[row / layout.rowsPerObject()],
                         at,
-                        Math.min(Layout.TILE_BYTES, Math.min(layout.replyBytes() - column, layout.sealedBytes() - at)));
+                        Math.min(Layout.TILE_BYTES, Math.min(layout.rowBytes() - column, layout.sealedBytes() - at)));
             }
         }
         return chunks;
@@ -141,11 +142,15 @@ public final class LibraryVerifier {
         Volume.File file = manifest.files().getFirst();
         Layout layout = file.volume().layout();
         StripeFormat format = file.volume().format();
+        if (layout.domains() == 1) {
+            throw new BadInputException(
+                    "this library has one domain, so a wrong file is that domain's doing, and there is nobody to choose between.");
+        }
         faultOf(library, manifest, file).ifPresent(fault -> {
             throw new BadInputException(fault + ", so no mirror can be judged by it.");
         });
         ByteBuffer in = ByteBuffer.wrap(Base64.getDecoder().decode(receipt.shares()));
-        if (in.remaining() != (long) receipt.replySha256().size() * layout.shareBytes()) {
+        if (in.remaining() != (long) receipt.replySha256().size() * layout.queryBytes()) {
             return false;
         }
         List<PirQuery> shares = receipt.replySha256().stream()
@@ -161,7 +166,7 @@ public final class LibraryVerifier {
                     int start = tile * layout.rows() * Layout.TILE_BYTES;
                     int length = Math.min(
                             Layout.TILE_BYTES,
-                            layout.replyBytes() - (stripe * layout.stripeTiles() + tile) * Layout.TILE_BYTES);
+                            layout.rowBytes() - (stripe * layout.stripeTiles() + tile) * Layout.TILE_BYTES);
                     List<byte[]> sums = new XorTable(
                                     tiles, Arrays.copyOfRange(stored, start, start + layout.rows() * Layout.TILE_BYTES))
                             .answer(shares);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,15 @@ public record DomainPlacement(
     /** The slices that a machine serves only when another is lost. */
     public BitSet standingBy(String machine) {
         return slicesOf(Stream.ofNullable(standby).toList()).getOrDefault(machine, new BitSet());
+    }
+
+    /** The slices that a machine serves in the first lane, and so gives to peers. */
+    public BitSet inFirstLane(String machine) {
+        var slices = new BitSet();
+        IntStream.range(0, placement.size())
+                .filter(slice -> placement.get(slice).getFirst().equals(machine))
+                .forEach(slices::set);
+        return slices;
     }
 
     private static SortedMap<String, BitSet> slicesOf(List<List<List<String>>> copies) {

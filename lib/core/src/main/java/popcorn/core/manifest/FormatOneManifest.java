@@ -72,6 +72,7 @@ record FormatOneManifest(
                 keyservers,
                 null,
                 1,
-                List.of(new PackedCollection(layout, plain, domains, List.of(volume), titles)));
+                List.of(new PackedCollection(layout, plain, domains, List.of(volume), titles)),
+                null);
     }
 }

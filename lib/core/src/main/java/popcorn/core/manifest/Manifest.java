@@ -1,5 +1,6 @@
 package popcorn.core.manifest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import popcorn.pir.voprf.Voprf;
  * @param contentId the plan's name for what was packed, by which an update knows its predecessor; null in format 1
  * @param rungs how many bitrates there are
  * @param collections the first length class at each rung from the lowest, then the second, and so on
+ * @param peering null if the library has no peers
  */
 public record Manifest(
         int formatVersion,
@@ -42,7 +44,8 @@ public record Manifest(
         List<String> keyservers,
         @Nullable String contentId,
         int rungs,
-        List<PackedCollection> collections) {
+        List<PackedCollection> collections,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Peering peering) {
     public static final int FORMAT_VERSION = 2;
     public static final int MAX_RUNGS = 8;
     public static final int MAX_COLLECTIONS = 512;
@@ -102,6 +105,7 @@ public record Manifest(
         PackedCollection collection = collections.get(rung);
         return 8.0
                 * mode.repliesDownloaded(collection.layout())
+                * (peering == null ? 1 : peering.replication())
                 * collection.layout().replyBytes()
                 / collection.timetable().requestedAt(1);
     }
@@ -190,6 +194,9 @@ public record Manifest(
         VerifyingKey unused = new VerifyingKey(tokenKey);
         if (evaluationKey != null) {
             Voprf.checkElement(HexFormat.of().parseHex(evaluationKey));
+        }
+        if (peering != null) {
+            peering.check(names.size());
         }
         checkRungs();
     }

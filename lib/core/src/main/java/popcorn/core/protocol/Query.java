@@ -16,7 +16,7 @@ import popcorn.pir.PirQuery;
 public record Query(int positionMillis, BitSet slices, PirQuery share) {
 
     public static int wireBytes(Layout layout) {
-        return Integer.BYTES + bitmapBytes(layout) + layout.shareBytes();
+        return Integer.BYTES + bitmapBytes(layout) + layout.queryBytes();
     }
 
     private static int bitmapBytes(Layout layout) {

@@ -5,12 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.Generation;
 
-/** The paths and headers of protocol version 1. */
+/** The paths and headers of the protocol. */
 public final class Routes {
     public static final String MANIFEST = "/v1/manifest";
     public static final String MANIFEST_DIGEST = "/v1/manifest/digest";
     public static final String ALLOWANCE = "/v1/allowance";
     public static final String PROBE = "/v1/probe";
+    public static final String ANNOUNCE = "/v1/peers";
     public static final String REVOCATIONS = "/v1/revocations";
 
     /** The length of the answer to a {@link #PROBE}. */
@@ -21,7 +22,10 @@ public final class Routes {
     public static final String LEASE = "lease";
     public static final String QUERY = "query";
     public static final String KEY = "key";
+    public static final String KEYS = "keys";
     public static final String BATCH = "batch";
+    public static final String PEERS = "peers";
+    public static final String FILES = "files/";
     public static final String REPLIES = "replies/";
     public static final String MASKED = "masked/";
 
@@ -29,6 +33,8 @@ public final class Routes {
     public static final String COLLECTION_HEADER = "Popcorn-Collection";
     public static final String SIGNATURE_HEADER = "Popcorn-Signature";
     public static final String BLINDED_HEADER = "Popcorn-Blinded";
+    public static final String BATCH_HEADER = "Popcorn-Batch";
+    public static final String MEMBERSHIP_HEADER = "Popcorn-Membership";
     public static final String MASK_HEADER = "Popcorn-Mask";
     public static final String CAPABILITY_HEADER = "Popcorn-Capability";
     public static final String MASKER_HEADER = "Popcorn-Masker";

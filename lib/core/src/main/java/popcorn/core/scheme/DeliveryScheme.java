@@ -22,6 +22,11 @@ public sealed interface DeliveryScheme {
         return layout.domains();
     }
 
+    /** Whether several titles can be fetched together. */
+    default boolean fetchesSets() {
+        return false;
+    }
+
     /** At a constant rate, from every domain. */
     record Direct() implements DeliveryScheme {
         @Override
@@ -78,6 +83,11 @@ public sealed interface DeliveryScheme {
         @Override
         public boolean fits(Layout layout, int domains) {
             return domains >= layout.domains() && layout.slices() == 1;
+        }
+
+        @Override
+        public boolean fetchesSets() {
+            return true;
         }
     }
 

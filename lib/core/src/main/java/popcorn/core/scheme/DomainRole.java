@@ -14,10 +14,10 @@ public enum DomainRole {
     /**
      * What an operator must give a machine besides the library.
      *
-     * @param peers the addresses of the last domain
+     * @param maskers the addresses of the last domain
      * @param receiptKey a key to sign replies with
      */
-    public record Needs(boolean peers, boolean receiptKey) {}
+    public record Needs(boolean maskers, boolean receiptKey) {}
 
     public Needs needs() {
         return switch (this) {

@@ -10,16 +10,18 @@ import popcorn.core.layout.Layout;
  * @param collusionTolerance how many of them may pool what they see
  */
 public record Guarantee(String pir, int domains, int collusionTolerance) {
-    public static final String XOR = "xor";
-
     public static Guarantee of(Layout layout) {
-        return new Guarantee(XOR, layout.domains(), layout.pir().collusionTolerance());
+        return new Guarantee(layout.pirKind().key(), layout.domains(), layout.collusionTolerance());
     }
 
     public String sentence() {
-        return domains == 2
-                ? "Nobody learns which title a viewer fetches unless both domains collude."
-                : "Nobody learns which title a viewer fetches unless %s %d domains collude."
+        return switch (domains) {
+            case 1 ->
+                "Nobody learns which title a viewer fetches, even if every machine colludes, unless the query's 128-bit encryption is broken.";
+            case 2 -> "Nobody learns which title a viewer fetches unless both domains collude.";
+            default ->
+                "Nobody learns which title a viewer fetches unless %s %d domains collude."
                         .formatted(collusionTolerance == 1 ? "any two of the" : "all", domains);
+        };
     }
 }

@@ -73,7 +73,8 @@ public final class SampleManifest {
                         List.of("keyserver-1"),
                         null,
                         rungs,
-                        collections),
+                        collections,
+                        null),
                 KEY);
     }
 }

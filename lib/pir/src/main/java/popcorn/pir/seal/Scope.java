@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import popcorn.pir.ring.Pages;
 
 /** Makes SEAL objects, and frees them all when it is closed. Not safe for concurrent use. */
 final class Scope implements AutoCloseable {
@@ -25,11 +26,12 @@ final class Scope implements AutoCloseable {
         this.api = seal.api;
     }
 
-    /** SEAL would take a freed object for a live one, and bring the JVM down. */
-    void requireOpen() {
+    /** For work with this scope's objects. SEAL would take a freed one for a live one, and bring the JVM down. */
+    Scope nested() {
         if (closed) {
             throw new IllegalStateException("these SEAL objects have been freed");
         }
+        return new Scope(seal);
     }
 
     Pointer own(ToIntFunction<PointerByReference> constructor, Consumer<Pointer> destructor) {
@@ -60,8 +62,28 @@ final class Scope implements AutoCloseable {
     /** Takes only what {@link WireForm#toSeal} made. */
     Pointer loadCiphertext(byte[] saved) {
         Pointer ciphertext = ciphertext();
-        check(api.Ciphertext_Load(ciphertext, seal.context, saved, saved.length, new long[1]));
+        load(ciphertext, saved);
         return ciphertext;
+    }
+
+    void load(Pointer ciphertext, byte[] saved) {
+        check(api.Ciphertext_Load(ciphertext, seal.context, saved, saved.length, new long[1]));
+    }
+
+    /** All {@link Pages#DEGREE} of them. SEAL drops trailing zeros, and saves the rest last. */
+    long[] coefficientsOf(Pointer plaintext) {
+        long[] count = new long[1];
+        check(api.Plaintext_CoeffCount(plaintext, count));
+        long[] size = new long[1];
+        check(api.Plaintext_SaveSize(plaintext, UNCOMPRESSED, size));
+        byte[] saved = new byte[(int) size[0]];
+        check(api.Plaintext_Save(plaintext, saved, saved.length, UNCOMPRESSED, size));
+        long[] coefficients = new long[Pages.DEGREE];
+        WireForm.littleEndian(saved)
+                .position((int) (size[0] - count[0] * Long.BYTES))
+                .asLongBuffer()
+                .get(coefficients, 0, (int) count[0]);
+        return coefficients;
     }
 
     /** Takes only what {@link WireForm#toSeal} made. */
@@ -76,7 +98,7 @@ final class Scope implements AutoCloseable {
         check(api.Ciphertext_SaveSize(ciphertext, UNCOMPRESSED, size));
         byte[] saved = new byte[(int) size[0]];
         check(api.Ciphertext_Save(ciphertext, saved, saved.length, UNCOMPRESSED, size));
-        return Arrays.copyOf(saved, (int) size[0]);
+        return size[0] == saved.length ? saved : Arrays.copyOf(saved, (int) size[0]);
     }
 
     byte[] saveGaloisKeys(Pointer keys) {

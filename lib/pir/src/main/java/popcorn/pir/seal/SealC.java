@@ -33,8 +33,6 @@ interface SealC extends com.sun.jna.Library {
 
     int SEALContext_ParametersSet(Pointer context, byte[] set);
 
-    int SEALContext_FirstParmsId(Pointer context, long[] id);
-
     int KeyGenerator_Create1(Pointer context, PointerByReference generator);
 
     int KeyGenerator_SecretKey(Pointer generator, PointerByReference key);
@@ -62,7 +60,9 @@ interface SealC extends com.sun.jna.Library {
 
     int Plaintext_CoeffCount(Pointer plaintext, long[] count);
 
-    int Plaintext_CoeffAt(Pointer plaintext, long index, long[] coefficient);
+    int Plaintext_SaveSize(Pointer plaintext, byte compression, long[] size);
+
+    int Plaintext_Save(Pointer plaintext, byte[] out, long size, byte compression, long[] written);
 
     int Plaintext_Destroy(Pointer plaintext);
 
@@ -102,12 +102,6 @@ interface SealC extends com.sun.jna.Library {
 
     int Evaluator_ApplyGalois(
             Pointer evaluator, Pointer ciphertext, int element, Pointer keys, Pointer out, @Nullable Pointer pool);
-
-    int Evaluator_TransformToNTT1(Pointer evaluator, Pointer plaintext, long[] id, Pointer out, @Nullable Pointer pool);
-
-    int Evaluator_TransformToNTT2(Pointer evaluator, Pointer ciphertext, Pointer out);
-
-    int Evaluator_TransformFromNTT(Pointer evaluator, Pointer ciphertext, Pointer out);
 
     int Evaluator_ModSwitchToNext1(Pointer evaluator, Pointer ciphertext, Pointer out, @Nullable Pointer pool);
 }

@@ -7,22 +7,32 @@ import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToIntFunction;
+import popcorn.pir.ring.Pages;
 
 /** Microsoft SEAL, set up with the one set of BFV parameters that Popcorn uses. */
 public final class SealContext {
-    static final int DEGREE = 4096;
     static final long PLAIN_MODULUS = 65537;
 
     /** SEAL's 128-bit default for this degree, written out because the wire format depends on it. */
     static final List<Long> PRIMES = List.of(0xffffee001L, 0xffffc4001L, 0x1ffffe0001L);
+
+    static final long FIRST_PRIME = PRIMES.getFirst();
 
     private static final byte BFV = 1;
 
     final SealC api;
     final Pointer context;
     final Pointer evaluator;
+    // A ciphertext as a query has it, as expansion leaves it, and as a reply is decrypted from.
+    final WireForm queryForm;
+    final WireForm selectorForm;
+    final WireForm replyForm;
+
     private final SealVersion version;
+    private final Map<Integer, WireForm> galoisForms = new ConcurrentHashMap<>();
 
     /**
      * Loads SEAL's C library, by its file or by a name that the system knows.
@@ -32,8 +42,8 @@ public final class SealContext {
      */
     public static SealContext load(String library) {
         var seal = new SealContext(Native.load(library, SealC.class));
-        // A scheme of two pages checks each form in which SEAL saves its objects.
-        var unused = new SealPir(seal, SealPir.PAGE_RECORDS + 1);
+        // Every other form in which SEAL saves its objects has been checked.
+        WireForm unused = seal.galoisForm(1);
         return seal;
     }
 
@@ -48,7 +58,7 @@ public final class SealContext {
         Pointer[] moduli = PRIMES.stream()
                 .map(prime -> create(out -> api.Modulus_Create1(prime, out)))
                 .toArray(Pointer[]::new);
-        check(api.EncParams_SetPolyModulusDegree(parameters, DEGREE));
+        check(api.EncParams_SetPolyModulusDegree(parameters, Pages.DEGREE));
         check(api.EncParams_SetCoeffModulus(parameters, moduli.length, moduli));
         check(api.EncParams_SetPlainModulus2(parameters, PLAIN_MODULUS));
         Pointer created = create(out -> api.SEALContext_Create(parameters, (byte) 1, 128, out));
@@ -59,6 +69,23 @@ public final class SealContext {
         }
         context = created;
         evaluator = create(out -> api.Evaluator_Create(created, out));
+        try (var secrets = new Secrets(this);
+                var scope = new Scope(this)) {
+            byte[] sample = secrets.encrypt(1);
+            queryForm = WireForm.ofCiphertext(sample, 2, true);
+            Pointer ciphertext = scope.loadCiphertext(sample);
+            selectorForm = WireForm.ofCiphertext(scope.saveCiphertext(ciphertext), 2, false);
+            SealException.check(api.Evaluator_ModSwitchToNext1(evaluator, ciphertext, ciphertext, null));
+            replyForm = WireForm.ofCiphertext(scope.saveCiphertext(ciphertext), 1, false);
+        }
+    }
+
+    WireForm galoisForm(int levels) {
+        return galoisForms.computeIfAbsent(levels, key -> {
+            try (var secrets = new Secrets(this)) {
+                return WireForm.ofSeededGaloisKeys(secrets.galoisKeys(levels));
+            }
+        });
     }
 
     static Pointer create(ToIntFunction<PointerByReference> constructor) {

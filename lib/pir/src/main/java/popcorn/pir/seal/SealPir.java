@@ -1,69 +1,74 @@
 package popcorn.pir.seal;
 
-import static popcorn.pir.seal.SealException.check;
-
-import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
+import java.util.List;
+import java.util.Optional;
+import java.util.PrimitiveIterator;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.pir.BatchRetrieval;
+import popcorn.pir.BatchScheme;
 import popcorn.pir.PirQuery;
 import popcorn.pir.PirScheme;
 import popcorn.pir.Retrieval;
+import popcorn.pir.batch.BatchCode;
+import popcorn.pir.ring.InnerProducts;
+import popcorn.pir.ring.Pages;
 
 /**
- * What both sides derive from the size of the table. Records lie 256 to a page, one plaintext; a query selects a page.
- * Safe for concurrent use.
+ * Retrieval from one server, of one record or of a batch under a code. Its sizes follow from the table's shape alone, so
+ * SEAL is loaded only for the first query. Safe for concurrent use.
  */
-public final class SealPir implements PirScheme {
-    /** The largest table whose noise budget has been tested. */
-    public static final int MAX_RECORDS = 1 << 18;
+public final class SealPir implements PirScheme, BatchScheme {
+    final Supplier<SealContext> seal;
+    final BatchCode code;
+    final int[][] members;
+    private final TableShape shape;
+    private final QueryShape query;
 
-    public static final int RECORD_BYTES = 32;
-
-    /** A coefficient carries two bytes. */
-    static final int RECORD_COEFFICIENTS = RECORD_BYTES / 2;
-
-    static final int PAGE_RECORDS = SealContext.DEGREE / RECORD_COEFFICIENTS;
-
-    final SealContext seal;
-    final int records;
-    final WireForm selector;
-    final WireForm galoisKeys;
-    final WireForm reply;
-
-    public SealPir(SealContext seal, int records) {
-        if (records < 1 || records > MAX_RECORDS) {
-            throw new IllegalArgumentException("a table has 1 to %d records, not %d".formatted(MAX_RECORDS, records));
-        }
+    private SealPir(
+            Supplier<SealContext> seal,
+            BatchCode code,
+            int recordBytes,
+            BiFunction<List<Integer>, Integer, TableShape> shapes) {
         this.seal = seal;
-        this.records = records;
-        try (var scope = new Scope(seal)) {
-            var secrets = new Secrets(seal, scope);
-            byte[] sample = secrets.encrypt(1, 0);
-            selector = WireForm.ofCiphertext(sample, 2, true);
-            galoisKeys = WireForm.ofSeededGaloisKeys(secrets.galoisKeys(galoisElements()));
-            Pointer small = scope.loadCiphertext(sample);
-            check(seal.api.Evaluator_ModSwitchToNext1(seal.evaluator, small, small, null));
-            reply = WireForm.ofCiphertext(scope.saveCiphertext(small), 1, false);
+        this.code = code;
+        members = code.members();
+        shape = shapes.apply(Stream.of(members).map(bucket -> bucket.length).toList(), recordBytes);
+        query = shape.query();
+        if (shape.noiseMarginBits() <= 0 || Math.max(query.bytes(), shape.replyBytes()) > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    "%d records of %d bytes are too many for homomorphic PIR".formatted(code.records(), recordBytes));
         }
     }
 
-    int pages() {
-        return Math.ceilDiv(records, PAGE_RECORDS);
+    /** For a {@link SealTable}, in whichever shape is cheapest. */
+    public static SealPir ofTable(Supplier<SealContext> seal, BatchCode code, int recordBytes) {
+        return new SealPir(seal, code, recordBytes, TableShape::cheapest);
     }
 
-    /** Each level of expansion doubles the pages that a query can tell apart. */
-    int levels() {
-        return 32 - Integer.numberOfLeadingZeros(pages() - 1);
+    /** For a table that is read from disk a stripe at a time, with a record to a row. */
+    public static SealPir ofRows(Supplier<SealContext> seal, BatchCode code, int recordBytes) {
+        return new SealPir(seal, code, recordBytes, TableShape::ofRows);
     }
 
-    /** The automorphism x to x^element negates the terms whose lowest set bit of degree is {@code level}. */
-    static int galoisElement(int level) {
-        return (SealContext.DEGREE >> level) + 1;
+    public TableShape shape() {
+        return shape;
     }
 
-    int[] galoisElements() {
-        return IntStream.range(0, levels()).map(SealPir::galoisElement).toArray();
+    public BatchCode code() {
+        return code;
+    }
+
+    /** A bucket's rows, out of a table with a record to a row. An empty bucket's one row is never selected. */
+    public Pages rowsOf(int bucket, Pages table) {
+        int[] rows = members[bucket];
+        return (row, page, into) -> table.read(row < rows.length ? rows[row] : 0, page, into);
     }
 
     @Override
@@ -71,24 +76,88 @@ public final class SealPir implements PirScheme {
         return 1;
     }
 
-    /** SEAL draws its own randomness. */
     @Override
-    public Retrieval retrieve(int record, SecureRandom random) {
-        return new SealRetrieval(this, record);
-    }
-
-    @Override
-    public PirQuery readQuery(ByteBuffer in) {
-        return PirQuery.read(in, queryBytes());
+    public int buckets() {
+        return members.length;
     }
 
     @Override
     public int queryBytes() {
-        return selector.wireBytes() + galoisKeys.wireBytes();
+        return (int) query.bytes();
     }
 
     @Override
     public int replyBytes() {
-        return reply.wireBytes();
+        return (int) shape.replyBytes();
+    }
+
+    /** SEAL draws its own randomness. */
+    @Override
+    public BatchRetrieval retrieveAll(List<Integer> records, SecureRandom random) {
+        return new SealRetrieval(this, records);
+    }
+
+    @Override
+    public Retrieval retrieve(int record, SecureRandom random) {
+        BatchRetrieval batch = retrieveAll(List.of(record), random);
+        return new Retrieval() {
+            @Override
+            public List<PirQuery> queries() {
+                return batch.queries();
+            }
+
+            @Override
+            public Optional<byte[]> decode(List<byte[]> replies) {
+                return batch.decode(record, replies);
+            }
+
+            @Override
+            public void close() {
+                batch.close();
+            }
+        };
+    }
+
+    @Override
+    public PirQuery readQuery(ByteBuffer in) {
+        PirQuery read = PirQuery.read(in, queryBytes());
+        query.check(read.bytes());
+        return read;
+    }
+
+    /** The memory that a query takes when all of it is expanded. */
+    public long expandedBytes() {
+        return IntStream.range(0, buckets())
+                .mapToLong(bucket -> Selectors.memoryBytes(shape.heightOf(bucket))
+                        + (shape.recursive() ? Selectors.memoryBytes(shape.groups(bucket)) : 0))
+                .sum();
+    }
+
+    /** Hands over the selectors of each bucket's rows, followed with recursion by those of its groups. */
+    void expand(PirQuery asked, InnerProducts kernel, Consumer<Selectors> each) {
+        PrimitiveIterator.OfInt heights = IntStream.range(0, buckets())
+                .flatMap(bucket -> shape.recursive()
+                        ? IntStream.of(shape.heightOf(bucket), shape.groups(bucket))
+                        : IntStream.of(shape.heightOf(bucket)))
+                .iterator();
+        Expansion.run(seal.get(), query, asked, new Consumer<>() {
+            private @Nullable Selectors selectors;
+            private int height;
+            private int row;
+
+            @Override
+            public void accept(long[][] selector) {
+                if (selectors == null) {
+                    height = heights.nextInt();
+                    selectors = new Selectors(height);
+                    row = 0;
+                }
+                selectors.set(row++, selector, kernel);
+                if (row == height) {
+                    each.accept(selectors);
+                    selectors = null;
+                }
+            }
+        });
     }
 }

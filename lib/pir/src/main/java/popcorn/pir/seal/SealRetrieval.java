@@ -1,88 +1,95 @@
 package popcorn.pir.seal;
 
-import com.sun.jna.Pointer;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import popcorn.pir.BatchRetrieval;
 import popcorn.pir.PirQuery;
-import popcorn.pir.Retrieval;
+import popcorn.pir.ring.Pages;
 
 /**
- * The viewer's half of one retrieval, under BFV keys made for it alone. The query hides the record's index from a server
- * that cannot break ring learning with errors at 128-bit security.
+ * The reader's half of one batch, under BFV keys made for it alone. The query hides the records from a server that cannot
+ * break ring learning with errors at 128-bit security. Not safe for concurrent use.
  */
-public final class SealRetrieval implements Retrieval {
+final class SealRetrieval implements BatchRetrieval {
     private final SealPir scheme;
-    private final int index;
-    private final Scope scope;
+    private final TableShape shape;
+    private final Map<Integer, Integer> buckets;
     private final Secrets secrets;
-    private final byte[] query;
+    private final PirQuery query;
 
-    public SealRetrieval(SealPir scheme, int index) {
+    /** A bucket that holds no wanted record has all its selectors zero. */
+    SealRetrieval(SealPir scheme, List<Integer> records) {
         this.scheme = scheme;
-        this.index = Objects.checkIndex(index, scheme.records);
-        scope = new Scope(scheme.seal);
-        secrets = new Secrets(scheme.seal, scope);
-        // Expansion doubles the selector at each level, so it starts as the inverse of that.
-        long start = BigInteger.TWO
-                .modPow(BigInteger.valueOf(-scheme.levels()), BigInteger.valueOf(SealContext.PLAIN_MODULUS))
-                .longValue();
-        ByteBuffer wire = ByteBuffer.allocate(scheme.queryBytes());
-        scheme.selector.toWire(secrets.encrypt(start, index / SealPir.PAGE_RECORDS), wire);
-        scheme.galoisKeys.toWire(secrets.galoisKeys(scheme.galoisElements()), wire);
-        query = wire.array();
+        shape = scheme.shape();
+        buckets = scheme.code.place(records);
+        int[] firstSelectors = new int[shape.buckets()];
+        for (int bucket = 1; bucket < firstSelectors.length; bucket++) {
+            firstSelectors[bucket] = firstSelectors[bucket - 1] + shape.selectors(bucket - 1);
+        }
+        var ones = new BitSet();
+        buckets.forEach((record, bucket) -> {
+            int first = firstSelectors[bucket];
+            int row = placeOf(record, bucket) / shape.rowRecords();
+            ones.set(first + row % shape.height());
+            if (shape.recursive()) {
+                ones.set(first + shape.heightOf(bucket) + row / shape.height());
+            }
+        });
+        secrets = new Secrets(scheme.seal.get());
+        query = secrets.query(shape.query(), ones);
+    }
+
+    private int placeOf(int record, int bucket) {
+        return Arrays.binarySearch(scheme.members[bucket], record);
     }
 
     @Override
     public List<PirQuery> queries() {
-        return List.of(new PirQuery(query));
+        return List.of(query);
     }
 
     @Override
-    public Optional<byte[]> decode(List<byte[]> replies) {
-        return decode(replies.getFirst());
+    public OptionalInt bucketOf(int record) {
+        Integer bucket = buckets.get(record);
+        return bucket == null ? OptionalInt.empty() : OptionalInt.of(bucket);
     }
 
-    public byte[] query() {
-        return query.clone();
-    }
-
-    /** The record, or nothing if the reply is malformed or too noisy to mean anything. */
-    public Optional<byte[]> decode(byte[] reply) {
-        try {
-            Pointer page = load(reply);
-            if (secrets.noiseBudgetBits(page) == 0) {
-                return Optional.empty();
-            }
-            ByteBuffer record = ByteBuffer.allocate(SealPir.RECORD_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-            int from = index % SealPir.PAGE_RECORDS * SealPir.RECORD_COEFFICIENTS;
-            for (long coefficient : secrets.decrypt(page, from, SealPir.RECORD_COEFFICIENTS)) {
-                record.putShort((short) (coefficient - 1));
-            }
-            return Optional.of(record.array());
-        } catch (IllegalArgumentException malformed) {
+    @Override
+    public Optional<byte[]> decode(int record, List<byte[]> replies) {
+        Integer bucket = buckets.get(record);
+        if (bucket == null || replies.size() != 1 || replies.getFirst().length != scheme.replyBytes()) {
             return Optional.empty();
         }
-    }
-
-    int noiseBudgetBits(byte[] reply) {
-        return secrets.noiseBudgetBits(load(reply));
-    }
-
-    private Pointer load(byte[] reply) {
-        scope.requireOpen();
-        if (reply.length != scheme.replyBytes()) {
-            throw new IllegalArgumentException(
-                    "a key reply has %d bytes, not %d".formatted(scheme.replyBytes(), reply.length));
+        byte[] row = replies.getFirst();
+        if (shape.recursive()) {
+            row = decrypt(row, 0, Math.toIntExact(shape.encryptedRowBytes()));
         }
-        return scope.loadCiphertext(scheme.reply.toSeal(WireForm.littleEndian(reply)));
+        return Optional.of(
+                decrypt(row, placeOf(record, bucket) % shape.rowRecords() * shape.recordBytes(), shape.recordBytes()));
+    }
+
+    /** Some of the bytes that these pages encrypt. */
+    private byte[] decrypt(byte[] pages, int from, int length) {
+        int first = from / Pages.BYTES;
+        int end = Math.ceilDiv(from + length, Pages.BYTES);
+        ByteBuffer plain = ByteBuffer.allocate((end - first) * Pages.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        for (int page = first; page < end; page++) {
+            for (long coefficient : secrets.decrypt(ReplyPage.unpack(pages, page * ReplyPage.BYTES))) {
+                plain.putShort((short)
+                        (coefficient > Short.MAX_VALUE ? coefficient - SealContext.PLAIN_MODULUS : coefficient));
+            }
+        }
+        return Arrays.copyOfRange(plain.array(), from % Pages.BYTES, from % Pages.BYTES + length);
     }
 
     @Override
     public void close() {
-        scope.close();
+        secrets.close();
     }
 }

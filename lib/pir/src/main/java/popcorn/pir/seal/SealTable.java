@@ -1,67 +1,48 @@
 package popcorn.pir.seal;
 
-import static popcorn.pir.seal.SealException.check;
-
-import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.Objects;
+import java.util.SplittableRandom;
 import popcorn.pir.PirQuery;
 import popcorn.pir.PirTable;
+import popcorn.pir.Retrieval;
+import popcorn.pir.batch.ModuloCode;
+import popcorn.pir.ring.InnerProducts;
+import popcorn.pir.ring.Pages;
 
-/** The server's half: a table of records, prepared for queries. {@link #answer} is safe for concurrent use. */
+/** The server's half, for records that lie end to end in memory. They need no preparation. Safe for concurrent use. */
 public final class SealTable implements PirTable {
     private final SealPir scheme;
-    private final SealC api;
-    private final Pointer evaluator;
-    private final Scope lasting;
-    private final List<Pointer> pages = new ArrayList<>();
+    private final TableShape shape;
+    private final byte[] records;
 
-    /** For each level, the plaintext that divides by x^(2^level). */
-    private final List<Pointer> shifts = new ArrayList<>();
-
-    private final int noiseBudgetBits;
-
-    /** Answers share it, and closing waits for them. */
-    private final ReadWriteLock inUse = new ReentrantReadWriteLock();
-
-    /** Prepares the records, laid end to end, and proves the result with a trial query. */
-    public SealTable(SealContext seal, byte[] records) {
-        scheme = new SealPir(seal, records.length / SealPir.RECORD_BYTES);
-        api = seal.api;
-        evaluator = seal.evaluator;
-        lasting = new Scope(seal);
-        long[] level = new long[4];
-        check(api.SEALContext_FirstParmsId(seal.context, level));
-        ByteBuffer in = WireForm.littleEndian(records);
-        while (in.hasRemaining()) {
-            long[] coefficients = new long[Math.min(SealContext.DEGREE, in.remaining() / 2)];
-            // Plus one, since SEAL will not multiply by a page of zeros.
-            Arrays.setAll(coefficients, i -> Short.toUnsignedLong(in.getShort()) + 1);
-            Pointer page = lasting.plaintext(coefficients);
-            check(api.Evaluator_TransformToNTT1(evaluator, page, level, page, null));
-            pages.add(page);
-        }
-        for (int i = 0; i < scheme.levels(); i++) {
-            shifts.add(lasting.monomial(1, SealContext.DEGREE - (1 << i)));
-        }
-        noiseBudgetBits = trial(records);
+    /** The array is kept, and not copied. */
+    public SealTable(SealPir scheme, byte[] records) {
+        this.scheme = scheme;
+        this.records = records;
+        shape = scheme.shape();
+        Objects.checkFromIndexSize(0, (long) scheme.code.records() * shape.recordBytes(), records.length);
     }
 
-    private int trial(byte[] records) {
-        byte[] last = Arrays.copyOfRange(records, records.length - SealPir.RECORD_BYTES, records.length);
-        try (var fetch = new SealRetrieval(scheme, scheme.records - 1)) {
-            byte[] reply = answer(fetch.query());
-            if (fetch.decode(reply)
-                    .filter(record -> Arrays.equals(record, last))
-                    .isEmpty()) {
-                throw new IllegalStateException("a trial query on %d records came back wrong under SEAL %s"
-                        .formatted(scheme.records, scheme.seal.version()));
+    /**
+     * Fetches the last record of a table that needs expansion and recursion, and throws unless it comes back right. That
+     * proves a release of SEAL before anyone is served, and has the JIT begin on the kernel.
+     */
+    public static void selfTest(SealContext seal) {
+        int recordBytes = 1024;
+        int count = 4096;
+        byte[] records = new byte[count * recordBytes];
+        new SplittableRandom(0).nextBytes(records);
+        var table = new SealTable(SealPir.ofTable(() -> seal, new ModuloCode(count, 1), recordBytes), records);
+        byte[] last = Arrays.copyOfRange(records, records.length - recordBytes, records.length);
+        try (Retrieval trial = table.scheme.retrieve(count - 1, new SecureRandom())) {
+            if (!Arrays.equals(trial.decode(table.answer(trial.queries())).orElseThrow(), last)) {
+                throw new IllegalStateException("a trial query came back wrong under SEAL " + seal.version());
             }
-            return fetch.noiseBudgetBits(reply);
         }
     }
 
@@ -70,83 +51,67 @@ public final class SealTable implements PirTable {
         return scheme;
     }
 
-    /** The margin that the trial query's reply had left; at zero, replies decode to garbage. */
-    public int noiseBudgetBits() {
-        return noiseBudgetBits;
-    }
-
     @Override
     public List<byte[]> answer(List<PirQuery> batch) {
-        return batch.stream().map(query -> answer(query.bytes())).toList();
+        return batch.stream().map(this::answer).toList();
     }
 
-    /** Throws {@link IllegalArgumentException} if the query is malformed. */
-    public byte[] answer(byte[] query) {
-        inUse.readLock().lock();
-        try {
-            lasting.requireOpen();
-            return select(query);
-        } finally {
-            inUse.readLock().unlock();
-        }
-    }
-
-    private byte[] select(byte[] query) {
-        if (query.length != scheme.queryBytes()) {
-            throw new IllegalArgumentException(
-                    "a key query has %d bytes, not %d".formatted(scheme.queryBytes(), query.length));
-        }
-        ByteBuffer in = WireForm.littleEndian(query);
-        byte[] selector = scheme.selector.toSeal(in);
-        byte[] galoisKeys = scheme.galoisKeys.toSeal(in);
-        try (var scope = new Scope(scheme.seal)) {
-            Pointer sum = scope.ciphertext();
-            expand(scope.loadCiphertext(selector), 0, 0, scope.loadGaloisKeys(galoisKeys), sum);
-            check(api.Evaluator_TransformFromNTT(evaluator, sum, sum));
-            // Dropping a prime halves the reply.
-            check(api.Evaluator_ModSwitchToNext1(evaluator, sum, sum, null));
-            ByteBuffer reply = ByteBuffer.allocate(scheme.replyBytes());
-            scheme.reply.toWire(scope.saveCiphertext(sum), reply);
-            return reply.array();
-        }
-    }
-
-    /**
-     * Adds to {@code sum} every page whose number is {@code page} modulo 2^{@code level}, each times its coefficient in
-     * the selector. Going depth first keeps a few ciphertexts alive, not one for each page.
-     */
-    private void expand(Pointer selector, int level, int page, Pointer keys, Pointer sum) {
-        if (level == scheme.levels()) {
-            check(api.Evaluator_TransformToNTT2(evaluator, selector, selector));
-            check(api.Evaluator_MultiplyPlain(evaluator, selector, pages.get(page), page == 0 ? sum : selector, null));
-            if (page > 0) {
-                check(api.Evaluator_Add(evaluator, sum, selector, sum));
+    /** Every bucket's reply, end to end. Only one bucket's selectors are in memory at a time. */
+    public byte[] answer(PirQuery query) {
+        var kernel = new InnerProducts();
+        ByteBuffer replies = ByteBuffer.allocate(Math.multiplyExact(scheme.buckets(), scheme.replyBytes()));
+        var dimensions = new ArrayList<Selectors>();
+        scheme.expand(query, kernel, selectors -> {
+            dimensions.add(selectors);
+            if (dimensions.size() == (shape.recursive() ? 2 : 1)) {
+                replies.put(reply(replies.position() / scheme.replyBytes(), dimensions, kernel));
+                dimensions.clear();
             }
-            return;
-        }
-        try (var scope = new Scope(scheme.seal)) {
-            Pointer mirrored = scope.ciphertext();
-            Pointer half = scope.ciphertext();
-            check(api.Evaluator_ApplyGalois(evaluator, selector, SealPir.galoisElement(level), keys, mirrored, null));
-            check(api.Evaluator_Add(evaluator, selector, mirrored, half));
-            expand(half, level + 1, page, keys, sum);
-            int odd = page + (1 << level);
-            if (odd < pages.size()) {
-                // x^N is -1, so the shift also negates; subtracting this way round undoes that.
-                check(api.Evaluator_Sub(evaluator, mirrored, selector, half));
-                check(api.Evaluator_MultiplyPlain(evaluator, half, shifts.get(level), half, null));
-                expand(half, level + 1, odd, keys, sum);
-            }
-        }
+        });
+        return replies.array();
     }
 
-    @Override
-    public void close() {
-        inUse.writeLock().lock();
-        try {
-            lasting.close();
-        } finally {
-            inUse.writeLock().unlock();
+    private byte[] reply(int bucket, List<Selectors> dimensions, InnerProducts kernel) {
+        // The groups lie side by side, so that each selector is read from memory once for many pages.
+        int width = shape.rowPages();
+        byte[] rows = select(
+                dimensions.getFirst(),
+                (row, page, into) ->
+                        read(scheme.members[bucket], page / width * shape.height() + row, page % width, into),
+                shape.groups(bucket) * width,
+                kernel);
+        long rowBytes = shape.encryptedRowBytes();
+        return shape.recursive()
+                ? select(
+                        dimensions.getLast(),
+                        (group, page, into) -> Pages.copy(rows, group * rowBytes, (group + 1) * rowBytes, page, into),
+                        scheme.replyBytes() / ReplyPage.BYTES,
+                        kernel)
+                : rows;
+    }
+
+    private static byte[] select(Selectors selectors, Pages table, int pages, InnerProducts kernel) {
+        byte[] row = new byte[Math.multiplyExact(pages, ReplyPage.BYTES)];
+        Selectors.select(
+                List.of(selectors),
+                table,
+                pages,
+                kernel,
+                (query, page, reply) -> reply.pack(row, page * ReplyPage.BYTES));
+        return row;
+    }
+
+    private void read(int[] members, int row, int page, byte[] into) {
+        int recordBytes = shape.recordBytes();
+        long start = (long) page * Pages.BYTES;
+        long end = Math.min(members.length, (row + 1L) * shape.rowRecords());
+        long place = (long) row * shape.rowRecords() + start / recordBytes;
+        int filled = 0;
+        for (int skipped = (int) (start % recordBytes); place < end && filled < into.length; place++, skipped = 0) {
+            int length = Math.min(recordBytes - skipped, into.length - filled);
+            System.arraycopy(records, members[(int) place] * recordBytes + skipped, into, filled, length);
+            filled += length;
         }
+        Arrays.fill(into, filled, into.length, (byte) 0);
     }
 }

@@ -1,9 +1,11 @@
 package popcorn.pir.seal;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import popcorn.pir.ring.Pages;
 
 /**
  * Converts between SEAL's saved form of an object and ours, which is only coefficients and seeds, at a fixed length.
@@ -20,12 +22,30 @@ final class WireForm {
     private static final int HEADER_BYTES = 16;
     private static final int PARAMETERS_ID_BYTES = 32;
     private static final byte BLAKE2XB = 1;
+    private static final Weight FIRST_WEIGHT = Weight.of(0, 1);
+    private static final Weight SECOND_WEIGHT = Weight.of(1, 0);
 
     private final ByteBuffer sample;
     private final List<Polynomial> polynomials = new ArrayList<>();
     private final List<Integer> seedOffsets = new ArrayList<>();
 
     private record Polynomial(int offset, long prime) {}
+
+    /** By the Chinese remainder theorem, what one of a residue adds to the fraction, to 128 bits. */
+    private record Weight(long high, long low) {
+        static Weight of(int prime, int other) {
+            BigInteger modulus = BigInteger.valueOf(SealContext.PRIMES.get(prime));
+            BigInteger weight = BigInteger.valueOf(SealContext.PRIMES.get(other))
+                    .modInverse(modulus)
+                    .shiftLeft(2 * Long.SIZE)
+                    .divide(modulus);
+            return new Weight(weight.shiftRight(Long.SIZE).longValue(), weight.longValue());
+        }
+
+        long times(long residue) {
+            return residue * high + Math.unsignedMultiplyHigh(residue, low);
+        }
+    }
 
     private WireForm(byte[] saved) {
         sample = littleEndian(saved);
@@ -54,13 +74,13 @@ final class WireForm {
     private void walkCiphertext(int primes, boolean seeded) {
         // Then the NTT flag; after the three sizes come the scale and the correction factor.
         skip(HEADER_BYTES + PARAMETERS_ID_BYTES + 1);
-        expect(sample.getLong() == 2 && sample.getLong() == SealContext.DEGREE && sample.getLong() == primes);
+        expect(sample.getLong() == 2 && sample.getLong() == Pages.DEGREE && sample.getLong() == primes);
         skip(Double.BYTES + Long.BYTES + HEADER_BYTES);
         int count = (seeded ? 1 : 2) * primes;
-        expect(sample.getLong() == (long) count * SealContext.DEGREE);
+        expect(sample.getLong() == (long) count * Pages.DEGREE);
         for (int i = 0; i < count; i++) {
             polynomials.add(new Polynomial(sample.position(), SealContext.PRIMES.get(i % primes)));
-            skip(SealContext.DEGREE * Long.BYTES);
+            skip(Pages.DEGREE * Long.BYTES);
         }
         if (seeded) {
             skip(HEADER_BYTES);
@@ -83,14 +103,14 @@ final class WireForm {
     }
 
     int wireBytes() {
-        return polynomials.size() * SealContext.DEGREE * COEFFICIENT_BYTES + seedOffsets.size() * SEED_BYTES;
+        return polynomials.size() * Pages.DEGREE * COEFFICIENT_BYTES + seedOffsets.size() * SEED_BYTES;
     }
 
     /** Appends the wire form of an object that was saved like the sample. */
     void toWire(byte[] saved, ByteBuffer wire) {
         expect(saved.length == sample.capacity());
         for (Polynomial polynomial : polynomials) {
-            for (int i = 0; i < SealContext.DEGREE; i++) {
+            for (int i = 0; i < Pages.DEGREE; i++) {
                 wire.put(saved, polynomial.offset() + i * Long.BYTES, COEFFICIENT_BYTES);
             }
         }
@@ -103,20 +123,73 @@ final class WireForm {
      * @throws IllegalArgumentException if a coefficient is out of range
      */
     byte[] toSeal(ByteBuffer wire) {
-        byte[] bytes = new byte[sample.capacity()];
-        sample.get(0, bytes);
+        byte[] bytes = blank();
         ByteBuffer saved = littleEndian(bytes);
         for (Polynomial polynomial : polynomials) {
-            for (int i = 0; i < SealContext.DEGREE; i++) {
-                long coefficient = Integer.toUnsignedLong(wire.getInt()) | (Byte.toUnsignedLong(wire.get()) << 32);
-                if (coefficient >= polynomial.prime()) {
-                    throw new IllegalArgumentException("a coefficient is not below its modulus " + polynomial.prime());
-                }
-                saved.putLong(polynomial.offset() + i * Long.BYTES, coefficient);
+            for (int i = 0; i < Pages.DEGREE; i++) {
+                saved.putLong(polynomial.offset() + i * Long.BYTES, coefficient(wire, polynomial.prime()));
             }
         }
         seedOffsets.forEach(offset -> wire.get(bytes, offset, SEED_BYTES));
         return bytes;
+    }
+
+    private byte[] blank() {
+        byte[] bytes = new byte[sample.capacity()];
+        sample.get(0, bytes);
+        return bytes;
+    }
+
+    private static long coefficient(ByteBuffer wire, long prime) {
+        long coefficient = Integer.toUnsignedLong(wire.getInt()) | (Byte.toUnsignedLong(wire.get()) << 32);
+        if (coefficient >= prime) {
+            throw new IllegalArgumentException("a coefficient is not below its modulus " + prime);
+        }
+        return coefficient;
+    }
+
+    /** The length of a seeded ciphertext under so many primes. */
+    static int seededBytes(int primes) {
+        return primes * Pages.DEGREE * COEFFICIENT_BYTES + SEED_BYTES;
+    }
+
+    /** Checks and passes over an object of so many of those. */
+    static void skipSeeded(ByteBuffer wire, int ciphertexts, int primes) {
+        for (int polynomial = 0; polynomial < ciphertexts * primes; polynomial++) {
+            long prime = SealContext.PRIMES.get(polynomial % primes);
+            for (int i = 0; i < Pages.DEGREE; i++) {
+                coefficient(wire, prime);
+            }
+        }
+        wire.position(wire.position() + ciphertexts * SEED_BYTES);
+    }
+
+    /** For a sample under the first prime alone. */
+    byte[] toSeal(ReplyPage page) {
+        byte[] bytes = blank();
+        ByteBuffer saved = littleEndian(bytes);
+        for (int polynomial = 0; polynomial < 2; polynomial++) {
+            int offset = polynomials.get(polynomial).offset();
+            for (int i = 0; i < Pages.DEGREE; i++) {
+                saved.putLong(offset + i * Long.BYTES, page.residue(polynomial, i));
+            }
+        }
+        return bytes;
+    }
+
+    /** Reads a ciphertext under two primes as fractions of their product, in units of 2^-64. */
+    void toFractions(byte[] saved, long[][] fractions) {
+        ByteBuffer in = littleEndian(saved);
+        for (int polynomial = 0; polynomial < 2; polynomial++) {
+            int first = polynomials.get(2 * polynomial).offset();
+            int second = polynomials.get(2 * polynomial + 1).offset();
+            for (int i = 0; i < Pages.DEGREE; i++) {
+                // The 1 makes up for two roundings down, whose bias would add up over a tall table of equal pages.
+                fractions[polynomial][i] = 1
+                        + FIRST_WEIGHT.times(in.getLong(first + i * Long.BYTES))
+                        + SECOND_WEIGHT.times(in.getLong(second + i * Long.BYTES));
+            }
+        }
     }
 
     static ByteBuffer littleEndian(byte[] bytes) {

@@ -2,99 +2,156 @@ package popcorn.pir.seal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
+import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import popcorn.pir.BatchRetrieval;
+import popcorn.pir.PirQuery;
 import popcorn.pir.Retrieval;
+import popcorn.pir.batch.BatchCode;
+import popcorn.pir.batch.CuckooCode;
+import popcorn.pir.batch.ModuloCode;
 
 class SealTableTest {
-    private static final SealContext SEAL = SealContext.load(System.getenv("POPCORN_SEAL_LIB"));
+    static final SealContext SEAL = SealContext.load(System.getenv("POPCORN_SEAL_LIB"));
+    private static final SecureRandom RANDOM = new SecureRandom();
 
-    private static byte[] records(int count) {
-        byte[] records = new byte[count * SealPir.RECORD_BYTES];
+    private static byte[] records(int count, int bytes) {
+        byte[] records = new byte[count * bytes];
         new Random(count).nextBytes(records);
         return records;
     }
 
-    private static void assertFetches(SealTable table, byte[] records, int index) {
-        try (var fetch = new SealRetrieval(table.scheme(), index)) {
-            assertThat(fetch.decode(table.answer(fetch.query())))
-                    .contains(Arrays.copyOfRange(records, 32 * index, 32 * index + 32));
-        }
+    private static SealPir single(int records, int bytes) {
+        return SealPir.ofTable(() -> SEAL, new ModuloCode(records, 1), bytes);
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 256, 257, 769, 8192, SealPir.MAX_RECORDS})
-    void recordsComeBackWithNoiseToSpare(int count) {
-        byte[] records = records(count);
-        try (var table = new SealTable(SEAL, records)) {
-            assertThat(table.noiseBudgetBits()).isGreaterThanOrEqualTo(2);
-            for (int index : new int[] {0, new Random(count).nextInt(count), count - 1}) {
-                assertFetches(table, records, index);
+    private static void assertFetches(SealPir scheme, byte[] records, List<Integer> wanted) {
+        int bytes = scheme.shape().recordBytes();
+        try (BatchRetrieval batch = scheme.retrieveAll(wanted, RANDOM)) {
+            PirQuery query =
+                    scheme.readQuery(ByteBuffer.wrap(batch.queries().getFirst().bytes()));
+            byte[] replies = new SealTable(scheme, records).answer(query);
+            for (int record : wanted) {
+                int at = batch.bucketOf(record).orElseThrow() * scheme.replyBytes();
+                assertThat(batch.decode(record, List.of(Arrays.copyOfRange(replies, at, at + scheme.replyBytes()))))
+                        .as("record %d of %s", record, scheme.shape())
+                        .contains(Arrays.copyOfRange(records, record * bytes, (record + 1) * bytes));
             }
         }
     }
 
     @ParameterizedTest
-    @ValueSource(bytes = {0, -1})
-    void extremeRecordsComeBack(byte value) {
-        byte[] records = new byte[600 * 32];
-        Arrays.fill(records, value);
-        try (var table = new SealTable(SEAL, records)) {
-            assertFetches(table, records, 300);
+    @CsvSource({"1,1", "257,32", "8192,32", "100000,32", "40000,288", "50,20001"})
+    void theFirstAndLastRecordsComeBack(int count, int bytes) {
+        byte[] records = records(count, bytes);
+        Arrays.fill(records, count / 2 * bytes, (count / 2 + 1) * bytes, (byte) 0);
+        for (int record : new int[] {0, count / 2, count - 1}) {
+            assertFetches(single(count, bytes), records, List.of(record));
         }
     }
 
-    @Test
-    void aFetchFrom8192TitlesMovesUnderOneAndAHalfMegabytes() {
-        var scheme = new SealPir(SEAL, 8192);
-        assertThat(scheme.queryBytes() + scheme.replyBytes()).isLessThan(1_500_000);
+    @Property(tries = 25, seed = "6")
+    void anyBatchComesBackFromAnyTable(@ForAll long seed) {
+        var random = new Random(seed);
+        int bytes = 1 + random.nextInt(1 << random.nextInt(15));
+        boolean rows = random.nextBoolean();
+        int count = 1 + random.nextInt(rows ? 30 : Math.min(20_000, 3_000_000 / bytes));
+        int size = 2 + random.nextInt(7);
+        int first = random.nextInt(count);
+        BatchCode code = random.nextBoolean() ? CuckooCode.fresh(count, size, random) : new ModuloCode(count, size);
+        IntStream wanted = code.copies() == 1
+                ? IntStream.range(first, Math.min(count, first + size))
+                : random.ints(size, 0, count);
+        assertFetches(
+                rows ? SealPir.ofRows(() -> SEAL, code, bytes) : SealPir.ofTable(() -> SEAL, code, bytes),
+                records(count, bytes),
+                wanted.boxed().toList());
+    }
+
+    /** Both sides derive them, so a change is a change of protocol. */
+    @ParameterizedTest
+    @CsvSource({
+        "8192,32,2048,4,false,164096,180224",
+        "100000,32,512,16,true,533120,135168",
+        "65536,1024,64,32,true,656128,495616",
+        "1048576,288,227,64,true,820160,495616"
+    })
+    void shapesAreThoseOfTheProtocol(
+            int count, int bytes, int rowRecords, int height, boolean recursive, int up, int down) {
+        SealPir scheme = single(count, bytes);
+
+        assertThat(scheme.shape()).isEqualTo(new TableShape(List.of(count), bytes, rowRecords, height, recursive));
+        assertThat(List.of(scheme.queryBytes(), scheme.replyBytes())).containsExactly(up, down);
     }
 
     @Test
     void eachFetchHasItsOwnKeys() {
-        try (var table = new SealTable(SEAL, records(300));
-                var first = new SealRetrieval(table.scheme(), 7);
-                var second = new SealRetrieval(table.scheme(), 7)) {
-            assertThat(first.query()).hasSameSizeAs(second.query()).isNotEqualTo(second.query());
-            assertThat(second.decode(table.answer(first.query())))
-                    .isNotEqualTo(first.decode(table.answer(first.query())));
+        SealPir scheme = single(300, 32);
+        var table = new SealTable(scheme, records(300, 32));
+        try (Retrieval first = scheme.retrieve(7, RANDOM);
+                Retrieval second = scheme.retrieve(7, RANDOM)) {
+            assertThat(first.queries().getFirst().sameAs(second.queries().getFirst()))
+                    .isFalse();
+            assertThat(second.decode(table.answer(first.queries())).orElseThrow())
+                    .isNotEqualTo(first.decode(table.answer(first.queries())).orElseThrow());
         }
     }
 
     @Test
-    void malformedQueriesAreRefusedInJava() {
-        byte[] records = records(600);
-        try (var table = new SealTable(SEAL, records)) {
-            byte[] query = new byte[table.scheme().queryBytes()];
-            assertThatThrownBy(() -> table.answer(new byte[10])).hasMessageContaining("bytes, not 10");
-            query[table.scheme().selector.wireBytes() + 4] = -1;
-            assertThatThrownBy(() -> table.answer(query)).hasMessageContaining("not below its modulus");
-            assertFetches(table, records, 599);
+    void aMalformedQueryIsRefusedWithoutLoadingSeal() {
+        SealPir scheme = SealPir.ofRows(() -> fail("SEAL was loaded"), new ModuloCode(64, 1), 32);
+        for (int at :
+                new int[] {4, scheme.queryBytes() - 2 * scheme.shape().query().levels() * 64 - 1}) {
+            byte[] query = new byte[scheme.queryBytes()];
+            query[at] = -1;
+            assertThatThrownBy(() -> scheme.readQuery(ByteBuffer.wrap(query)))
+                    .hasMessageContaining("not below its modulus");
         }
+        assertThatThrownBy(() -> scheme.readQuery(ByteBuffer.allocate(10))).hasMessageContaining("bytes, not 10");
     }
 
     @Test
-    void anyQueryInRangeIsHarmless() {
-        try (var table = new SealTable(SEAL, records(600))) {
-            assertThat(table.answer(new byte[table.scheme().queryBytes()]))
-                    .hasSize(table.scheme().replyBytes());
+    void anyQueryInRangeAndAnyReplyOfTheRightLengthAreHarmless() {
+        SealPir scheme = single(20_000, 32);
+        assertThat(new SealTable(scheme, records(20_000, 32)).answer(new PirQuery(new byte[scheme.queryBytes()])))
+                .hasSize(scheme.replyBytes());
+        try (Retrieval fetch = scheme.retrieve(3, RANDOM)) {
+            for (byte fill : new byte[] {0, -1}) {
+                byte[] reply = new byte[scheme.replyBytes()];
+                Arrays.fill(reply, fill);
+                assertThat(fetch.decode(List.of(reply)).orElseThrow()).hasSize(32);
+            }
+            assertThat(fetch.decode(List.of(new byte[5]))).isEmpty();
         }
     }
 
-    @Test
-    void malformedRepliesDecodeToNothing() {
-        var scheme = new SealPir(SEAL, 10);
-        byte[] reply = new byte[scheme.replyBytes()];
-        Arrays.fill(reply, (byte) -1);
-        try (var fetch = new SealRetrieval(scheme, 3)) {
-            assertThat(fetch.decode(reply)).isEmpty();
-            assertThat(fetch.decode(new byte[5])).isEmpty();
+    @ParameterizedTest
+    @ValueSource(ints = {1, 257, 769, PagePir.MAX_RECORDS})
+    void protocolOneStillFetchesKeys(int count) {
+        var scheme = new PagePir(SEAL, count);
+        byte[] records = records(count, 32);
+        Arrays.fill(records, records.length - 32, records.length - 16, (byte) -1);
+        Arrays.fill(records, records.length - 16, records.length, (byte) 0);
+        for (int record : new int[] {count / 3, count - 1}) {
+            try (Retrieval fetch = scheme.retrieve(record, RANDOM)) {
+                byte[] reply = scheme.answer(records, fetch.queries().getFirst());
+                assertThat(fetch.decode(List.of(reply)))
+                        .contains(Arrays.copyOfRange(records, 32 * record, 32 * record + 32));
+                Arrays.fill(reply, (byte) -1);
+                assertThat(fetch.decode(List.of(reply))).isEmpty();
+            }
         }
     }
 
@@ -109,13 +166,11 @@ class SealTableTest {
 
     @Test
     void whatHasBeenFreedThrowsInsteadOfCrashing() {
-        var table = new SealTable(SEAL, new byte[SealPir.RECORD_BYTES]);
-        Retrieval retrieval = table.scheme().retrieve(0, new SecureRandom());
-        List<byte[]> replies = table.answer(retrieval.queries());
-        table.close();
+        SealPir scheme = single(1, 32);
+        Retrieval retrieval = scheme.retrieve(0, RANDOM);
         retrieval.close();
 
-        assertThatThrownBy(() -> table.answer(retrieval.queries())).hasMessageContaining("have been freed");
-        assertThatThrownBy(() -> retrieval.decode(replies)).hasMessageContaining("have been freed");
+        assertThatThrownBy(() -> retrieval.decode(List.of(new byte[scheme.replyBytes()])))
+                .hasMessageContaining("have been freed");
     }
 }

@@ -45,7 +45,7 @@ public final class Authenticator {
             return Subscriber.ANYONE;
         }
         Subscriber subscriber = switch (manifest.access()) {
-            case Access.Public open -> new Subscriber(exchange.peerAddress(), STREAMS_PER_ADDRESS, Long.MAX_VALUE);
+            case Access.Public open -> new Subscriber(exchange.remoteAddress(), STREAMS_PER_ADDRESS, Long.MAX_VALUE);
             case Access.Keyed keyed ->
                 Subscriber.of(
                         bearer(exchange),

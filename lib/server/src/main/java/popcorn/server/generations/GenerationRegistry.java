@@ -101,6 +101,12 @@ public final class GenerationRegistry<T extends ServedGeneration> implements Clo
         return !entries.isEmpty() && entries.getFirst().drained() ? entries.removeFirst().served : null;
     }
 
+    /** Takes one out of service at once, whoever is using it. */
+    public void remove(T served) throws IOException {
+        entries.removeIf(entry -> entry.served.equals(served));
+        served.close();
+    }
+
     /** Oldest first. */
     public List<T> all() {
         return entries.stream().map(entry -> entry.served).toList();

@@ -15,7 +15,7 @@ public interface Exchange {
     @Nullable
     String header(String name);
 
-    String peerAddress();
+    String remoteAddress();
 
     /** Reads a body of at most so many bytes, and hands it over. Whatever the handler throws goes to {@link #fail}. */
     void readBody(int maxBytes, Consumer<byte[]> handler);

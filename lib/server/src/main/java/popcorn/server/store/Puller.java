@@ -1,6 +1,7 @@
 package popcorn.server.store;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
@@ -106,7 +108,7 @@ public final class Puller {
                         .formatted(
                                 Formats.count(files.size(), "slice"),
                                 manifest.generation().id()));
-        var supply = new SliceSupply(bucket, manifest, held, machine, pulledBytes::addAndGet);
+        SliceSupply supply = supply(manifest, held);
         Tasks.limited(files, TRANSFERS, done -> {}, file -> {
             if (!Files.exists(staged.path(manifest, file))) {
                 supply.provide(file, staged.path(manifest, file));
@@ -117,13 +119,35 @@ public final class Puller {
                 staged.root(), folder.root().resolve(manifest.generation().id()), StandardCopyOption.ATOMIC_MOVE));
     }
 
+    private SliceSupply supply(Manifest manifest, List<LibraryFolder> held) throws IOException {
+        return new SliceSupply(
+                new Store(bucket), manifest, held, each -> each.filesOf(machine), pulledBytes::addAndGet);
+    }
+
+    private record Store(Bucket bucket) implements SliceSupply.Source {
+        @Override
+        public InputStream open(Volume.File file, long offset) throws IOException {
+            return bucket.open(Publisher.keyOf(file), offset);
+        }
+
+        @Override
+        public Optional<Recipe> recipe(Volume volume) throws IOException {
+            return Recipe.read(bucket, volume);
+        }
+
+        @Override
+        public String toString() {
+            return bucket.toString();
+        }
+    }
+
     /** Replaces a slice that has gone bad. */
     public void repair(Path path) throws IOException {
         for (LibraryFolder library : folder.libraries()) {
             Manifest manifest = library.readManifest().manifest();
             for (Volume.File file : manifest.filesOf(machine)) {
                 if (library.path(manifest, file).equals(path)) {
-                    new SliceSupply(bucket, manifest, List.of(), machine, pulledBytes::addAndGet).provide(file, path);
+                    supply(manifest, List.of()).provide(file, path);
                     LOG.log(System.Logger.Level.INFO, "pulled %s again".formatted(path));
                 }
             }

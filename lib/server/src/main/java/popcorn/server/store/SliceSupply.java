@@ -26,11 +26,11 @@ import popcorn.core.library.SliceMerger;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.Volume;
 
-/** Gets one generation's files in the cheapest way: by a link to one that is held, by compacting those, or from the store. Safe for concurrent use. */
-final class SliceSupply {
+/** Gets one generation's files in the cheapest way: by a link to one that is held, by compacting those, or from a source. Safe for concurrent use. */
+public final class SliceSupply {
     private static final System.Logger LOG = System.getLogger(SliceSupply.class.getName());
 
-    private final Bucket bucket;
+    private final Source source;
     private final LongConsumer pulled;
 
     /** Files on this machine, by their SHA-256. */
@@ -39,22 +39,41 @@ final class SliceSupply {
     private final Map<VolumeId, SliceMerger> fromHeld = new HashMap<>();
     private final Map<VolumeId, SliceMerger> fromStore = new HashMap<>();
 
-    /** {@code libraries} are those to take files from, oldest first. {@code pulled} hears of the bytes that come from the store. */
-    SliceSupply(Bucket bucket, Manifest wanted, List<LibraryFolder> libraries, String machine, LongConsumer pulled)
+    /** A store, or a peer's origin. Its {@code toString} names it. */
+    public interface Source {
+        InputStream open(Volume.File file, long offset) throws IOException;
+
+        /** What a compacted volume is built from, if the source does not have it whole. */
+        Optional<Recipe> recipe(Volume volume) throws IOException;
+    }
+
+    /**
+     * Prepares for the files of one generation.
+     *
+     * @param libraries those to take files from, oldest first
+     * @param filesOf the files that one of them may have
+     * @param pulled hears of the bytes that come from the source
+     */
+    public SliceSupply(
+            Source source,
+            Manifest wanted,
+            List<LibraryFolder> libraries,
+            Function<Manifest, List<Volume.File>> filesOf,
+            LongConsumer pulled)
             throws IOException {
-        this.bucket = bucket;
+        this.source = source;
         this.pulled = pulled;
         var volumes = new ArrayList<Volume>();
         for (LibraryFolder library : libraries.reversed()) {
             Manifest manifest = library.readManifest().manifest();
-            manifest.filesOf(machine).forEach(file -> held.putIfAbsent(file.sha256(), library.path(manifest, file)));
+            filesOf.apply(manifest).forEach(file -> held.putIfAbsent(file.sha256(), library.path(manifest, file)));
             volumes.addAll(manifest.volumes());
         }
         for (Volume volume : wanted.volumes()) {
             if (volume.compacted()) {
                 SliceMerger.of(volume.format(), volume.objects(), volumes)
                         .ifPresent(merger -> fromHeld.put(volume.id(), merger));
-                Recipe.read(bucket, volume)
+                source.recipe(volume)
                         .flatMap(recipe -> SliceMerger.of(volume.format(), volume.objects(), recipe.sources()))
                         .ifPresent(merger -> fromStore.put(volume.id(), merger));
             }
@@ -62,7 +81,7 @@ final class SliceSupply {
     }
 
     /** The file takes its name only when it is whole and matches the manifest. */
-    void provide(Volume.File file, Path path) throws IOException {
+    public void provide(Volume.File file, Path path) throws IOException {
         Files.createDirectories(path.getParent());
         Optional<Path> same = heldCopy(file);
         if (same.isPresent()) {
@@ -77,7 +96,8 @@ final class SliceSupply {
         }
     }
 
-    private Optional<Path> heldCopy(Volume.File file) {
+    /** The same file, of an earlier generation. */
+    public Optional<Path> heldCopy(Volume.File file) {
         return Optional.ofNullable(held.get(file.sha256())).filter(Files::exists);
     }
 
@@ -85,34 +105,34 @@ final class SliceSupply {
         SliceMerger merger = fromHeld.get(file.volume().id());
         if (merger == null
                 || merger.sources().stream()
-                        .anyMatch(source ->
-                                heldCopy(new Volume.File(source, file.slice())).isEmpty())) {
+                        .anyMatch(input ->
+                                heldCopy(new Volume.File(input, file.slice())).isEmpty())) {
             return false;
         }
         try {
-            compact(merger, source -> requireNonNull(held.get(source.sha256())), file, path);
+            compact(merger, input -> requireNonNull(held.get(input.sha256())), file, path);
             return true;
         } catch (VerificationException damaged) {
-            LOG.log(System.Logger.Level.WARNING, damaged.getMessage() + " The store's copy is taken.");
+            LOG.log(System.Logger.Level.WARNING, damaged.getMessage() + " It is fetched instead.");
             return false;
         }
     }
 
     private void compactStored(SliceMerger merger, Volume.File file, Path path) throws IOException {
-        Function<Volume.File, Path> beside = source -> path.resolveSibling(source.sha256() + ".source");
+        Function<Volume.File, Path> beside = input -> path.resolveSibling(input.sha256() + ".source");
         List<Volume.File> sources = merger.sources().stream()
-                .map(source -> new Volume.File(source, file.slice()))
+                .map(input -> new Volume.File(input, file.slice()))
                 .toList();
-        for (Volume.File source : sources) {
-            if (!Files.exists(beside.apply(source))) {
-                download(source, beside.apply(source));
+        for (Volume.File input : sources) {
+            if (!Files.exists(beside.apply(input))) {
+                download(input, beside.apply(input));
             }
         }
         try {
             compact(merger, beside, file, path);
         } finally {
-            for (Volume.File source : sources) {
-                Files.deleteIfExists(beside.apply(source));
+            for (Volume.File input : sources) {
+                Files.deleteIfExists(beside.apply(input));
             }
         }
     }
@@ -136,12 +156,12 @@ final class SliceSupply {
         Path part = path.resolveSibling(path.getFileName() + ".part");
         try (FileChannel out = FileChannel.open(part, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (out.size() < length) {
-                try (InputStream in = bucket.open(Publisher.keyOf(file), out.size())) {
+                try (InputStream in = source.open(file, out.size())) {
                     pulled.accept(out.transferFrom(Channels.newChannel(in), out.size(), length - out.size()));
                 }
             }
             if (out.size() < length) {
-                throw new IOException("%s sent only part of slice %d".formatted(bucket, file.slice()));
+                throw new IOException("%s sent only part of slice %d".formatted(source, file.slice()));
             }
             out.force(true);
         } catch (IOException e) {
@@ -151,7 +171,7 @@ final class SliceSupply {
         }
         if (!Sha256.hex(part).equals(file.sha256())) {
             Files.delete(part);
-            throw new IOException("slice %d from %s does not match the manifest".formatted(file.slice(), bucket));
+            throw new IOException("slice %d from %s does not match the manifest".formatted(file.slice(), source));
         }
         Files.move(part, path, StandardCopyOption.ATOMIC_MOVE);
     }

@@ -32,7 +32,7 @@ import popcorn.core.BadInputException;
 import popcorn.core.io.InputFiles;
 import popcorn.server.health.Health;
 import popcorn.server.http.Exchange;
-import popcorn.server.http.PeerClient;
+import popcorn.server.http.MaskerClient;
 import popcorn.server.http.Refusal;
 import popcorn.server.http.RouteTable;
 
@@ -104,8 +104,8 @@ public final class HttpService implements RouteTable, AutoCloseable {
     }
 
     /** A client that trusts one authority, given in PEM, or with none reaches only loopback. */
-    public PeerClient peerClient(@Nullable String ca) {
-        return new VertxPeerClient(vertx, ca);
+    public MaskerClient maskerClient(@Nullable String ca) {
+        return new VertxMaskerClient(vertx, ca);
     }
 
     public void listen() {

@@ -24,7 +24,7 @@ record VertxExchange(RoutingContext context, Uploads uploads, EventLoop loop) im
     }
 
     @Override
-    public String peerAddress() {
+    public String remoteAddress() {
         return context.request().remoteAddress().hostAddress();
     }
 

@@ -76,7 +76,7 @@ public final class MirrorSearch {
                 + blocks
                         * (keys
                                 + shape.domains()
-                                        * (double) (shape.shareBytes() + shape.replyBytes())
+                                        * (double) (shape.queryBytes() + shape.replyBytes())
                                         / spec.bitrate().bytesPerSecond());
     }
 

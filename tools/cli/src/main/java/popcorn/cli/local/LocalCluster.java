@@ -34,7 +34,7 @@ final class LocalCluster implements AutoCloseable {
     private final List<ServerProcess> servers = new ArrayList<>();
     private final BlockingQueue<String> stopped = new LinkedBlockingQueue<>();
 
-    /** For the mirrors' keys, the relay's list of peers and the servers' own temporary files. */
+    /** For the mirrors' keys, the relay's list of maskers and the servers' own temporary files. */
     private final Staged scratch = Staged.scratch(Path.of(System.getProperty("java.io.tmpdir")));
 
     private volatile boolean closed;
@@ -60,9 +60,9 @@ final class LocalCluster implements AutoCloseable {
                             .formatted(count, MAX_PROCESSES));
         }
         String memory = "-XX:MaxRAMPercentage=" + Math.min(25, 75.0 / count);
-        List<ServerProcess> keyServers = launch(manifest.keyservers(), List.of(memory), List.of("keyserver"));
-        String manifestKey = library.readManifestKey().base64();
         List<String> kernel = List.of(memory, "@" + Installation.root().resolve("libexec/kernel.options"));
+        List<ServerProcess> keyServers = launch(manifest.keyservers(), kernel, List.of("keyserver"));
+        String manifestKey = library.readManifestKey().base64();
         var domains = new ArrayDeque<StartingDomain>();
         // Last first, since a relay must be told where the masking domain is.
         for (Manifest.Domain domain : manifest.domains().reversed()) {
@@ -74,15 +74,15 @@ final class LocalCluster implements AutoCloseable {
                 keys.write(file);
                 arguments.add("--receipt-key=" + file);
             }
-            if (needs.peers()) {
-                Path peers = scratch.path().resolve("peers.json");
+            if (needs.maskers()) {
+                Path maskers = scratch.path().resolve("maskers.json");
                 Staged.write(
-                        peers,
+                        maskers,
                         Json.write(new ClientConfig.EndpointFile(
                                 ClientConfig.FORMAT_VERSION,
                                 manifestKey,
                                 domains.getLast().endpoints())));
-                arguments.add("--peers=" + peers);
+                arguments.add("--maskers=" + maskers);
             }
             domains.addFirst(new StartingDomain(
                     domain.name(),

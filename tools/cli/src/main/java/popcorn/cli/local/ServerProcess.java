@@ -20,7 +20,7 @@ import popcorn.core.units.Durations;
 
 /** A server in a JVM of its own, which stops when this one does, however that ends. */
 final class ServerProcess {
-    /** A key server prepares its whole table before it listens. */
+    /** A server tunes and tries its kernel before it listens, on what may be a busy computer. */
     private static final Duration STARTING = Duration.ofMinutes(5);
 
     private static final Duration STOPPING = Duration.ofSeconds(5);

@@ -4,6 +4,6 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "bench",
-        description = "Measure the kernel, or a running service.",
-        subcommands = {BenchKernelCommand.class, BenchLoadCommand.class})
+        description = "Measure a kernel, or a running service.",
+        subcommands = {BenchKernelCommand.class, BenchPirCommand.class, BenchLoadCommand.class})
 public final class BenchCommand {}

@@ -22,6 +22,8 @@ import popcorn.core.library.LibraryFolder;
 import popcorn.core.units.Bytes;
 import popcorn.engine.ObjectServer;
 import popcorn.engine.kernel.Kernel;
+import popcorn.engine.origin.ApprovedPeers;
+import popcorn.engine.origin.Origin;
 import popcorn.engine.sync.StoreSync;
 import popcorn.server.store.Bucket;
 import popcorn.server.store.Puller;
@@ -46,6 +48,27 @@ public final class ServeCommand extends Subcommand {
     private Bytes replyMemory = new Bytes(Runtime.getRuntime().maxMemory() / 2);
 
     @Option(
+            names = "--query-memory",
+            paramLabel = "SIZE",
+            converter = Arguments.Size.class,
+            description = "With one domain: memory for viewers' queries (default: a quarter of the heap).")
+    private Bytes queryMemory = new Bytes(Runtime.getRuntime().maxMemory() / 4);
+
+    @Option(
+            names = "--approved-peers",
+            paramLabel = "FILE",
+            description = "Let only the peers join whose fingerprints are in this file.")
+    private @Nullable Path approvedPeers;
+
+    @Option(
+            names = "--peer-check",
+            defaultValue = "5 min",
+            paramLabel = "TIME",
+            converter = Arguments.Time.class,
+            description = "How often to try each peer with a query, on average (default: ${DEFAULT-VALUE}).")
+    private Duration peerCheck;
+
+    @Option(
             names = "--spool",
             paramLabel = "DIR",
             description = "Where further replies wait (default: the library's folder if it can be written).")
@@ -62,8 +85,11 @@ public final class ServeCommand extends Subcommand {
             description = "How often to look at the store (default: ${DEFAULT-VALUE}).")
     private Duration poll;
 
-    @Option(names = "--peers", paramLabel = "FILE", description = "For a relay: the other domain's endpoint file.")
-    private @Nullable Path peers;
+    @Option(
+            names = {"--maskers", "--peers"},
+            paramLabel = "FILE",
+            description = "For a relay: the other domain's endpoint file.")
+    private @Nullable Path maskers;
 
     @Option(
             names = "--receipt-key",
@@ -87,9 +113,13 @@ public final class ServeCommand extends Subcommand {
         var settings = new ObjectServer.Settings(
                 Arguments.within("--threads", threads, 1, 4096),
                 replyMemory,
+                queryMemory,
                 folder,
-                peers == null ? null : ClientConfig.EndpointFile.read(peers).endpoints(),
-                receiptKey == null ? null : SigningKeys.read(receiptKey).main());
+                maskers == null ? null : ClientConfig.EndpointFile.read(maskers).endpoints(),
+                receiptKey == null ? null : SigningKeys.read(receiptKey).main(),
+                new Origin.Policy(
+                        approvedPeers == null ? Origin.Policy.OPEN.approved() : new ApprovedPeers(approvedPeers),
+                        peerCheck));
         // Tuned before anyone is served.
         Kernel kernel = Kernel.best();
         try (Bucket bucket = store.given() ? store.open() : null;

@@ -1,7 +1,13 @@
 package popcorn.cli.watch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -14,21 +20,28 @@ import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
 import popcorn.client.Title;
 import popcorn.client.TitleStream;
+import popcorn.core.BadInputException;
 import popcorn.core.io.Staged;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
+import popcorn.core.units.Formats;
 
-@Command(name = "get", description = "Fetch, verify and decrypt a title. All titles of a class take equally long.")
+@Command(
+        name = "get",
+        description = "Fetch, verify and decrypt a title, or several. All titles of a class take equally long.")
 public final class GetCommand extends ViewerCommand {
-    @Parameters(paramLabel = "TITLE", description = "Its name or id, as list shows them.")
-    private String name;
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "TITLE",
+            description = "Its name or id, as list shows them. Files in blocks come together, in one round.")
+    private List<String> names;
 
     @Option(
             names = {"-o", "--output"},
-            required = true,
             paramLabel = "FILE",
-            description = "Where to save it, or - to pipe it to a player as it arrives.")
-    private Path output;
+            description =
+                    "Where to save it, or - to pipe it to a player as it arrives. For several titles, a folder (default: this one).")
+    private @Nullable Path output;
 
     @Option(
             names = "--report",
@@ -38,7 +51,13 @@ public final class GetCommand extends ViewerCommand {
 
     @Override
     protected int call(PopcornClient client) throws IOException, InterruptedException {
-        Title title = TitleChoice.of(client, name);
+        if (names.size() > 1) {
+            return getAll(client, Objects.requireNonNullElse(output, Path.of(".")));
+        }
+        if (output == null) {
+            throw new BadInputException("say where to save it with -o FILE, or pipe it with -o -.");
+        }
+        Title title = TitleChoice.of(client, names.getFirst());
         tellAnonymity(client, title);
         boolean piped = output.toString().equals("-");
         try (Staged staged = piped ? null : Staged.file(output);
@@ -52,6 +71,7 @@ public final class GetCommand extends ViewerCommand {
                 pipe(stream, out);
             }
             Delivery delivery = await(stream);
+            nameLiars(List.of(delivery));
             if (staged != null) {
                 staged.commit(stream);
             } else if (!out.readerQuit()) {
@@ -64,6 +84,40 @@ public final class GetCommand extends ViewerCommand {
                             Durations.format(Durations.seconds(delivery.stalled())));
         }
         return Commands.DONE;
+    }
+
+    private int getAll(PopcornClient client, Path folder) throws IOException, InterruptedException {
+        if (report != null || folder.toString().equals("-")) {
+            throw new BadInputException("several titles go to a folder. --report and -o - are for one title.");
+        }
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw new BadInputException("%s is a file. For several titles, -o names a folder.".formatted(folder));
+        }
+        var files = new LinkedHashMap<Title, Path>();
+        for (String name : names) {
+            Title title = TitleChoice.of(client, name);
+            files.put(title, folder.resolve(TitleChoice.fileName(title)));
+        }
+        tell(client.guarantee());
+        tell("Servers see about how large the set is, and not which titles are in it.");
+        for (Path file : files.values()) {
+            Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+        }
+        List<Delivery> rounds = client.downloadAll(files);
+        nameLiars(rounds);
+        err().printf(
+                        "Verified and saved %s in %s, in %s.%n",
+                        Formats.count(files.size(), "title"), folder, Formats.count(rounds.size(), "round"));
+        return Commands.DONE;
+    }
+
+    private void nameLiars(List<Delivery> deliveries) {
+        deliveries.stream()
+                .flatMap(delivery -> delivery.lyingPeers().stream())
+                .distinct()
+                .forEach(peer -> warn(
+                        "the peer at %s sent wrong data, and another's copy was used. Nobody has been told: it may have spoiled one title to see who reports it."
+                                .formatted(peer)));
     }
 
     /** An output that fails is no reason to stop: the moment would show on the wire. */

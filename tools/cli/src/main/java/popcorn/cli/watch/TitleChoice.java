@@ -1,5 +1,6 @@
 package popcorn.cli.watch;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import popcorn.client.PopcornClient;
@@ -57,5 +58,16 @@ final class TitleChoice {
         return title.runningTime()
                 .map(time -> Durations.format(Durations.seconds(time)))
                 .orElseGet(() -> new Bytes(title.bytes()).toString());
+    }
+
+    /** Where a title goes within a folder. Its name is the distributor's text, so it may not lead out of that, or to a hidden file. */
+    static Path fileName(Title title) {
+        String name = title.runningTime().isPresent() ? VideoFile.stem(title.name()) + ".mp4" : title.name();
+        if (!Stream.of(name.split("/", -1)).allMatch(part -> part.matches("[^.\\\\\\p{Cntrl}][^\\\\\\p{Cntrl}]*"))) {
+            throw new BadInputException(
+                    "the name of title #%d is not safe as a path, and nothing was asked for. Fetch it alone, with -o FILE."
+                            .formatted(title.id()));
+        }
+        return Path.of(name);
     }
 }

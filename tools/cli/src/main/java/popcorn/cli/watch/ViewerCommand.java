@@ -44,6 +44,11 @@ public abstract class ViewerCommand extends Subcommand {
             description = "Of the library's bitrates, take the highest within this (default: what the link carries).")
     private @Nullable BitRate bitrate;
 
+    @Option(
+            names = "--no-peers",
+            description = "Fetch from the service's own machines alone. Peers learn no title, but see your address.")
+    private boolean noPeers;
+
     protected abstract int call(PopcornClient client) throws IOException, InterruptedException;
 
     @Override
@@ -54,6 +59,9 @@ public abstract class ViewerCommand extends Subcommand {
                 ? PopcornClient.connect(config)
                 : PopcornClient.connect(config, () -> new String(InputFiles.read(tokens, 1 << 20), UTF_8))) {
             client.requireAnonymity(minAnonymity);
+            if (noPeers) {
+                client.avoidPeers();
+            }
             if (bitrate != null) {
                 client.useBitrate(Math.round(bitrate.bitsPerSecond()));
             }

@@ -1,4 +1,4 @@
-package popcorn.engine.measure;
+package popcorn.engine.tls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,18 +26,23 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import popcorn.core.io.OutputFiles;
 import popcorn.server.vertx.ListenerConfig;
 
-/** A self-signed certificate for 127.0.0.1, good for a day, with the kind of key that a deployed server has. */
-public final class LoopbackCertificate {
-    private LoopbackCertificate() {}
+/** A certificate with the kind of key that a deployed server has. It names 127.0.0.1 and lasts a day, which a peer's viewers ignore. */
+public final class SelfSignedCertificate {
+    private SelfSignedCertificate() {}
 
+    public static ListenerConfig.Tls filesIn(Path folder) {
+        return new ListenerConfig.Tls(folder.resolve("tls.pem"), folder.resolve("tls.key"));
+    }
+
+    /** The certificate is written last. */
     @SuppressWarnings("JavaUtilDate") // The certificate library takes nothing else.
     public static ListenerConfig.Tls write(Path folder) throws IOException {
-        var files = new ListenerConfig.Tls(folder.resolve("tls.pem"), folder.resolve("tls.key"));
+        ListenerConfig.Tls files = filesIn(folder);
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(new ECGenParameterSpec("secp256r1"));
             KeyPair keys = generator.generateKeyPair();
-            var name = new X500Name("CN=Popcorn measurement");
+            var name = new X500Name("CN=Popcorn");
             Instant now = Instant.now();
             X509CertificateHolder certificate = new JcaX509v3CertificateBuilder(
                             name,
@@ -51,8 +56,8 @@ public final class LoopbackCertificate {
                             false,
                             new GeneralNames(new GeneralName(GeneralName.iPAddress, ListenerConfig.LOOPBACK.host())))
                     .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()));
-            OutputFiles.writeNew(files.certificate(), pem(certificate));
             OutputFiles.writeSecret(files.key(), pem(new JcaPKCS8Generator(keys.getPrivate(), null)));
+            OutputFiles.writeNew(files.certificate(), pem(certificate));
         } catch (GeneralSecurityException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }

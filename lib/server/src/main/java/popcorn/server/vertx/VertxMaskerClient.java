@@ -14,15 +14,15 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.protocol.Timeouts;
-import popcorn.server.http.PeerClient;
+import popcorn.server.http.MaskerClient;
 
 /** Reaches another operator's servers, under that operator's authority alone. */
-final class VertxPeerClient implements PeerClient {
+final class VertxMaskerClient implements MaskerClient {
     private static final int MAX_CONNECTIONS = 4096;
 
     private final HttpClient http;
 
-    VertxPeerClient(Vertx vertx, @Nullable String ca) {
+    VertxMaskerClient(Vertx vertx, @Nullable String ca) {
         var options = new HttpClientOptions()
                 .setConnectTimeout((int) Timeouts.POLL.toMillis())
                 .setKeepAliveTimeout(30);

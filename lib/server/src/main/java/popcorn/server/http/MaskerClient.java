@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 
 /** Fetches from another server. It is used only on the event loop. */
-public interface PeerClient {
+public interface MaskerClient {
     /** An answer, whose body is empty unless the status is 200. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Answer(int status, byte[] body) {}

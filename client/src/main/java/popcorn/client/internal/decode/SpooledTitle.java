@@ -1,0 +1,59 @@
+package popcorn.client.internal.decode;
+
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import popcorn.client.internal.wall.Spool;
+import popcorn.core.manifest.Listing;
+
+/** One title's place in a download's spool, and which of its chunks are there. One thread writes, and any may ask. */
+final class SpooledTitle {
+    final Listing listing;
+
+    /** Where it begins in the spool. */
+    final long start;
+
+    private final int chunkBytes;
+    private final Spool spool;
+    private final BitSet written = new BitSet();
+    private boolean vouchedFor;
+
+    SpooledTitle(Listing listing, long start, int chunkBytes, Spool spool) {
+        this.listing = listing;
+        this.start = start;
+        this.chunkBytes = chunkBytes;
+        this.spool = spool;
+        vouchedFor = listing.sha256() == null;
+    }
+
+    /** The title's own bytes within one of its chunks, counted through all its objects. */
+    ByteBuffer within(int chunk, byte[] content) {
+        long at = (long) chunk * chunkBytes - listing.offset();
+        int from = Math.clamp(-at, 0, chunkBytes);
+        return ByteBuffer.wrap(content, from, Math.clamp(listing.bytes() - at, from, chunkBytes) - from);
+    }
+
+    void write(int chunk, byte[] content) {
+        ByteBuffer own = within(chunk, content);
+        long position = start + (long) chunk * chunkBytes - listing.offset() + own.position();
+        boolean stored = !own.hasRemaining() || spool.write(position, content, own.position(), own.remaining());
+        synchronized (this) {
+            written.set(chunk, stored);
+        }
+    }
+
+    /** Public content has only its hash to go by, since anyone could forge its tags. This says that the hash was right. */
+    synchronized void vouch() {
+        vouchedFor = true;
+    }
+
+    synchronized boolean vouchedFor() {
+        return vouchedFor;
+    }
+
+    /** How many of its bytes are verified, without a gap. */
+    synchronized long readable() {
+        return vouchedFor
+                ? Math.clamp((long) written.nextClearBit(0) * chunkBytes - listing.offset(), 0, listing.bytes())
+                : 0;
+    }
+}

@@ -1,0 +1,62 @@
+package popcorn.engine;
+
+import java.util.BitSet;
+import popcorn.core.BadInputException;
+import popcorn.core.manifest.Manifest;
+import popcorn.core.manifest.PackedCollection;
+import popcorn.core.schedule.Timetable;
+import popcorn.core.units.Formats;
+import popcorn.server.auth.Authenticator;
+import popcorn.server.auth.Subscriber;
+import popcorn.server.http.Exchange;
+
+/** What a server is to serve, and to whom: as a machine of the plan, or as a peer. */
+public interface Duty {
+    /** Throws a {@link BadInputException} if it has no place in this library. */
+    Manifest.Domain domain(Manifest manifest);
+
+    /** The slices that it may come to serve. */
+    BitSet slices(PackedCollection collection);
+
+    /** Those of them that viewers turn to in mid-film, and which then cannot wait for their cycle. */
+    BitSet standingBy(Manifest manifest, PackedCollection collection);
+
+    Timetable timetable(PackedCollection collection);
+
+    /** Throws a {@link Refusal} unless the request may go on. */
+    Subscriber admit(Exchange exchange, Manifest manifest, String domain);
+
+    record OfMachine(String machine, Authenticator authenticator) implements Duty {
+        @Override
+        public Manifest.Domain domain(Manifest manifest) {
+            return manifest.domainOf(machine)
+                    .orElseThrow(() -> new BadInputException("the library has no machine '%s'. Its machines are %s."
+                            .formatted(
+                                    machine,
+                                    Formats.some(manifest.domains().stream()
+                                            .flatMap(each -> each.machines().stream())
+                                            .toList()))));
+        }
+
+        @Override
+        public BitSet slices(PackedCollection collection) {
+            return collection.slicesOf(machine);
+        }
+
+        /** An origin stands by for its peers. */
+        @Override
+        public BitSet standingBy(Manifest manifest, PackedCollection collection) {
+            return manifest.peering() == null ? collection.standingBy(machine) : slices(collection);
+        }
+
+        @Override
+        public Timetable timetable(PackedCollection collection) {
+            return collection.timetable();
+        }
+
+        @Override
+        public Subscriber admit(Exchange exchange, Manifest manifest, String domain) {
+            return authenticator.admit(exchange, manifest, domain);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package popcorn.engine.pass;
+
+import java.io.IOException;
+import java.util.List;
+import popcorn.core.layout.Layout;
+import popcorn.engine.kernel.Batch;
+import popcorn.engine.kernel.Kernel;
+import popcorn.engine.session.Selection;
+import popcorn.engine.storage.ReplyStore.Reply;
+import popcorn.engine.storage.StoredStripe;
+
+/** The queries of one pass, ready to be multiplied by each stripe of a slice. Safe for concurrent use. */
+sealed interface StripeProduct permits StripeProduct.Xor, HomomorphicProduct {
+    /** Writes each query's piece of its reply, and throws if the stripe was not what was packed. */
+    void multiply(int stripe, StoredStripe rows, Scratch scratch, List<Reply> replies) throws IOException;
+
+    /** Loads, tunes or tries the layout's kernel, the first time, before anyone is served. */
+    static void prepareKernel(Layout layout) {
+        switch (layout.pirKind()) {
+            case XOR -> {
+                Kernel unused = Kernel.best();
+            }
+            case HOMOMORPHIC -> HomomorphicProduct.tryKernel();
+        }
+    }
+
+    static StripeProduct of(Layout layout, List<Selection> selections) {
+        return switch (layout.pirKind()) {
+            case XOR ->
+                new Xor(
+                        layout,
+                        Kernel.best()
+                                .prepare(
+                                        selections.stream()
+                                                .map(share -> share.query().bytes())
+                                                .toList(),
+                                        layout.rows(),
+                                        layout.tilesIn(0)));
+            case HOMOMORPHIC -> new HomomorphicProduct(layout, selections);
+        };
+    }
+
+    record Xor(Layout layout, Batch batch) implements StripeProduct {
+        @Override
+        public void multiply(int stripe, StoredStripe rows, Scratch scratch, List<Reply> replies) throws IOException {
+            int offset = stripe * layout.stripeTiles() * Layout.TILE_BYTES;
+            scratch.xor()
+                    .multiply(
+                            batch,
+                            rows,
+                            layout.tilesIn(stripe),
+                            (query, piece, length) -> replies.get(query).write(offset, piece, length));
+            rows.verify();
+        }
+    }
+}

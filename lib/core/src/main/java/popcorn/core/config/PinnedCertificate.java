@@ -1,0 +1,85 @@
+package popcorn.core.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.net.Socket;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.X509ExtendedTrustManager;
+import popcorn.core.crypto.Sha256;
+
+/** TLS that trusts one certificate, at whatever address. A peer signs its own, and does not know where it is seen from. */
+public final class PinnedCertificate extends X509ExtendedTrustManager {
+    private static final int MAX_PEM_LENGTH = 4096;
+
+    private final Certificate pinned;
+
+    private PinnedCertificate(Certificate pinned) {
+        this.pinned = pinned;
+    }
+
+    private static Optional<Certificate> parse(String pem) {
+        try {
+            return pem.length() > MAX_PEM_LENGTH
+                    ? Optional.empty()
+                    : Optional.of(CertificateFactory.getInstance("X.509")
+                            .generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8))));
+        } catch (CertificateException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** What a peer is known and approved by: the SHA-256 of its public key. Nothing if the text is not a certificate. */
+    public static Optional<String> fingerprint(String pem) {
+        return parse(pem)
+                .map(certificate -> Sha256.hex(certificate.getPublicKey().getEncoded()));
+    }
+
+    /** Of a certificate that has a {@link #fingerprint}. */
+    public static SSLContext context(String pem) {
+        return PinnedCa.context(new PinnedCertificate(parse(pem).orElseThrow()));
+    }
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
+        if (chain.length == 0 || !chain[0].equals(pinned)) {
+            throw new CertificateException("it is not the certificate that was listed");
+        }
+    }
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
+        checkServerTrusted(chain, type);
+    }
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
+        checkServerTrusted(chain, type);
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
+        throw new CertificateException("no client is trusted");
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
+        checkClientTrusted(chain, type);
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
+        checkClientTrusted(chain, type);
+    }
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+        return new X509Certificate[0];
+    }
+}
