@@ -16,6 +16,7 @@ import popcorn.cli.pack.TokenCommand;
 import popcorn.cli.pack.VerifyCommand;
 import popcorn.cli.serve.KeyServerCommand;
 import popcorn.cli.serve.LedgerCommand;
+import popcorn.cli.serve.PeerCommand;
 import popcorn.cli.serve.ServeCommand;
 import popcorn.cli.terminal.Commands;
 import popcorn.cli.watch.CheckCommand;
@@ -47,6 +48,7 @@ import popcorn.cli.watch.PlayCommand;
             AuditCommand.class,
             ServeCommand.class,
             KeyServerCommand.class,
+            PeerCommand.class,
             LedgerCommand.class,
             CalibrateCommand.class,
             BenchCommand.class
