@@ -22,7 +22,10 @@ popcorn_manifest_key: ""
 # For a domain that relays: the other domain's endpoint.json.
 # popcorn_peers: other-endpoint.json
 
-# For the key server: a release of SEAL to build there, or a libsealc.so for its architecture.
+# For a plan with peers: a file of the fingerprints that may join. Without it, any may.
+# popcorn_approved_peers: approved-peers.txt
+
+# For the key server, and a domain that is the only one: a release of SEAL to build there, or a libsealc.so for its architecture.
 # With neither, SEAL 4.1.2 is built. Production needs 4.4 or later.
 # popcorn_seal_source: SEAL-4.4.3.tar.gz
 # popcorn_seal_library: libsealc.so

@@ -80,4 +80,4 @@
 
 - name: Install SEAL
   ansible.builtin.import_tasks: seal.yml
-  when: popcorn_keys
+  when: popcorn_uses_seal

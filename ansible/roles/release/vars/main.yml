@@ -1,5 +1,5 @@
 release_archive: "{{ [popcorn_bundle, popcorn_archive] | path_join }}"
-release_builds_seal: "{{ popcorn_keys and popcorn_seal_library is not defined }}"
+release_builds_seal: "{{ popcorn_uses_seal and popcorn_seal_library is not defined }}"
 # Named as its archive is, so that another release goes in another folder.
 release_seal_source: >-
   {{ '/opt/' ~ popcorn_service ~ '/sources/' ~ popcorn_seal_source | basename if release_builds_seal and popcorn_seal_source is defined else '' }}

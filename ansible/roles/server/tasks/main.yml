@@ -28,6 +28,7 @@
   vars:
     server_files:
       store-ca.pem: "{{ popcorn_store_ca | default('') }}"
+      approved-peers.txt: "{{ popcorn_approved_peers | default('') }}"
       peers.json: "{{ popcorn_peers if popcorn_plan.relays else '' }}"
       receipt-key.json: "{{ 'secrets/receipt-key.json' if popcorn_plan.mirror else '' }}"
 

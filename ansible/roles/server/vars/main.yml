@@ -17,5 +17,7 @@ server_object_arguments: >-
   {{ ['--reply-memory=' ~ popcorn_machine.reply_memory_bytes] + popcorn_store_options
      + (['--instance-role'] if popcorn_instance_role | default(false) else [])
      + (['--store-ca=/etc/popcorn/store-ca.pem'] if popcorn_store_ca is defined else [])
+     + (['--query-memory=' ~ popcorn_machine.query_memory_bytes] if popcorn_plan.homomorphic | default(false) else [])
+     + (['--approved-peers=/etc/popcorn/approved-peers.txt'] if popcorn_approved_peers is defined else [])
      + (['--peers=/etc/popcorn/peers.json'] if popcorn_plan.relays else [])
      + (['--receipt-key=/etc/popcorn/receipt-key.json'] if popcorn_plan.mirror else []) }}

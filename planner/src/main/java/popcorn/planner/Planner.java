@@ -17,6 +17,7 @@ import popcorn.planner.model.stream.Spares;
 import popcorn.planner.model.stream.StreamModel;
 import popcorn.planner.provision.Headroom;
 import popcorn.planner.provision.InfeasibleException;
+import popcorn.planner.spec.ScanLoad;
 import popcorn.planner.spec.Spec;
 import popcorn.sim.Simulation;
 
@@ -79,7 +80,10 @@ public final class Planner {
             }
         }
         if (verdict == null) {
-            throw modelOf(spec).infeasible();
+            InfeasibleException why = modelOf(spec).infeasible();
+            throw spec.scheme().domains() == 1
+                    ? new InfeasibleException(why.getMessage() + " " + ScanLoad.advice(spec))
+                    : why;
         }
         throw new InfeasibleException(
                 "%s: no plan simulates smoothly: %s Allow a longer startup_delay or faster machines."

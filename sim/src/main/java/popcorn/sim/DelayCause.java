@@ -15,6 +15,7 @@ record DelayCause(
         CYCLE,
         EGRESS,
         STORAGE,
+        MEMORY,
         MACHINE,
         ADMISSION,
         KEYSERVER,
@@ -44,6 +45,7 @@ record DelayCause(
             case MACHINE ->
                 "%s is down or not in the plan, and every viewer needs segment %d from it. Restore it, or plan again"
                         .formatted(machine == null ? "a machine" : machine, segment);
+            case MEMORY -> "the machines have no memory for more viewers' queries. Plan for more viewers";
             case ADMISSION -> "more viewers came than the plan admits. Plan for more viewers";
             case KEYSERVER -> "the key servers cannot keep up. Add key servers";
             case LINK ->

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import popcorn.core.schedule.CycleScheduler;
+import popcorn.core.schedule.Pass;
+import popcorn.plan.MachineType;
 import popcorn.plan.ServingCost;
 
 /** The slices of one collection on one machine, and how far each has come. */
@@ -18,6 +20,10 @@ final class HeldSlices {
     final double[] progress;
     final long[] answered;
     private final int[] passedOver;
+    private final double[] computeSeconds;
+
+    /** How many viewers have had their queries expanded here. */
+    private long expanded;
 
     /** How many ticks after arriving a viewer asks for each slice. */
     private final double[] askedAfterTicks;
@@ -37,6 +43,7 @@ final class HeldSlices {
         connections = new FurtherConnections(lane, slices);
         progress = new double[slices.length];
         answered = new long[slices.length];
+        computeSeconds = new double[slices.length];
         passedOver = held.stream().map(takeover::passedOver).toArray();
         askedAfterTicks = held.stream()
                 .mapToDouble(slice -> stage.timetable().requestedAt(slice) / ticks.seconds())
@@ -45,6 +52,30 @@ final class HeldSlices {
 
     int placeOf(int slice) {
         return Arrays.binarySearch(slices, slice);
+    }
+
+    /** A pass's processor time, with that of expanding the queries which it is the first here to answer. */
+    double computeSeconds(MachineType type, Demand demand, Pass pass) {
+        int place = placeOf(pass.slice());
+        if (progress[place] == 0) {
+            double batch = (double) (pass.to() - pass.from());
+            long firstNew = Math.clamp(expanded, pass.from(), pass.to());
+            computeSeconds[place] = (demand.arriveTogether()
+                            ? type.passSeconds(batch, requests(demand, pass.from(), pass.to()), stage.layout())
+                            : type.passSeconds(batch, stage.layout()))
+                    + type.expansionSeconds(requests(demand, firstNew, pass.to()), stage.layout());
+            expanded = Math.max(expanded, pass.to());
+        }
+        return computeSeconds[place];
+    }
+
+    private double requests(Demand demand, long from, long to) {
+        return (double)
+                (demand.arriveTogether()
+                        ? Arrays.stream(lane.arrivals, (int) from, (int) to)
+                                .distinct()
+                                .count()
+                        : to - from);
     }
 
     int lastSegment() {

@@ -28,6 +28,7 @@ final class MachineRun {
 
     private final String id;
     private final MachineType type;
+    private final Demand demand;
     private final List<HeldSlices> holdings;
     private final double storedBytes;
     private final boolean keepsReplies;
@@ -63,12 +64,14 @@ final class MachineRun {
     MachineRun(
             String id,
             MachineType type,
+            Demand demand,
             List<HeldSlices> holdings,
             boolean keepsReplies,
             List<Scenario.Fault> faults,
             Recorder recorder) {
         this.id = id;
         this.type = type;
+        this.demand = demand;
         this.holdings = holdings;
         this.keepsReplies = keepsReplies;
         this.recorder = recorder;
@@ -105,9 +108,8 @@ final class MachineRun {
         Layout layout = held.stage.layout();
         double cpuSpeed = speed(now, Scenario.Fault::cpuSpeed);
         double diskSpeed = speed(now, Scenario.Fault::diskSpeed);
-        double xorSeconds =
-                type.xorSeconds((double) (pass.to() - pass.from()), (double) layout.sliceBytes()) / cpuSpeed;
-        double cpuSeconds = xorSeconds / Math.max(MIN_PASS_SHARE, 1 - servingShare);
+        double kernelSeconds = held.computeSeconds(type, demand, pass) / cpuSpeed;
+        double cpuSeconds = kernelSeconds / Math.max(MIN_PASS_SHARE, 1 - servingShare);
         double readSeconds = 8 * held.stage.passBytes() / type.readBps() / diskSpeed;
         double diskSeconds = readSeconds / Math.max(MIN_PASS_SHARE, 1 - replyDiskShare);
         double whole = Math.max(cpuSeconds, diskSeconds);
@@ -131,7 +133,7 @@ final class MachineRun {
             lostToCpu += part * (whole - Math.max(cpuSeconds * cpuSpeed, diskSeconds));
         }
         if (recorder.measures(tick)) {
-            cpu += part * xorSeconds;
+            cpu += part * kernelSeconds;
             disk += part * readSeconds;
         }
         held.progress[place] += part;
@@ -204,18 +206,18 @@ final class MachineRun {
         servingShare =
                 (serving - servingSeconds) / type.cores() / speed(now, Scenario.Fault::cpuSpeed) / ticks.seconds();
         servingSeconds = serving;
-        double demand = requested - requestedBytes;
+        double asked = requested - requestedBytes;
         requestedBytes = requested;
 
         double spilled = Math.max(0, held - type.waitingReplyBytes());
         double secondsPerByte =
                 (8 / type.replyWriteBps() + 8 / type.replyReadBps()) / speed(now, Scenario.Fault::diskSpeed);
-        replyDiskShare = held == 0 ? 0 : demand / ticks.seconds() * spilled / held * secondsPerByte;
+        replyDiskShare = held == 0 ? 0 : asked / ticks.seconds() * spilled / held * secondsPerByte;
         if (spilled + storedBytes > type.storageBytes()) {
             holdings.forEach(each -> each.lane.congest(
                     tick, Double.POSITIVE_INFINITY, new DelayCause(DelayCause.Resource.STORAGE, id, null)));
         }
-        send(demand, spilled == 0 ? Double.POSITIVE_INFINITY : held / spilled / secondsPerByte);
+        send(asked, spilled == 0 ? Double.POSITIVE_INFINITY : held / spilled / secondsPerByte);
 
         // A round of stripes can run past the tick's end; the excess belongs to the next.
         double inTick = Math.min(tickBusy, ticks.seconds());
@@ -230,7 +232,7 @@ final class MachineRun {
             busy += inTick + Math.min(1, servingShare) * (ticks.seconds() - inTick);
             cpu += servingShare * ticks.seconds();
             disk += replyDiskShare * ticks.seconds();
-            sent += demand;
+            sent += asked;
             replyPeak = Math.max(replyPeak, held);
         }
     }

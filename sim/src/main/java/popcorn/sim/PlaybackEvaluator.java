@@ -192,6 +192,7 @@ final class PlaybackEvaluator {
                         .sorted(Map.Entry.<DelayCause, Long>comparingByValue().reversed())
                         .limit(MAX_CAUSES)
                         .map(entry -> entry.getKey().explain(entry.getValue()))
-                        .toList());
+                        .toList(),
+                null);
     }
 }

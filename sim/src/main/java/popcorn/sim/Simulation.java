@@ -16,7 +16,9 @@ import java.util.stream.IntStream;
 import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.Access;
+import popcorn.plan.PeerFleet;
 import popcorn.plan.Plan;
+import popcorn.plan.Verdict;
 import popcorn.plan.Workload;
 
 /**
@@ -75,13 +77,21 @@ public final class Simulation {
         return run(plan, scenario, plan.workload().concurrentViewers(), seed, done -> {});
     }
 
-    /** Runs a scenario; {@code progress} hears the share that is done. */
+    /**
+     * Runs a scenario; {@code progress} hears the share that is done. With peers, the plan's own machines are run on the share
+     * of the audience that they are sized for. If that is smooth, the verdict is that of the whole audience with its peers.
+     */
     public static Run run(Plan plan, Scenario scenario, double concurrentViewers, long seed, DoubleConsumer progress) {
-        var simulation = new Simulation(plan, scenario, concurrentViewers, seed);
+        var simulation =
+                new Simulation(plan, scenario, concurrentViewers * plan.scheme().originShare(), seed);
         List<Lane> lanes = simulation.play(progress);
         Recorder recorder = simulation.recorder;
+        Verdict verdict = simulation.evaluator.verdict(seed, concurrentViewers);
+        PeerFleet peers = plan.scheme().peers();
         return new Run(
-                simulation.evaluator.verdict(seed, concurrentViewers),
+                peers != null && verdict.smooth()
+                        ? new PeerSimulation(plan, peers, concurrentViewers, seed).run()
+                        : verdict,
                 recorder.machines,
                 recorder.batches(),
                 recorder.replyBuffer(),
@@ -130,7 +140,14 @@ public final class Simulation {
                         new HeldSlices(lane, lane.stage.own(machine.slices()), inherited(machine, all, lane), ticks))
                 .filter(held -> !held.holding.slices().isEmpty())
                 .toList();
-        new MachineRun(machine.id(), machine.type(), holdings, machine.keepsReplies(), scenario.faults(), recorder)
+        new MachineRun(
+                        machine.id(),
+                        machine.type(),
+                        Demand.of(plan),
+                        holdings,
+                        machine.keepsReplies(),
+                        scenario.faults(),
+                        recorder)
                 .runUntil(machine.death());
         for (Lane lane : lanes) {
             BitSet own = lane.stage.own(machine.slices());
@@ -183,6 +200,8 @@ public final class Simulation {
     /** Sends each arrival to a random lane, where one refusal turns it away, and then to the key servers. */
     private void admit(List<List<Door>> doors) {
         var keyServers = new KeyQueues(plan.keyserver(), scenario.faults(), random.split());
+        List<QueryMemory> memories =
+                doors.stream().map(lane -> new QueryMemory(plan)).toList();
         boolean together = Demand.of(plan).arriveTogether();
         DoubleUnaryOperator keyReady = switch (plan.library().access()) {
             case Access.Keyed keyed -> keyServers::serve;
@@ -198,7 +217,10 @@ public final class Simulation {
             Door door = doors.get(last.lane).get(stage.collection());
             if (arrival >= door.closesAt) {
                 evaluator.refuse(stage, arrival, cause(door.firstToDie, stage));
+            } else if (!together && !memories.get(last.lane).hasRoom(stage, arrival)) {
+                evaluator.refuse(stage, arrival, DelayCause.on(DelayCause.Resource.MEMORY));
             } else if (door.admission.admit(arrival)) {
+                memories.get(last.lane).take(stage, arrival);
                 door.admitted.add(arrival);
                 door.keysReady.add(keyReady.applyAsDouble(arrival));
             } else {

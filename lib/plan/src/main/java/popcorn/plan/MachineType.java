@@ -1,11 +1,14 @@
 package popcorn.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
+import popcorn.core.layout.PirKind;
 
 /**
  * What a kind of machine can do and what it costs.
@@ -17,6 +20,7 @@ import popcorn.core.layout.Layout;
  * @param usdPerHour under the site's commitment and discount; null if unpriced
  * @param xor the whole machine's throughput
  * @param xorEstimated whether {@code xor} was scaled from another machine's measurements
+ * @param homomorphic null in a plan from before one domain could be planned
  * @param serving as it is stored; read it through {@link #servingCost}
  * @param rental likewise, through {@link #terms}
  */
@@ -35,6 +39,7 @@ public record MachineType(
         @Nullable Double onDemandUsdPerHour,
         List<XorRate> xor,
         boolean xorEstimated,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HomomorphicCost homomorphic,
         @Nullable ServingCost serving,
         String source,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Rental rental) {
@@ -60,6 +65,11 @@ public record MachineType(
     /** Memory for replies. The rest is for the JVM, stripe buffers and the page cache. */
     public long replyMemoryBytes() {
         return memoryBytes / 2;
+    }
+
+    /** Memory for expanded queries. */
+    public long queryMemoryBytes() {
+        return memoryBytes / 8;
     }
 
     public double waitingReplyBytes() {
@@ -90,12 +100,45 @@ public record MachineType(
         return bits * below.secondsPerBit() * batch / below.batch();
     }
 
+    /** The whole machine's time to compute a stream's pass over a slice. */
+    public double passSeconds(double batch, Layout layout) {
+        return switch (layout.pirKind()) {
+            case XOR -> xorSeconds(batch, (double) layout.sliceBytes());
+            case HOMOMORPHIC -> requireNonNull(homomorphic).passSeconds(layout, 1, Math.max(1, batch), batch) / cores;
+        };
+    }
+
+    /** The same for so many blocks, of so many requests. A homomorphic request has its own buckets, and so a scan to itself. */
+    public double passSeconds(double blocks, double requests, Layout layout) {
+        return switch (layout.pirKind()) {
+            case XOR -> passSeconds(blocks, layout);
+            case HOMOMORPHIC -> requireNonNull(homomorphic).passSeconds(layout, requests, requests, blocks) / cores;
+        };
+    }
+
+    /** The time until so many new queries are ready to be multiplied. Each is expanded on one core. */
+    public double expansionSeconds(double queries, Layout layout) {
+        return switch (layout.pirKind()) {
+            case XOR -> 0;
+            case HOMOMORPHIC ->
+                Math.ceil(queries / cores) * requireNonNull(homomorphic).expansionSeconds(layout);
+        };
+    }
+
+    /** Whether its speed at this kind of PIR is an estimate. */
+    public boolean kernelEstimated(PirKind kind) {
+        return switch (kind) {
+            case XOR -> xorEstimated;
+            case HOMOMORPHIC -> requireNonNull(homomorphic).estimated();
+        };
+    }
+
     public Rental terms() {
         return rental == null ? Rental.plain(name) : rental;
     }
 
     public MachineType withStorage(long bytes) {
-        return with(bytes, 1, xor);
+        return with(bytes, 1, xor, homomorphic);
     }
 
     /** This type, if the speeds that are only estimated turned out so many times as high. */
@@ -107,10 +150,12 @@ public record MachineType(
                         ? xor.stream()
                                 .map(rate -> new XorRate(rate.batch(), rate.gbps() * factor))
                                 .toList()
-                        : xor);
+                        : xor,
+                homomorphic != null && homomorphic.estimated() ? homomorphic.times(factor) : homomorphic);
     }
 
-    private MachineType with(long newStorageBytes, double diskFactor, List<XorRate> newXor) {
+    private MachineType with(
+            long newStorageBytes, double diskFactor, List<XorRate> newXor, @Nullable HomomorphicCost newHomomorphic) {
         return new MachineType(
                 name,
                 arch,
@@ -126,6 +171,7 @@ public record MachineType(
                 onDemandUsdPerHour,
                 newXor,
                 xorEstimated,
+                newHomomorphic,
                 serving,
                 source,
                 rental);
@@ -150,6 +196,7 @@ public record MachineType(
                         .map(rate -> new XorRate(rate.batch(), rate.gbps() / cores))
                         .toList(),
                 xorEstimated,
+                homomorphic,
                 serving,
                 "one core of " + name,
                 null);

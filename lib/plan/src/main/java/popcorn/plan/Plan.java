@@ -9,6 +9,7 @@ import popcorn.core.BadInputException;
 import popcorn.core.io.Json;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.DomainPlacement;
+import popcorn.core.manifest.Peering;
 import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.DeliveryScheme;
 
@@ -166,6 +167,7 @@ public record Plan(
     /** The oldest format that can hold its manifest, so that as many clients as possible can read that. */
     public int manifestVersion() {
         return library.collections().size() == 1
+                        && scheme.domains() > 1
                         && library.update() == null
                         && library.minAnonymity() == null
                         && workload.downloadLead() == null
@@ -182,5 +184,10 @@ public record Plan(
                         .map(s ->
                                 new Timetable.Cycle(s.firstSlice() - first, s.slices(), s.cycleSeconds(), s.batchMax()))
                         .toList());
+    }
+
+    public @Nullable Peering peering() {
+        PeerFleet peers = scheme.peers();
+        return peers == null ? null : peers.peering();
     }
 }

@@ -23,6 +23,14 @@ final class PlanRules {
         Workload workload = plan.workload();
         require(library.bitrateBps() > 0, "library.bitrate_bps must be positive");
         plan.scheme().check();
+        Stream<MachineType> types = Stream.concat(
+                plan.domains().stream().flatMap(domain -> domain.machineTypes().stream()),
+                Stream.ofNullable(plan.scheme().peers()).map(PeerFleet::type));
+        require(
+                plan.scheme().domains() > 1
+                        || types.allMatch(type ->
+                                type.homomorphic() != null && type.homomorphic().sound() && type.cores() > 0),
+                "with one domain, each machine type needs positive figures under homomorphic");
         require(
                 library.entries().stream()
                         .allMatch(entry -> entry.objects() >= 1

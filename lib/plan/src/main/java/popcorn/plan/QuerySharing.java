@@ -1,8 +1,13 @@
 package popcorn.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
+import popcorn.core.layout.PirKind;
 import popcorn.core.scheme.DeliveryScheme;
 import popcorn.core.scheme.Guarantee;
+import popcorn.pir.ring.Pages;
+import popcorn.pir.seal.ReplyPage;
 
 /**
  * How a query is shared among domains, and how the replies travel.
@@ -10,10 +15,47 @@ import popcorn.core.scheme.Guarantee;
  * @param domains how many take part in a query; a plan lists any spare ones after them
  * @param collusionTolerance how many may pool what they see: 1, or all but one
  * @param relay whether the second of two domains sends its replies, masked, through the first
+ * @param peers null unless one domain has some
  */
-public record QuerySharing(int domains, int collusionTolerance, boolean relay) {
+public record QuerySharing(
+        int domains,
+        int collusionTolerance,
+        boolean relay,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PeerFleet peers) {
+    public QuerySharing(int domains, int collusionTolerance, boolean relay) {
+        this(domains, collusionTolerance, relay, null);
+    }
+
+    public PirKind pirKind() {
+        return PirKind.of(domains);
+    }
+
+    /** The share of the audience that the plan's own machines are sized for. */
+    public double originShare() {
+        return peers == null ? 1 : peers.originShare();
+    }
+
+    /** The share of the replies that they are expected to send. */
+    public double sentShare() {
+        return peers == null ? 1 : peers.missedShare();
+    }
+
+    private int rowsPerObject() {
+        return Math.max(1, domains - collusionTolerance);
+    }
+
+    /** A reply's length over its chunk's. */
+    public double replyShare() {
+        return switch (pirKind()) {
+            case XOR -> 1.0 / rowsPerObject();
+            case HOMOMORPHIC -> (double) ReplyPage.BYTES / Pages.BYTES;
+        };
+    }
 
     void check() {
+        if (peers != null) {
+            peers.check(domains);
+        }
         if ((collusionTolerance != 1 && collusionTolerance != domains - 1) || (relay && domains != 2)) {
             throw new IllegalArgumentException(
                     "scheme.collusion_tolerance must be 1 or all domains but one, and a relay needs two domains");
@@ -21,17 +63,12 @@ public record QuerySharing(int domains, int collusionTolerance, boolean relay) {
     }
 
     public Layout layout(PlannedCollection collection) {
-        return Layout.of(
-                collection.objects(),
-                domains,
-                domains - collusionTolerance,
-                collection.chunkBytes(),
-                collection.slices());
+        return Layout.of(collection.objects(), domains, rowsPerObject(), collection.chunkBytes(), collection.slices());
     }
 
     /** What all domains send, in copies of the object. */
     public double copiesSent() {
-        return (double) domains / (domains - collusionTolerance);
+        return domains * replyShare();
     }
 
     /** The scheme that delivers a library of this kind. A plan stores the choice in two places, and this alone reads them. */
@@ -44,15 +81,15 @@ public record QuerySharing(int domains, int collusionTolerance, boolean relay) {
 
     /** How many replies reach a viewer for each chunk. */
     public int repliesDownloaded() {
-        return relay ? 1 : domains;
+        return peers != null ? peers.replication() : relay ? 1 : domains;
     }
 
     /** What a viewer downloads, in copies of the object. */
     public double copiesDownloaded() {
-        return (double) repliesDownloaded() / (domains - collusionTolerance);
+        return repliesDownloaded() * replyShare();
     }
 
     public String guarantee() {
-        return new Guarantee("xor", domains, collusionTolerance).sentence();
+        return new Guarantee(pirKind().key(), domains, collusionTolerance).sentence();
     }
 }

@@ -1,5 +1,6 @@
 package popcorn.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.units.Durations;
@@ -12,6 +13,7 @@ import popcorn.core.units.Durations;
  * @param startupSeconds the wait until playback starts; null if it never did
  * @param firstChunkSeconds the wait for the key and the first chunk
  * @param causes where the trouble came from, worst first
+ * @param peers null in a plan that has none
  */
 public record Verdict(
         boolean smooth,
@@ -27,7 +29,19 @@ public record Verdict(
         double longestStallSeconds,
         @Nullable Percentiles startupSeconds,
         @Nullable Percentiles firstChunkSeconds,
-        List<Cause> causes) {
+        List<Cause> causes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Peers peers) {
+    /**
+     * What peers did, and what that cost viewers.
+     *
+     * @param originShare of the slices that viewers got, those that the origin sent
+     * @param copiesDownloaded the bytes received over those of the objects
+     * @param uploadBytes the queries of one object's viewing
+     * @param busy the share of the time that a live peer was at work
+     * @param objectSeconds how long one object takes when it is all asked for at once, of idle machines
+     */
+    public record Peers(
+            double originShare, double copiesDownloaded, double uploadBytes, double busy, double objectSeconds) {}
 
     /** Points of a distribution. */
     public record Percentiles(double p50, double p99, double max) {

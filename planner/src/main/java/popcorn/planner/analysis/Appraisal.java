@@ -49,7 +49,11 @@ public final class Appraisal {
                         Map.entry(
                                 "disk",
                                 types.stream().anyMatch(type -> type.terms().diskEstimated())),
-                        Map.entry("XOR", types.stream().anyMatch(MachineType::xorEstimated)))
+                        Map.entry(
+                                plan.scheme().pirKind().label(),
+                                types.stream()
+                                        .anyMatch(type -> type.kernelEstimated(
+                                                plan.scheme().pirKind()))))
                 .filter(Map.Entry::getValue)
                 .map(Map.Entry::getKey)
                 .collect(Collectors.joining(" and "));

@@ -1,6 +1,8 @@
 package popcorn.planner.analysis;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.SequencedMap;
@@ -13,7 +15,9 @@ import popcorn.plan.Plan;
 import popcorn.plan.QuerySharing;
 import popcorn.plan.Segment;
 import popcorn.planner.Planner;
+import popcorn.planner.market.Market;
 import popcorn.planner.model.PlanningMethod;
+import popcorn.planner.provision.InfeasibleException;
 import popcorn.planner.spec.Spec;
 
 /** What else one spec could be: on other providers, under other schemes, and as the systems of the paper's Figure 14. */
@@ -50,7 +54,7 @@ public record Comparison(Options options, List<Row> systems, List<Choice> choice
             @Nullable Double ratioToNonPrivate,
             String guarantee) {}
 
-    private static List<Choice> choices(Spec spec) {
+    private static List<Choice> choices(Spec spec, Plan ours) {
         int domains = spec.scheme().domains();
         SequencedMap<String, QuerySharing> schemes = Planner.modelOf(spec).twoDomainChoices();
         if (domains > 2) {
@@ -58,13 +62,20 @@ public record Comparison(Options options, List<Row> systems, List<Choice> choice
             schemes.put(
                     domains + " domains, tolerance " + (domains - 1), new QuerySharing(domains, domains - 1, false));
         }
-        return schemes.entrySet().stream()
+        var specs = new LinkedHashMap<String, Spec>();
+        if (spec.scheme().peers() != null) {
+            specs.put("1 domain, with peers", spec);
+        }
+        specs.put(
+                "1 domain",
+                spec.withDomains(new QuerySharing(1, 1, false), spec.domains().subList(0, 1)));
+        List<Market> markets = domains == 1 ? withSecondDomain(spec, ours) : spec.domains();
+        schemes.forEach((name, scheme) ->
+                specs.put(name, spec.withDomains(scheme, markets.subList(0, scheme.domains()))));
+        return specs.entrySet().stream()
                 .map(entry -> {
-                    QuerySharing scheme = entry.getValue();
-                    Optional<Cost> cost = Planner.draft(
-                                    spec.withDomains(scheme, spec.domains().subList(0, scheme.domains())),
-                                    PlanningMethod.OPTIMAL)
-                            .map(Plan::cost);
+                    QuerySharing scheme = entry.getValue().scheme();
+                    Optional<Cost> cost = draft(entry.getValue()).map(Plan::cost);
                     return new Choice(
                             entry.getKey(),
                             scheme.copiesDownloaded(),
@@ -75,13 +86,32 @@ public record Comparison(Options options, List<Row> systems, List<Choice> choice
                 .toList();
     }
 
+    /** On the cheapest other provider or, where there are no price lists, on the same kinds of machine. */
+    private static List<Market> withSecondDomain(Spec spec, Plan ours) {
+        var variations = new Variations(spec, ours);
+        return Optional.of(variations.furtherDomain())
+                .filter(set -> variations.listed())
+                .flatMap(variations::specWith)
+                .map(changed ->
+                        Planner.settled(changed.keepingProvidersOf(ours)).domains())
+                .orElseGet(() -> Collections.nCopies(2, spec.domains().getFirst()));
+    }
+
+    private static Optional<Plan> draft(Spec spec) {
+        try {
+            return Planner.draft(spec, PlanningMethod.OPTIMAL);
+        } catch (InfeasibleException tooLarge) {
+            return Optional.empty();
+        }
+    }
+
     /** The paper's systems stream one collection of films, so any other library has only its choices. */
     public static Comparison of(Spec written) {
         Spec spec = Planner.settled(written);
         Plan ours = Planner.plan(spec, PlanningMethod.OPTIMAL);
         Options options = Options.of(spec, ours);
         if (!Planner.modelOf(spec).inPaper()) {
-            return new Comparison(options, List.of(), choices(spec));
+            return new Comparison(options, List.of(), choices(spec, ours));
         }
         Library library = ours.library();
         double viewers = streams(ours);
@@ -113,7 +143,7 @@ public record Comparison(Options options, List<Row> systems, List<Choice> choice
         rows.add(row("BaselinePIR++", xorVcpus.applyAsDouble(cohort), 2 * scanGbps / cohort, 2, ours, null));
         Planner.draft(spec, PlanningMethod.PAPER).ifPresent(paper -> rows.add(planned("Popcorn (paper)", paper)));
         rows.add(planned("Popcorn (ours)", ours));
-        return new Comparison(options, rows, choices(spec));
+        return new Comparison(options, rows, choices(spec, ours));
     }
 
     /** How many objects are being downloaded at once. */

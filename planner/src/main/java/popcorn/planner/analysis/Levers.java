@@ -49,7 +49,7 @@ final class Levers {
     List<Outlook.Lever> find() {
         return Stream.<Supplier<Optional<Outlook.Lever>>>of(
                         this::providers,
-                        this::thirdDomain,
+                        this::furtherDomain,
                         this::network,
                         this::commitment,
                         this::sharedKeyServer,
@@ -92,13 +92,16 @@ final class Levers {
                                 found -> "Move to %s (provider: any)".formatted(Variations.providers(found))));
     }
 
-    private Optional<Outlook.Lever> thirdDomain() {
-        return !atListPrices() || plan.domains().size() != 2
+    private Optional<Outlook.Lever> furtherDomain() {
+        String text = plan.domains().size() == 1
+                ? "Add a second domain, on %s. The two together could then unmask a viewer"
+                : "Add a third domain, on %s. Any two of the three could then unmask a viewer";
+        return !atListPrices() || plan.domains().size() > 2
                 ? Optional.empty()
                 : planned(
-                        variations.thirdDomain(),
-                        other -> "Add a third domain, on %s. Any two of the three could then unmask a viewer"
-                                .formatted(other.domains().getLast().site().place()));
+                        variations.furtherDomain(),
+                        other -> String.format(
+                                text, other.domains().getLast().site().place()));
     }
 
     private Optional<Outlook.Lever> network() {

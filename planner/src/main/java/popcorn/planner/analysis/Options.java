@@ -100,7 +100,7 @@ public record Options(List<Pair> pairs, List<Change> changes) {
         Plan plan = variations.plan();
         var changes = new ArrayList<>(List.of(change("as specified, on " + Variations.providers(plan), plan)));
         if (plan.domains().size() == 2) {
-            Optional.of(variations.thirdDomain())
+            Optional.of(variations.furtherDomain())
                     .filter(set -> variations.listed())
                     .flatMap(variations::planWith)
                     .ifPresent(other -> changes.add(change(

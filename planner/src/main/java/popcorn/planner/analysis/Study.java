@@ -142,7 +142,8 @@ public record Study(
                         .map(entry -> entry.getKey().withViewers(entry.getValue()))
                         .sorted(Comparator.comparingLong(Verdict.Cause::viewers).reversed())
                         .limit(MAX_CAUSES)
-                        .toList());
+                        .toList(),
+                meanOfPeers(verdicts));
     }
 
     private static Verdict.@Nullable Percentiles together(
@@ -185,5 +186,21 @@ public record Study(
                     ? Math.min(2 * carried, (long) SpecReader.MAX_VIEWERS)
                     : (carried + failed) / 2;
         }
+    }
+
+    private static Verdict.@Nullable Peers meanOfPeers(List<Verdict> verdicts) {
+        List<Verdict.Peers> runs = verdicts.stream()
+                .flatMap(verdict -> Stream.ofNullable(verdict.peers()))
+                .toList();
+        ToDoubleFunction<ToDoubleFunction<Verdict.Peers>> mean =
+                figure -> runs.stream().mapToDouble(figure).average().orElseThrow();
+        return runs.isEmpty()
+                ? null
+                : new Verdict.Peers(
+                        mean.applyAsDouble(Verdict.Peers::originShare),
+                        mean.applyAsDouble(Verdict.Peers::copiesDownloaded),
+                        mean.applyAsDouble(Verdict.Peers::uploadBytes),
+                        mean.applyAsDouble(Verdict.Peers::busy),
+                        mean.applyAsDouble(Verdict.Peers::objectSeconds));
     }
 }

@@ -63,8 +63,8 @@ record Variations(Spec spec, Plan plan) {
                 .toList();
     }
 
-    /** The override that adds a domain on another provider, in the area that the others are in if they share one. */
-    List<String> thirdDomain() {
+    /** The overrides that add a domain on another provider, in the area that the others are in if they share one. Any peers go. */
+    List<String> furtherDomain() {
         List<String> names = plan.domains().stream().map(Domain::name).toList();
         String name = Stream.of("c", "d", "e")
                 .filter(each -> names.stream().noneMatch(each::equalsIgnoreCase))
@@ -74,8 +74,13 @@ record Variations(Spec spec, Plan plan) {
                 .flatMap(domain -> Stream.ofNullable(domain.site().area()))
                 .distinct()
                 .toList();
-        return List.of("domains.+={name: %s, provider: any%s}"
-                .formatted(name, areas.size() == 1 ? ", region: " + areas.getFirst() : ""));
+        return Stream.concat(
+                        Stream.of("peers", "replication", "peer")
+                                .filter(key -> plan.scheme().peers() != null)
+                                .map(key -> "domains.%s.%s=".formatted(names.getFirst(), key)),
+                        Stream.of("domains.+={name: %s, provider: any%s}"
+                                .formatted(name, areas.size() == 1 ? ", region: " + areas.getFirst() : "")))
+                .toList();
     }
 
     static String providers(Plan other) {

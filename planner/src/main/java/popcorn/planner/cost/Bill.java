@@ -98,7 +98,7 @@ public final class Bill {
     }
 
     /** Whether a domain's replies go to another domain, and not to viewers. */
-    private boolean sendsToPeer(int domain) {
+    private boolean sendsToRelay(int domain) {
         return switch (spec.delivery().roleOf(domain)) {
             case MASKER -> true;
             case DIRECT, RELAY, MIRROR -> false;
@@ -121,7 +121,7 @@ public final class Bill {
             account.store(overAll(Bill::storedBytes));
         }
         if (!market.terms().spareDomain()) {
-            boolean masks = sendsToPeer(domain);
+            boolean masks = sendsToRelay(domain);
             account.send(
                     masks ? Cost.Item.INTERCONNECT : Cost.Item.EGRESS,
                     sentBytes(),
@@ -142,9 +142,10 @@ public final class Bill {
             account.rent(Cost.Item.KEY_SERVERS, keys.type(), keys.machines());
         }
         if (keys.machines() > 0 && deployed) {
-            double bytes = KeyServers.REPLY_BYTES
-                    * schedule.lanes
-                    * overAll(Pyramid::arrivalsPerSecond)
+            double bytes = schedule.lanes
+                    * overAll(pyramid -> pyramid.arrivalsPerSecond()
+                            * KeyServers.shapeOf(pyramid.layout()).replyBytes())
+                    / spec.scheme().originShare()
                     * spec.workload().averageToPeak()
                     * Money.SECONDS_PER_MONTH;
             account.addressesAndBootDisks();
@@ -200,7 +201,7 @@ public final class Bill {
         Market masker = spec.domains().getLast();
         Tariff egress = masker.egress();
         Tariff interconnect = spec.interconnect();
-        if (egress == null || !streams || spec.domains().size() != 2 || (interconnect == null && !sendsToPeer(1))) {
+        if (egress == null || !streams || spec.domains().size() != 2 || (interconnect == null && !sendsToRelay(1))) {
             return null;
         }
         double direct = egress.usdToSend(sentBytes());

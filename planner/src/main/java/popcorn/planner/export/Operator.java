@@ -91,6 +91,7 @@ record Operator(
             boolean spare,
             boolean relays,
             boolean mirror,
+            boolean homomorphic,
             int collusionTolerance,
             @Nullable Integer minAnonymity,
             Map<String, Sizes> machines) {}
@@ -108,7 +109,8 @@ record Operator(
             long memoryBytes,
             long heapBytes,
             long directMemoryBytes,
-            long replyMemoryBytes) {}
+            long replyMemoryBytes,
+            long queryMemoryBytes) {}
 
     /** {@code hasTerraform} says which providers have a root. */
     static List<Operator> allIn(Plan plan, Predicate<String> hasTerraform) {
@@ -227,7 +229,8 @@ record Operator(
                             type.memoryBytes(),
                             (long) (HEAP * type.memoryBytes()),
                             (long) (DIRECT * type.memoryBytes()),
-                            type.replyMemoryBytes()));
+                            type.replyMemoryBytes(),
+                            type.queryMemoryBytes()));
         }
         List<String> domains = plan.domains().stream().map(Domain::name).toList();
         DomainRole.Needs needs = keys()
@@ -257,6 +260,7 @@ record Operator(
                 spare,
                 needs.maskers(),
                 needs.receiptKey(),
+                plan.scheme().domains() == 1,
                 plan.scheme().collusionTolerance(),
                 plan.library().minAnonymity(),
                 sizes);

@@ -5,19 +5,22 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import popcorn.core.units.BitRate;
+import popcorn.core.units.Bytes;
+import popcorn.plan.HomomorphicCost;
 import popcorn.plan.MachineType;
 import popcorn.plan.ServingCost;
 import popcorn.planner.input.Values;
 import popcorn.planner.input.yaml.Section;
 
 /** Estimates processor time for machines that nobody has calibrated, from one core that we measured. */
-final class CoreCurves {
+public final class CoreCurves {
     static final List<String> WIDTHS = List.of("128", "256", "512");
 
     private static final Section CURVES = new Section(
             Defaults.resource("core-curves.yaml"),
             "",
-            List.of("format_version", "source", "discount", "serving", "128", "256", "512"));
+            List.of("format_version", "source", "discount", "serving", "homomorphic", "128", "256", "512"));
 
     private static final double SPEED = 1 - CURVES.require("discount", Values.share(0, 1), "50%");
 
@@ -34,6 +37,35 @@ final class CoreCurves {
                 SERVING.connectionSeconds() / SPEED,
                 SERVING.replySeconds() / SPEED,
                 SERVING.throughputBps() * SPEED);
+    }
+
+    static HomomorphicCost homomorphic(String vectorBits) {
+        return TypeReader.homomorphicCost(CURVES.section("homomorphic", WIDTHS), vectorBits, true)
+                .times(SPEED);
+    }
+
+    /** A home computer with 256-bit vectors and a SATA SSD, as a peer is taken to be. */
+    public static MachineType peer(int cores, Bytes memory, Bytes disk, BitRate uplink) {
+        double diskBps = 4e9;
+        return new MachineType(
+                "peer",
+                null,
+                cores,
+                cores,
+                memory.count(),
+                disk.count(),
+                diskBps,
+                diskBps,
+                diskBps,
+                uplink.bitsPerSecond(),
+                0.0,
+                0.0,
+                estimate("256", cores),
+                true,
+                homomorphic("256"),
+                servingCost(),
+                "an estimate",
+                null);
     }
 
     static List<MachineType.XorRate> estimate(String vectorBits, int cores) {

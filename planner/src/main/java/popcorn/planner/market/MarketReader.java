@@ -36,7 +36,10 @@ public final class MarketReader {
             "hosts",
             "spare_machines",
             "spare",
-            "share_with");
+            "share_with",
+            "peers",
+            "replication",
+            "peer");
 
     public static final List<String> MACHINE_KEYS = Offer.KEYS;
 

@@ -37,6 +37,7 @@ record Offer(String name, @Nullable Section own, List<Section> listed, Sources s
             "price",
             "setup_fee",
             "xor",
+            "homomorphic",
             "serving",
             "source");
 

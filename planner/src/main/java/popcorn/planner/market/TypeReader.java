@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Money;
 import popcorn.plan.Evidence;
+import popcorn.plan.HomomorphicCost;
 import popcorn.plan.MachineType;
 import popcorn.plan.Rental;
 import popcorn.plan.ServingCost;
@@ -108,6 +109,11 @@ record TypeReader(Listing listing, String commitment, double discount, boolean n
                                         offer.need("vector_bits", Values.oneOf(CoreCurves.WIDTHS), "XOR throughput"),
                                         cores),
                         measured.isEmpty(),
+                        offer.with("homomorphic")
+                                .map(machine -> homomorphicCost(machine, "homomorphic", false))
+                                .orElseGet(() ->
+                                        CoreCurves.homomorphic(offer.get("vector_bits", Values.oneOf(CoreCurves.WIDTHS))
+                                                .orElse(CoreCurves.WIDTHS.getFirst()))),
                         offer.with("serving").map(TypeReader::servingCost).orElseGet(CoreCurves::servingCost),
                         source(offer, evidence),
                         rental.equals(Rental.plain(name)) ? null : rental),
@@ -171,6 +177,16 @@ record TypeReader(Listing listing, String commitment, double discount, boolean n
                 serving.get("connection", Values.seconds(0, 1)).orElse(viewer),
                 serving.require("reply", Values.seconds(0, 1), "0.05 ms"),
                 serving.require("throughput", RATE, "15 Gbps").bitsPerSecond());
+    }
+
+    static HomomorphicCost homomorphicCost(Section machine, String key, boolean estimated) {
+        Section core = machine.section(key, List.of("scan", "product", "reply", "row"));
+        return new HomomorphicCost(
+                core.require("scan", RATE, "8 Gbps").bitsPerSecond(),
+                core.require("product", RATE, "25 Gbps").bitsPerSecond(),
+                core.require("reply", RATE, "3 Gbps").bitsPerSecond(),
+                core.require("row", Values.seconds(1e-6, 1), "0.6 ms"),
+                estimated);
     }
 
     static List<MachineType.XorRate> xorRates(Section section, String key) {

@@ -30,7 +30,7 @@ public final class CandidateSchedule {
     /** The share of the machines' stated speeds to count on. */
     public final double usable;
 
-    private final QuerySharing scheme;
+    public final QuerySharing scheme;
     private final Numbering numbering;
 
     /** Found when first asked for, since it needs the admission limits. */
@@ -78,7 +78,7 @@ public final class CandidateSchedule {
                 layout,
                 collection.passBytes(layout),
                 workload.timetable(collection.chunkSeconds(), segments),
-                library.arrivalsPerSecond(number, workload.concurrentViewers()) / lanes,
+                library.arrivalsPerSecond(number, workload.concurrentViewers()) * scheme.originShare() / lanes,
                 burst == null ? 0 : burst.viewers() * library.shareOfCrowd(number, burst.lengthClass()) / lanes);
     }
 
@@ -105,9 +105,26 @@ public final class CandidateSchedule {
         return sustainedArrivalsPerSecond;
     }
 
+    /** The memory that a machine needs for the queries of a lane's viewers, who are seldom five deviations over their mean. */
+    public double expandedQueryBytes() {
+        double mean = 0;
+        double variance = 0;
+        double largest = 0;
+        for (Pyramid pyramid : pyramids) {
+            double bytes = (double) pyramid.layout().expandedQueryBytes();
+            double viewers = pyramid.arrivalsPerSecond()
+                    * pyramid.allowance(pyramid.layout().slices());
+            mean += (viewers + pyramid.crowd()) * bytes;
+            variance += viewers * bytes * bytes;
+            largest = Math.max(largest, bytes);
+        }
+        return mean + 5 * Math.sqrt(variance) + largest;
+    }
+
     /** What one lane sends in a month for one slice of a collection. */
     public double monthlyBytes(Pyramid pyramid) {
         return pyramid.arrivalsPerSecond()
+                * (scheme.sentShare() / scheme.originShare())
                 * workload.averageToPeak()
                 * Money.SECONDS_PER_MONTH
                 * pyramid.layout().replyBytes();

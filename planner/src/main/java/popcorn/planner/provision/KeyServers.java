@@ -3,11 +3,14 @@ package popcorn.planner.provision;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import popcorn.core.crypto.ContentKey;
 import popcorn.core.layout.Layout;
 import popcorn.core.units.Bytes;
+import popcorn.pir.seal.TableShape;
 import popcorn.plan.MachineType;
 import popcorn.planner.market.Market;
 
@@ -22,18 +25,13 @@ public record KeyServers(
         double fetchSeconds,
         int spares,
         @Nullable MachineType host) {
-    // An estimate: twice what docs/performance.md measured, to allow for slower cores.
-    private static final double SECONDS_PER_FETCH = 0.01;
-    private static final double SECONDS_PER_OBJECT = 1.2e-5;
+    // An estimate: about twice what docs/performance.md measured with the blind evaluation added, to allow for slower
+    // cores.
+    private static final double SECONDS_PER_FETCH = 0.015;
+    private static final double SECONDS_PER_OBJECT = 5e-7;
 
     /** Queues grow steeply past this load. */
     private static final double HIGHEST_LOAD = 0.7;
-
-    /** What a query and its reply come to at 8,192 objects. */
-    public static final double BYTES_PER_FETCH = 700e3;
-
-    /** The reply's part of that, at any number. */
-    public static final double REPLY_BYTES = 41e3;
 
     /** Of a host's processor, half of what plans leave unused; and of its memory, what the object server leaves. */
     private static final double HOST_CPU_SHARE = (1 - Headroom.USABLE) / 2;
@@ -47,6 +45,11 @@ public record KeyServers(
 
     public static double secondsPerFetch(Layout layout) {
         return SECONDS_PER_FETCH + SECONDS_PER_OBJECT * layout.objects();
+    }
+
+    /** How one key is retrieved from a collection's table. */
+    public static TableShape shapeOf(Layout layout) {
+        return TableShape.cheapest(List.of(layout.objects()), ContentKey.BYTES);
     }
 
     public static Optional<KeyServers> forBlocks(CandidateSchedule schedule, Market market, int largest) {
@@ -110,6 +113,8 @@ public record KeyServers(
     private boolean carry(CandidateSchedule schedule, double perSecond, double burst) {
         double fetchesPerSecond = (machines - spares) * type.cores() * schedule.usable / fetchSeconds / schedule.lanes;
         double highestLoad = host == null ? HIGHEST_LOAD : Math.min(HIGHEST_LOAD, HOST_CPU_SHARE * host.cores());
+        // Every viewer needs a key, whoever sends the film.
+        fetchesPerSecond *= schedule.scheme.originShare();
         return perSecond <= highestLoad * fetchesPerSecond
                 && burst / fetchesPerSecond + fetchSeconds <= schedule.allowance(0, 0);
     }

@@ -8,7 +8,7 @@ public enum Limit {
     DISK("cannot read a slice in time"),
     EGRESS("cannot send a slice's replies fast enough"),
     STORAGE("has no room for a slice and its replies"),
-    MEMORY("has too little memory for a batch's replies");
+    MEMORY("has too little memory for a batch's replies, or its viewers' queries");
 
     /** What to say of a type that hits the limit with a single slice. */
     public final String alone;

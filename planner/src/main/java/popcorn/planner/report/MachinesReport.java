@@ -67,15 +67,15 @@ record MachinesReport(Plan plan, boolean full) {
         PlanCharts.utilisation(plan).forEach(part::add);
         List<String> estimated = plan.domains().stream()
                 .flatMap(domain -> domain.machineTypes().stream())
-                .filter(MachineType::xorEstimated)
+                .filter(type -> type.kernelEstimated(plan.scheme().pirKind()))
                 .map(MachineType::name)
                 .distinct()
                 .toList();
         return estimated.isEmpty()
                 ? part
                 : part.say(
-                        "XOR rates of %s are estimates, and so are the counts and costs that rest on them. 'popcorn calibrate' measures a machine."
-                                .formatted(String.join(", ", estimated)));
+                        "The %s rates of %s are estimates, and so are the counts and costs that rest on them. 'popcorn calibrate' measures a machine."
+                                .formatted(plan.scheme().pirKind().label(), String.join(", ", estimated)));
     }
 
     private static void addMachines(Table table, String name, Site site, String role, List<Machine> machines) {

@@ -67,6 +67,7 @@ public final class PlanReport {
         new AssumptionsReport(plan, full).part().ifPresent(parts::add);
         parts.add(machines.machines());
         machines.runnersUp().ifPresent(parts::add);
+        parts.addAll(OneDomainReport.parts(plan));
         parts.addAll(details.parts());
         Optional.ofNullable(plan.simulation()).ifPresent(verdict -> parts.add(SimulationReport.verdict(plan, verdict)));
         return new Document(details.title(), parts);

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,7 @@ public final class SimulationReport {
                             startup.describe(), Durations.format(plan.workload().startupDelaySeconds())));
             part.say("Key and first chunk in hand: %s.".formatted(firstChunk.describe()));
         }
+        Optional.ofNullable(verdict.peers()).map(OneDomainReport::simulated).ifPresent(part::show);
         if (!verdict.smooth()) {
             verdict.causes()
                     .forEach(cause -> part.say(Formats.count(cause.viewers(), "viewer") + ": " + cause.explanation()));

@@ -15,17 +15,23 @@ final class SchemeReader {
     static QuerySharing read(Section top, List<Market> domains, LayoutKeys layout) {
         int active = (int)
                 domains.stream().filter(market -> !market.terms().spareDomain()).count();
-        if (active < 2) {
+        if (active < Math.min(2, domains.size())) {
             throw misplacedSpare(top);
         }
         int tolerance = top.get("collusion_tolerance", Values.whole(0, 1000)).orElse(1);
-        if (tolerance != 1 && tolerance != active - 1) {
+        if (tolerance != 1 && (active == 1 || tolerance != active - 1)) {
             throw top.error(
                     "collusion_tolerance",
-                    active == 2
-                            ? "with two domains it can only be 1. Add a domain to tolerate more."
-                            : "with %d domains use 1 (%s copies on the wire; any two can unmask a viewer) or %d (%d copies; only all together can)."
-                                    .formatted(active, Formats.rounded(active / (active - 1.0)), active - 1, active));
+                    active == 1
+                            ? "one domain needs none: its privacy holds even if every machine colludes. Leave this out."
+                            : active == 2
+                                    ? "with two domains it can only be 1. Add a domain to tolerate more."
+                                    : "with %d domains use 1 (%s copies on the wire; any two can unmask a viewer) or %d (%d copies; only all together can)."
+                                            .formatted(
+                                                    active,
+                                                    Formats.rounded(active / (active - 1.0)),
+                                                    active - 1,
+                                                    active));
         }
         boolean relay = top.get("delivery", Values.oneOf(List.of("direct", "relay")))
                 .filter("relay"::equals)

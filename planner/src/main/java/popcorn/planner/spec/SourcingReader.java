@@ -23,10 +23,10 @@ final class SourcingReader {
     /** {@code viewersIn} is the region or area that is being planned, if the spec lists any. */
     static Sourcing read(Section top, MarketReader markets, @Nullable String viewersIn) {
         List<Section> sections = top.sections("domains", MarketReader.KEYS);
-        if (sections.size() < 2 || sections.size() > Layout.MAX_DOMAINS) {
+        if (sections.isEmpty() || sections.size() > Layout.MAX_DOMAINS) {
             throw top.error(
                     "domains",
-                    "list 2 to %d, each like '- {name: east, provider: any}'. Privacy rests on operators who do not collude."
+                    "list 1 to %d, each like '- {name: east, provider: any}'. Two or more must not collude; one costs more to run."
                             .formatted(Layout.MAX_DOMAINS));
         }
         var byName = new LinkedHashMap<String, Section>();
@@ -68,6 +68,7 @@ final class SourcingReader {
             throw keyserver.error(
                     "spare", "only a domain can stand by. For a key server to spare, use 'spare_machines: 1'.");
         }
+        PeerKeys.forbid(keyserver);
         Optional<String> host = keyserver.get("share_with", Values.oneOf(List.copyOf(domains.keySet())));
         boolean own = markets.namesSupplier(keyserver);
         if (own && host.isPresent()) {

@@ -9,6 +9,7 @@ import popcorn.core.units.BitRate;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Formats;
 import popcorn.plan.Library;
+import popcorn.plan.PeerFleet;
 import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.QuerySharing;
@@ -20,6 +21,7 @@ import popcorn.planner.catalog.SizingRules;
 import popcorn.planner.input.SourceLocation;
 import popcorn.planner.market.Market;
 import popcorn.planner.market.Tariff;
+import popcorn.planner.provision.InfeasibleException;
 
 /**
  * A spec, checked and with its files read.
@@ -137,6 +139,10 @@ public record Spec(
         return with(newScheme, sourcing.on(markets), predecessor, library);
     }
 
+    Spec withPeers(PeerFleet peers) {
+        return with(new QuerySharing(1, 1, false, peers), sourcing, predecessor, library);
+    }
+
     /** Each domain stays with the provider that a plan gave it, if it still may. */
     public Spec keepingProvidersOf(Plan plan) {
         return with(scheme, sourcing.keeping(plan), predecessor, library);
@@ -188,6 +194,15 @@ public record Spec(
     /** Returns the library, unless it is too large to be packed. */
     public Library requireWithinLimits(Library shape) {
         for (PlannedCollection collection : shape.collections()) {
+            if (scheme.domains() == 1 && collection.objects() > Layout.maxObjects(1)) {
+                throw new InfeasibleException(
+                        "%s: one domain serves at most %s objects in a collection, and this has %s. %s"
+                                .formatted(
+                                        libraryLocation(),
+                                        Formats.count(Layout.maxObjects(1)),
+                                        Formats.count(collection.objects()),
+                                        ScanLoad.advice(this)));
+            }
             if (collection.objects() > Layout.MAX_OBJECTS) {
                 throw libraryLocation()
                         .error(

@@ -169,7 +169,12 @@ public final class SpecReader {
                         top.location("library"),
                         workload.location("startup_delay"),
                         top.location("domains"),
-                        stream.used(),
+                        Stream.concat(
+                                        stream.used().stream(),
+                                        Stream.of("domains")
+                                                .filter(key ->
+                                                        sourcing.domains().size() == 1))
+                                .toList(),
                         audience,
                         rereader),
                 null,
@@ -182,7 +187,9 @@ public final class SpecReader {
             throw library.error(
                     "object_duration", cause.formatted(Formats.count((long) Math.ceil(sizer.shortestSeconds()))));
         }
-        return spec;
+        return PeerKeys.read(top)
+                .map(peers -> spec.withPeers(peers.sizedFor(spec)))
+                .orElse(spec);
     }
 
     /** For a region that has this share of the viewers. */

@@ -35,7 +35,7 @@ domains:
     # commitment: on-demand    # or 1y, 3y
     # discount: 0%
     # spare_machines: 1        # hold every slice twice, so that any one machine may fail
-  - name: central
+  - name: central             # leave it out to serve from one domain, by homomorphic PIR
     provider: any
 
 # What `any` may become.

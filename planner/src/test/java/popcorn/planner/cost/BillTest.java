@@ -160,11 +160,11 @@ class BillTest {
 
     @Test
     void aKeyIsBilledAtItsReply() {
-        // 146,000 viewings of 41 kB are 5.575 GiB, or 5.783 with headers.
+        // 146,000 viewings of one encrypted page, 22,528 bytes, are 3.063 GiB, or 3.177 with headers.
         assertThat(plan("provider: aws").cost().lines())
                 .filteredOn(line -> line.item() == KEY_TRAFFIC)
                 .singleElement()
-                .satisfies(line -> assertThat(line.usdPerMonth()).isCloseTo(5.783 * 0.09, within(0.001)));
+                .satisfies(line -> assertThat(line.usdPerMonth()).isCloseTo(3.177 * 0.09, within(0.001)));
     }
 
     @Test

@@ -67,7 +67,7 @@ record GenerationWriter(Plan plan, SigningKeys keys, boolean keepKeys, long afte
                                     objects.titles());
                         })
                         .toList(),
-                null);
+                plan.peering());
         library.writeManifest(
                 SignedManifest.sign(manifest, keys.main()), keys.main().verifyingKey());
         return manifest;

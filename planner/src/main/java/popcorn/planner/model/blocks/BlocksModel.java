@@ -61,7 +61,7 @@ public record BlocksModel(Spec spec) implements CapacityModel {
         List<Segment> segments = writer.segments(segment -> schedule.library.objectSeconds(), (segment, domain) -> {
             MachineType type = writer.pools(domain).getFirst().type();
             boolean disk = 8.0 * layout.sliceBytes() / type.readBps()
-                    > ProcessorTime.ofPass(type, schedule.library.fit().objectsPerRequest(), layout);
+                    > ProcessorTime.ofBlocks(type, schedule.library.fit().objectsPerRequest(), 1, layout);
             return new Segment.Service(
                     spec.domains().get(domain).name(),
                     type.name(),

@@ -30,6 +30,7 @@ import popcorn.planner.spec.Spec;
 public final class MirrorSearch {
     private static final int SMALLEST_BLOCK = 4 << 10;
     private static final int MAX_LANES = 4096;
+    private static final double DEVIATIONS = 3;
 
     /** A mirror's network is sized for this share of its cap, since requests come in bursts. */
     private static final double NETWORK_LOAD = 0.7;
@@ -51,7 +52,8 @@ public final class MirrorSearch {
                         : IntStream.iterate(
                                         SMALLEST_BLOCK, bytes -> bytes <= Layout.MAX_CHUNK_BYTES, bytes -> 2 * bytes)
                                 .mapToObj(spec.sizer()::blocks)
-                                .filter(candidate -> candidate.objects() <= Layout.MAX_OBJECTS)
+                                .filter(candidate -> candidate.objects()
+                                        <= Layout.maxObjects(spec.scheme().domains()))
                                 .min(Comparator.comparingDouble(this::meanSeconds))
                                 .orElseGet(() ->
                                         spec.requireWithinLimits(spec.sizer().blocks(Layout.MAX_CHUNK_BYTES)));
@@ -63,25 +65,28 @@ public final class MirrorSearch {
         Layout shape = spec.scheme().layout(candidate.collections().getFirst());
         double blocks = candidate.fit().objectsPerRequest();
         double pass = spec.domains().getFirst().types().stream()
-                .mapToDouble(type -> passSeconds(type, shape, blocks))
+                .mapToDouble(type -> passSeconds(type, shape, blocks, 1))
                 .min()
                 .orElseThrow();
         double keys = switch (candidate.access()) {
             case Access.Public open -> 0;
             case Access.Keyed keyed ->
                 KeyServers.secondsPerFetch(shape)
-                        + KeyServers.BYTES_PER_FETCH / spec.bitrate().bytesPerSecond();
+                        + KeyServers.shapeOf(shape).replyBytes()
+                                / spec.bitrate().bytesPerSecond();
         };
+        // A homomorphic request has one query, however many blocks it is for.
+        double queries = shape.domains() == 1 ? 1 : blocks;
         return pass
-                + blocks
-                        * (keys
-                                + shape.domains()
-                                        * (double) (shape.queryBytes() + shape.replyBytes())
-                                        / spec.bitrate().bytesPerSecond());
+                + blocks * keys
+                + shape.domains()
+                        * (queries * shape.queryBytes() + blocks * shape.replyBytes())
+                        / spec.bitrate().bytesPerSecond();
     }
 
-    private static double passSeconds(MachineType type, Layout shape, double batch) {
-        return Math.max(8.0 * shape.sliceBytes() / type.readBps(), ProcessorTime.ofPass(type, batch, shape));
+    private static double passSeconds(MachineType type, Layout shape, double blocks, double requests) {
+        return Math.max(
+                8.0 * shape.sliceBytes() / type.readBps(), ProcessorTime.ofBlocks(type, blocks, requests, shape));
     }
 
     public Optional<Provisioning> solve() {
@@ -93,7 +98,7 @@ public final class MirrorSearch {
                 library.entries().stream().mapToInt(Library.Entry::parts).max().orElseThrow();
         Provisioning best = null;
         for (int lanes = 1; lanes <= MAX_LANES; lanes += 1 + lanes / 8) {
-            double rate = blocksPerSecond / lanes;
+            double rate = blocksPerSecond * spec.scheme().originShare() / lanes;
             double monthlyBytes = rate * layout.replyBytes() * workload.averageToPeak() * Money.SECONDS_PER_MONTH;
             List<Pool> pools = spec.domains().stream()
                     .flatMap(market -> market.types().stream()
@@ -140,7 +145,11 @@ public final class MirrorSearch {
     private boolean carries(MachineType type, double blocksPerSecond, int largest) {
         double half = (spec.workload().startupDelaySeconds() - spec.workload().playbackBufferSeconds()) / 2;
         double batch = blocksPerSecond * half + largest;
-        return passSeconds(type, layout, batch) <= half * usable
+        double requests = blocksPerSecond * half / library.fit().objectsPerRequest();
+        // Where each request is a scan of its own, the pass must hold when they bunch.
+        requests += 1 + DEVIATIONS * Math.sqrt(requests);
+        return passSeconds(type, layout, batch, requests) <= half * usable
+                && 2 * requests * layout.expandedQueryBytes() <= type.queryMemoryBytes()
                 && batch <= Routes.maxWaitingBlocks(largest) * usable
                 && layout.sliceBytes() + batch * layout.replyBytes() <= type.storageBytes() * usable
                 && 8 * blocksPerSecond * layout.replyBytes()

@@ -30,6 +30,7 @@ final class Capacity {
     private final double maxFlow;
 
     private final double room;
+    private final boolean holdsQueries;
     private final SliceCost[] costs;
     private final DemandBound.Recurrence[] recurrences;
 
@@ -54,12 +55,14 @@ final class Capacity {
         this.type = type;
         maxFlow = Objects.requireNonNullElse(type.egressBps(), Double.POSITIVE_INFINITY) * schedule.usable / 8;
         room = type.storageBytes() * Headroom.USABLE;
+        double usableCpu = SliceCost.usableCpu(schedule, type);
+        holdsQueries = schedule.expandedQueryBytes() <= type.queryMemoryBytes();
         costs = IntStream.range(0, schedule.segments())
-                .mapToObj(segment -> SliceCost.of(schedule, segment, type))
+                .mapToObj(segment -> SliceCost.of(schedule, segment, type, usableCpu))
                 .toArray(SliceCost[]::new);
         recurrences = IntStream.range(0, costs.length)
                 .mapToObj(segment -> crowds
-                        ? costs[segment].amongCrowds(schedule, segment, type)
+                        ? costs[segment].amongCrowds(schedule, segment, type, usableCpu)
                         : new DemandBound.Recurrence(costs[segment].cycleSeconds(), costs[segment].cpuSeconds()))
                 .toArray(DemandBound.Recurrence[]::new);
     }
@@ -122,7 +125,7 @@ final class Capacity {
         SliceCost cost = costs[segment];
         double waiting = waitingBytes(schedule.start(segment + 1) - 1, segment);
         // Room for this pass, and for the shorter ones that interrupt it.
-        if (2 * cost.batchBytes() > type.replyMemoryBytes() - type.waitingReplyBytes()) {
+        if (!holdsQueries || 2 * cost.batchBytes() > type.replyMemoryBytes() - type.waitingReplyBytes()) {
             return Limit.MEMORY;
         }
         if (cost.flow() + crowdFlow(schedule.pyramid(segment)) > maxFlow) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import popcorn.core.layout.Layout;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Money;
 import popcorn.plan.MachineType;
@@ -27,6 +28,9 @@ final class CostEstimate {
 
     /** Traffic that has no price is still to be spared. */
     private static final double NOMINAL_USD_PER_BYTE = 0.01 / Bytes.GB;
+
+    /** A homomorphic pass costs the same for each byte, whatever the length of its chunks. */
+    private static final int SAMPLE_CHUNK_BYTES = 1 << 20;
 
     private final Spec spec;
     private final double requestsPerSecond;
@@ -63,9 +67,9 @@ final class CostEstimate {
                         .mapToDouble(film -> film.views() * film.seconds())
                         .sum()
                 / spec.catalog().totalViews();
-        requestsPerSecond = workload.concurrentViewers() / Math.max(meanSeconds, 1e-3);
+        requestsPerSecond = spec.scheme().originShare() * workload.concurrentViewers() / Math.max(meanSeconds, 1e-3);
         speed = workload.timetable(1, List.of()).speed();
-        replyShare = spec.scheme().copiesSent() / spec.scheme().domains();
+        replyShare = spec.scheme().replyShare();
         double sent = replyShare
                 * workload.concurrentViewers()
                 * workload.averageToPeak()
@@ -97,18 +101,23 @@ final class CostEstimate {
             double rate = requestsPerSecond * objectsPerRequest * rung.share();
             double bytesPerSecond = rung.bitrate().bytesPerSecond();
             double flow = rate * objectSeconds * bytesPerSecond * replyShare;
-            traffic += flow * spec.workload().averageToPeak() * Money.SECONDS_PER_MONTH * usdPerReplyByte;
+            traffic += spec.scheme().sentShare()
+                    / spec.scheme().originShare()
+                    * flow
+                    * spec.workload().averageToPeak()
+                    * Money.SECONDS_PER_MONTH
+                    * usdPerReplyByte;
             traffic += usdPerStoredByte * objects * objectSeconds * bytesPerSecond;
             for (int domain = 0; domain < models.size(); domain++) {
-                machines +=
-                        Money.HOURS_PER_MONTH * usdPerHour(domain, objects * bytesPerSecond, objectSeconds, rate, flow);
+                machines += Money.HOURS_PER_MONTH
+                        * usdPerHour(domain, objects, objects * bytesPerSecond, objectSeconds, rate, flow);
             }
         }
         return new Sum(traffic, machines, objectsPerRequest * objectSeconds);
     }
 
     /** {@code width} is the bytes of one second of every object. */
-    private double usdPerHour(int domain, double width, double objectSeconds, double rate, double flow) {
+    private double usdPerHour(int domain, int objects, double width, double objectSeconds, double rate, double flow) {
         double least = Double.POSITIVE_INFINITY;
         double first = Math.max(
                 1e-3, spec.workload().startupDelaySeconds() - spec.workload().playbackBufferSeconds());
@@ -123,7 +132,8 @@ final class CostEstimate {
                 double bytes = width * Math.min(allowance * speed, objectSeconds - covered);
                 busy += Math.max(
                                 8 * bytes / type.readBps(),
-                                type.xorSeconds(1 + rate * cycle + DEVIATIONS * Math.sqrt(rate * cycle), bytes))
+                                kernelSeconds(
+                                        type, 1 + rate * cycle + DEVIATIONS * Math.sqrt(rate * cycle), objects, bytes))
                         / cycle;
             }
             double stored = width * objectSeconds * copies / type.storageBytes();
@@ -135,6 +145,16 @@ final class CostEstimate {
             }
         }
         return least;
+    }
+
+    private double kernelSeconds(MachineType type, double batch, int objects, double bytes) {
+        return switch (spec.scheme().pirKind()) {
+            case XOR -> type.xorSeconds(batch, bytes);
+            case HOMOMORPHIC -> {
+                Layout sample = Layout.of(objects, 1, SAMPLE_CHUNK_BYTES, 1);
+                yield type.passSeconds(batch, sample) * bytes / sample.sliceBytes();
+            }
+        };
     }
 
     Sum of(List<ObjectSizer> classes) {

@@ -66,11 +66,7 @@ final class MeanLoad {
                                     - schedule.cycleSeconds(segment) / 2);
         }
         double replyShare = capacity.replyDiskShare(flow, waiting);
-        double cpu = ProcessorTime.shareOfArrivals(
-                type,
-                schedule.pyramids.stream()
-                        .mapToDouble(Pyramid::arrivalsPerSecond)
-                        .sum());
+        double cpu = ProcessorTime.shareOfArrivals(type, schedule.pyramids, Pyramid::arrivalsPerSecond);
         double arrivalsShare = cpu;
         double busy = 0;
         double disk = replyShare;

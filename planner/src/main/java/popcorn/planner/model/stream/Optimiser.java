@@ -152,7 +152,9 @@ public final class Optimiser {
                     collection.slices(),
                     workload.timetable(collection.chunkSeconds(), List.of()).requestedAt(1),
                     workload.startupDelaySeconds() - workload.playbackBufferSeconds(),
-                    library.arrivalsPerSecond(segments.size(), workload.concurrentViewers()) / lanes));
+                    library.arrivalsPerSecond(segments.size(), workload.concurrentViewers())
+                            * spec.scheme().originShare()
+                            / lanes));
         }
         return new CandidateSchedule(library, spec.scheme(), workload, segments, lanes, usable, Reserve.of(library));
     }

@@ -18,6 +18,7 @@ import popcorn.planner.provision.Pyramid;
  * @param flow the bytes of its replies a second
  * @param batchBytes those of its largest batch
  * @param stripeOnOneCore the share of a pass's processor time that one core spends on a stripe
+ * @param expansionSeconds how long a pass may first wait for its queries to be expanded
  */
 record SliceCost(
         double readSeconds,
@@ -27,26 +28,31 @@ record SliceCost(
         double flow,
         double batchBytes,
         int stripes,
-        double stripeOnOneCore) {
-    static SliceCost of(CandidateSchedule schedule, int segment, MachineType type) {
+        double stripeOnOneCore,
+        double expansionSeconds) {
+    /** {@code usableCpu} is from {@link #usableCpu}. */
+    static SliceCost of(CandidateSchedule schedule, int segment, MachineType type, double usableCpu) {
         Pyramid pyramid = schedule.pyramid(segment);
         Layout layout = pyramid.layout();
         double replyBytes = layout.replyBytes();
         return new SliceCost(
                 8 * pyramid.passBytes() / type.readBps() / schedule.usable,
-                ProcessorTime.ofPass(type, schedule.batchMax(segment), layout) / usableCpu(schedule, type),
+                ProcessorTime.ofPass(type, schedule.batchMax(segment), layout) / usableCpu,
                 schedule.cycleSeconds(segment),
                 layout.sliceBytes() * (1 + schedule.reserve.swap()),
                 pyramid.sustainedArrivalsPerSecond() * replyBytes,
                 schedule.batchMax(segment) * replyBytes,
                 layout.stripes(),
-                (double) type.cores() / layout.stripes());
+                (double) type.cores() / layout.stripes(),
+                type.expansionSeconds(schedule.batchMax(segment), layout) / schedule.usable);
     }
 
     /** What taking viewers in leaves for passes. */
-    private static double usableCpu(CandidateSchedule schedule, MachineType type) {
+    static double usableCpu(CandidateSchedule schedule, MachineType type) {
         return Math.max(
-                0, schedule.usable - ProcessorTime.shareOfArrivals(type, schedule.sustainedArrivalsPerSecond()));
+                0,
+                schedule.usable
+                        - ProcessorTime.shareOfArrivals(type, schedule.pyramids, Pyramid::sustainedArrivalsPerSecond));
     }
 
     /** {@code slowdown} is how much longer reading takes for the replies that pass through the disk. */
@@ -54,9 +60,9 @@ record SliceCost(
         return Math.max(readSeconds * slowdown, cpuSeconds);
     }
 
-    /** The time after a pass has issued its last stripe until that stripe is done. */
+    /** The time after a pass has issued its last stripe until that stripe is done, and any that went to expansion before its first. */
     double drainSeconds(double slowdown) {
-        return cpuSeconds * stripeOnOneCore + readSeconds * slowdown / stripes;
+        return expansionSeconds + cpuSeconds * stripeOnOneCore + readSeconds * slowdown / stripes;
     }
 
     /** The share of a pass for which it can keep a more urgent one waiting. */
@@ -72,9 +78,8 @@ record SliceCost(
      * A longer cycle with no higher a limit lets a full batch through only that often. So each pass is charged for the mean
      * batch at that rate, and each query for the most that it can add to a larger one.
      */
-    DemandBound.Recurrence amongCrowds(CandidateSchedule schedule, int segment, MachineType type) {
+    DemandBound.Recurrence amongCrowds(CandidateSchedule schedule, int segment, MachineType type, double usable) {
         Pyramid pyramid = schedule.pyramid(segment);
-
         int limit = schedule.batchMax(segment);
         double period = pyramid.timetable().segments().stream()
                 .filter(other -> requireNonNull(other.batchMax()) <= limit)
@@ -82,7 +87,7 @@ record SliceCost(
                 .max()
                 .orElseThrow();
         double usual = Math.ceil(limit * cycleSeconds / period);
-        double usable = usableCpu(schedule, type);
+
         DoubleUnaryOperator cpu = batch -> ProcessorTime.ofPass(type, batch, pyramid.layout()) / usable;
         double usualPass = Math.max(readSeconds, cpu.applyAsDouble(usual));
         // Between measured batches the time is a straight line, so the most is at one of them.
