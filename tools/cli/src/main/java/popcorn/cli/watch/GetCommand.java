@@ -99,7 +99,9 @@ public final class GetCommand extends ViewerCommand {
             files.put(title, folder.resolve(TitleChoice.fileName(title)));
         }
         tell(client.guarantee());
-        tell("Servers see about how large the set is, and not which titles are in it.");
+        tell("Servers see no more than each title's class. The smallest of these holds %s."
+                .formatted(Formats.count(
+                        files.keySet().stream().mapToInt(Title::anonymity).min().orElseThrow(), "title")));
         for (Path file : files.values()) {
             Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
         }
