@@ -46,10 +46,11 @@ remove_hosts
 mkdir "../one domain"
 cd "../one domain" || exit
 cat >catalog.yaml <<YAML
+price_lists: ../prices.yaml
 library: {files: ../films, bitrate: 1 Mbps}
 workload: {concurrent_viewers: 2, startup_delay: 15 s}
 domains:
-  - {name: a, provider: hosts, hosts: [$net.53], peers: 1, replication: 1}
+  - {name: a, provider: rehearsal, peers: 1, replication: 1}
 keyserver: {share_with: a}
 YAML
 planner plan catalog.yaml -o plan.json >/dev/null
@@ -60,6 +61,7 @@ ssh-keygen -q -t ed25519 -N '' -f deploy/a/secrets/id
 boot 53 deploy/a/secrets/id.pub
 settle deploy a films-a/one-domain
 eventually 90 on a 53 true
+echo "a-1: $net.53" >deploy/a/addresses.yml
 echo "popcorn_seal_library: $seal" | tee -a deploy/a/settings.yml >>deploy/keyserver/settings.yml
 # A peer keeps the certificate that it finds, so it can be approved before it has run.
 openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout peer/tls.key -out peer/tls.pem -subj /CN=peer 2>/dev/null
@@ -75,9 +77,9 @@ cmp copy ../films/film-2
 popcorn peer --origin "https://$net.53:8443" --config deploy/keyserver/client.json --folder peer --port 0 >peer.log 2>&1 &
 viewers=$!
 slices=$(find library/public -name '*.slice' | wc -l)
-serves_all() { admin a 53 peers | grep -E "\"slices\": *$slices\b" | grep -q '"listed"'; }
+serves_all() { on a 53 curl --fail --silent http://127.0.0.1:9464/peers | grep -E "\"slices\": *$slices\b" | grep -q '"listed"'; }
 eventually 90 serves_all
-read_bytes() { admin a 53 metrics | grep '^popcorn_disk_read_bytes_total'; }
+read_bytes() { on a 53 curl --fail --silent http://127.0.0.1:9464/metrics | grep '^popcorn_disk_read_bytes_total'; }
 before=$(read_bytes)
 popcorn get film-1 --config deploy/keyserver/client.json --token-file tokens.json -o copy
 cmp copy ../films/film-1

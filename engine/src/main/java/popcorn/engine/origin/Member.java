@@ -12,6 +12,12 @@ import popcorn.core.peers.PeerAssignment.Standing;
 
 /** What an origin knows of one peer. Guarded by the {@link Roster}. */
 public final class Member {
+    /** A peer that has fetched nothing for so long keeps no slice from going to another. */
+    static final double STALLED_SECONDS = 600;
+
+    /** After a restart, peers come back one by one. Each keeps its slices for so long, since it cannot yet be told which are lacking. */
+    private static final double SETTLING_SECONDS = 30;
+
     final String secret;
     final String address;
     final String fingerprint;
@@ -31,7 +37,7 @@ public final class Member {
     private List<Integer> trialSlice = List.of();
 
     /** When it came with slices of its own; never, if it had none. */
-    final double returnedAt;
+    private final double returnedAt;
 
     double heardAt;
     double checkAt;
@@ -49,6 +55,14 @@ public final class Member {
         fingerprint = PinnedCertificate.fingerprint(announcement.certificate()).orElseThrow();
         progressAt = now;
         returnedAt = announcement.holdings().isEmpty() ? Double.NEGATIVE_INFINITY : now;
+    }
+
+    boolean stalled(double now) {
+        return now - progressAt > STALLED_SECONDS;
+    }
+
+    boolean settling(double now) {
+        return now - returnedAt < SETTLING_SECONDS;
     }
 
     boolean claimTrialSlice(int collection, int slice) {

@@ -22,8 +22,6 @@ import popcorn.core.concurrent.Clock;
 import popcorn.core.crypto.Sha256;
 import popcorn.core.crypto.VerifyingKey;
 import popcorn.core.manifest.Manifest;
-import popcorn.core.manifest.PackedCollection;
-import popcorn.core.manifest.Peering;
 import popcorn.core.manifest.Volume;
 import popcorn.core.peers.Announcement;
 import popcorn.core.peers.PeerAssignment;
@@ -39,12 +37,6 @@ import popcorn.server.http.Refusal;
 public final class Roster {
     private static final int MAX_PER_ADDRESS = 16;
     private static final double SILENCE_SECONDS = 3.0 * PeerAssignment.PERIOD.toSeconds();
-
-    /** A peer that has fetched nothing for so long keeps no slice from going to another. */
-    private static final double STALLED_SECONDS = 600;
-
-    /** After a restart, peers come back one by one. Each keeps its slices for so long, since it cannot yet be told which are lacking. */
-    private static final double SETTLING_SECONDS = 30;
 
     private static final double RECHECK_SECONDS = 15;
 
@@ -113,6 +105,10 @@ public final class Roster {
         Manifest newest = served.getLast();
         Generation generation = newest.generation();
         List<Generation> generations = served.stream().map(Manifest::generation).toList();
+        if (newest.collections().stream()
+                .allMatch(each -> each.domains().getFirst().inFirstLane(machine).isEmpty())) {
+            throw new Refusal(404, "peers", "only the machines of the first lane take peers");
+        }
         live();
         Member member = find(said.membership(), address)
                 .filter(known -> known.announcement.port() == said.port()
@@ -125,15 +121,15 @@ public final class Roster {
         if (member.servingCount(generation) > before || before == member.assignedCount(generation)) {
             member.progressAt = now();
         }
-        changes += stalled(member) ? 1 : 0;
-        member.assignedIn = now() - member.returnedAt < 2 * SETTLING_SECONDS ? -1 : member.assignedIn;
+        changes += member.stalled(now()) ? 1 : 0;
+        member.assignedIn = member.settling(now() - SILENCE_SECONDS) ? -1 : member.assignedIn;
         if (barred.contains(member.fingerprint) || !approved.test(member.fingerprint)) {
             stand(member, barred.contains(member.fingerprint) ? Standing.BARRED : Standing.UNAPPROVED);
         } else if (member.standing == Standing.UNAPPROVED) {
             stand(member, Standing.UNCHECKED);
         }
         if (member.assignedIn != changes || !member.assigned.containsKey(generation)) {
-            List<BitSet> chosen = choose(member, newest);
+            List<BitSet> chosen = new LeastCovered(machine, newest, members.values(), now()).choose(member);
             changes += chosen.equals(member.assigned.put(generation, chosen)) ? 0 : 1;
             member.assignedIn = changes;
         }
@@ -165,7 +161,7 @@ public final class Roster {
                     .remove(members.values().stream()
                             .filter(member -> member.standing != Standing.LISTED)
                             .findFirst()
-                            .orElseThrow(() -> Refusal.full(STALLED_SECONDS)));
+                            .orElseThrow(() -> Refusal.full(Member.STALLED_SECONDS)));
         }
         var member = new Member(freshSecret(), address, said, now());
         members.put(Sha256.hex(member.secret.getBytes(UTF_8)), member);
@@ -175,78 +171,6 @@ public final class Roster {
     private void stand(Member member, Standing standing) {
         changes += member.standing == standing ? 0 : 1;
         member.standing = standing;
-    }
-
-    private boolean stalled(Member member) {
-        return now() - member.progressAt > STALLED_SECONDS;
-    }
-
-    private List<BitSet> choose(Member member, Manifest manifest) {
-        Peering peering = requireNonNull(manifest.peering());
-        var candidates = new ArrayList<LeastCovered.Candidate>();
-        long share = peering.shareOf(
-                manifest.collections().stream().map(PackedCollection::layout).toList(),
-                manifest.collections().stream().map(PackedCollection::timetable).toList());
-        for (int number = 0; number < manifest.collections().size(); number++) {
-            PackedCollection collection = manifest.collections().get(number);
-            long fileBytes =
-                    collection.filesOf(0).stream().mapToLong(Volume.File::bytes).sum();
-
-            int[] others = now() - member.returnedAt < SETTLING_SECONDS
-                    ? new int[collection.layout().slices()]
-                    : coverage(member, manifest, number);
-            // An update leaves a slice its number, so what was held of any generation is most of the work.
-            BitSet held = member.assigned(manifest.generation(), number);
-            for (Announcement.Holding holding : member.announcement.holdings()) {
-                held.or(holding.of(number));
-            }
-            for (int slice : collection.domains().getFirst().inFirstLane(machine).stream()
-                    .toArray()) {
-                candidates.add(new LeastCovered.Candidate(
-                        number, slice, collection.layout().sliceBytes(), fileBytes, others[slice], held.get(slice)));
-            }
-        }
-        if (candidates.isEmpty()) {
-            members.values().remove(member);
-            throw new Refusal(404, "peers", "only the machines of the first lane take peers");
-        }
-        int collections = manifest.collections().size();
-        long disk = member.announcement.diskBytes();
-        return switch (member.standing) {
-            case UNAPPROVED, BARRED -> LeastCovered.choose(List.of(), collections, 1, 0, 0);
-            case LISTED -> LeastCovered.choose(candidates, collections, peering.replication(), share, disk);
-            // It keeps what it has, which may be all of its share, or else is given one slice.
-            case UNCHECKED, UNREACHABLE -> {
-                List<LeastCovered.Candidate> kept =
-                        candidates.stream().filter(LeastCovered.Candidate::held).toList();
-                yield kept.isEmpty()
-                        ? LeastCovered.choose(candidates, collections, peering.replication(), 1, disk)
-                        : LeastCovered.choose(kept, collections, peering.replication(), share, disk);
-            }
-        };
-    }
-
-    /** One that has yet to hear of this generation counts for what it was given of the last. */
-    private int[] coverage(Member besides, Manifest manifest, int collection) {
-        int[] others = new int[manifest.collections().get(collection).layout().slices()];
-        Generation generation = manifest.generation();
-        for (Member other : members.values()) {
-            if (!other.equals(besides) && (other.standing == Standing.LISTED || other.standing == Standing.UNCHECKED)) {
-                var slices = new BitSet();
-                if (other.assigned.containsKey(generation)) {
-                    slices = stalled(other)
-                            ? other.serving(generation, collection)
-                            : other.assigned(generation, collection);
-                } else {
-                    other.assigned.values().stream()
-                            .filter(earlier -> collection < earlier.size())
-                            .map(earlier -> earlier.get(collection))
-                            .forEach(slices::or);
-                }
-                slices.get(0, others.length).stream().forEach(slice -> others[slice]++);
-            }
-        }
-        return others;
     }
 
     /** The peers that have passed their check, with a ticket for each. */
