@@ -225,7 +225,7 @@ class ArchitectureTest {
     @Test
     void noSchemeRoleOrAccessIsTestedOutsideASwitch() throws IOException {
         Pattern test = Pattern.compile(
-                "(?<!case |new |->\\s{0,40})\\b(DeliveryScheme\\.[A-Z]|Access\\.(Keyed|Public)|DomainRole\\.[A-Z]{2}|Kind\\.BLOCKS)");
+                "(?=DeliveryScheme|Access|DomainRole|Kind)(?<!case |new |->\\s{0,40})\\b(DeliveryScheme\\.[A-Z]|Access\\.(Keyed|Public)|DomainRole\\.[A-Z]{2}|Kind\\.BLOCKS)");
         assertThat(sources().entrySet().stream()
                         .filter(source -> test.matcher(source.getValue()).find())
                         .map(source -> nameOf(source.getKey())))
