@@ -87,8 +87,6 @@ interface SealC extends com.sun.jna.Library {
 
     int Decryptor_Decrypt(Pointer decryptor, Pointer ciphertext, Pointer out);
 
-    int Decryptor_InvariantNoiseBudget(Pointer decryptor, Pointer ciphertext, int[] bits);
-
     int Decryptor_Destroy(Pointer decryptor);
 
     int Evaluator_Create(Pointer context, PointerByReference evaluator);

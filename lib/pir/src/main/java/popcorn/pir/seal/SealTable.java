@@ -29,15 +29,15 @@ public final class SealTable implements PirTable {
     }
 
     /**
-     * Fetches the last record of a table whose query needs expanding, and throws unless it comes back right. That
+     * Fetches the last record of a table that needs expansion and recursion, and throws unless it comes back right. That
      * proves a release of SEAL before anyone is served, and has the JIT begin on the kernel.
      */
     public static void selfTest(SealContext seal) {
-        int recordBytes = 4 * Pages.BYTES;
-        int count = 16;
+        int recordBytes = 1024;
+        int count = 4096;
         byte[] records = new byte[count * recordBytes];
         new SplittableRandom(0).nextBytes(records);
-        var table = new SealTable(SealPir.ofRows(() -> seal, new ModuloCode(count, 1), recordBytes), records);
+        var table = new SealTable(SealPir.ofTable(() -> seal, new ModuloCode(count, 1), recordBytes), records);
         byte[] last = Arrays.copyOfRange(records, records.length - recordBytes, records.length);
         try (Retrieval trial = table.scheme.retrieve(count - 1, new SecureRandom())) {
             if (!Arrays.equals(trial.decode(table.answer(trial.queries())).orElseThrow(), last)) {

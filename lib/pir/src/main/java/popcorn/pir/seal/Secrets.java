@@ -82,15 +82,6 @@ final class Secrets implements AutoCloseable {
         }
     }
 
-    /** SEAL's own measure of the room for noise that a ciphertext has left, in whole bits. */
-    int noiseBudgetBits(byte[] saved) {
-        try (Scope work = scope.nested()) {
-            int[] bits = new int[1];
-            check(seal.api.Decryptor_InvariantNoiseBudget(decryptor, work.loadCiphertext(saved), bits));
-            return bits[0];
-        }
-    }
-
     @Override
     public void close() {
         scope.close();

@@ -155,6 +155,48 @@ class SealTableTest {
         }
     }
 
+    /** By the protocol's own words, and not by our client, which could drift together with the server. */
+    @Test
+    void protocolOnesQueryIsAPowerOfXAndItsReplyEachWordPlusOne() {
+        var scheme = new PagePir(SEAL, 4 * 256);
+        byte[] records = records(4 * 256, 32);
+        try (var secrets = new Secrets(SEAL)) {
+            ByteBuffer query = ByteBuffer.allocate(scheme.queryBytes());
+            // Page 1 of 4: x / 4, and 4 x 49,153 is 1 modulo 65,537.
+            SEAL.queryForm.toWire(secrets.encrypt(0, 49_153), query);
+            SEAL.galoisForm(2).toWire(secrets.galoisKeys(2), query);
+
+            byte[] reply = scheme.answer(records, new PirQuery(query.array()));
+
+            assertThat(secrets.decrypt(SEAL.replyForm.toSeal(WireForm.littleEndian(reply))))
+                    .isEqualTo(IntStream.range(4096, 8192)
+                            .mapToLong(word -> WireForm.littleEndian(records).getChar(2 * word) + 1)
+                            .toArray());
+        }
+    }
+
+    @Test
+    void aSetThatCannotBePlacedIsAskedForLikeAnyOther() {
+        var code = CuckooCode.fresh(4000, 4, new Random(5));
+        int[] choices = code.choices();
+        List<Integer> doomed = IntStream.range(0, 4000)
+                .filter(record ->
+                        Arrays.stream(choices, 3 * record, 3 * record + 3).allMatch(bucket -> bucket < 3))
+                .limit(4)
+                .boxed()
+                .toList();
+        SealPir scheme = SealPir.ofTable(() -> SEAL, code, 32);
+
+        try (BatchRetrieval batch = scheme.retrieveAll(doomed, RANDOM)) {
+            assertThat(new SealTable(scheme, records(4000, 32))
+                            .answer(batch.queries().getFirst()))
+                    .hasSize(scheme.buckets() * scheme.replyBytes());
+            assertThat(doomed)
+                    .filteredOn(record -> batch.bucketOf(record).isEmpty())
+                    .hasSize(1);
+        }
+    }
+
     @Test
     void onlyOldReleasesDrawAWarning() {
         assertThat(new SealVersion(4, 1, 2).warning()).isPresent();

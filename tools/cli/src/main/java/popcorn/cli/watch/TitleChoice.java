@@ -60,14 +60,19 @@ final class TitleChoice {
                 .orElseGet(() -> new Bytes(title.bytes()).toString());
     }
 
-    /** Where a title goes within a folder. Its name is the distributor's text, so it may not lead out of that, or to a hidden file. */
+    /** Where a title goes within a folder. */
     static Path fileName(Title title) {
         String name = title.runningTime().isPresent() ? VideoFile.stem(title.name()) + ".mp4" : title.name();
-        if (!Stream.of(name.split("/", -1)).allMatch(part -> part.matches("[^.\\\\\\p{Cntrl}][^\\\\\\p{Cntrl}]*"))) {
+        if (!safeAsPath(name)) {
             throw new BadInputException(
                     "the name of title #%d is not safe as a path, and nothing was asked for. Fetch it alone, with -o FILE."
                             .formatted(title.id()));
         }
         return Path.of(name);
+    }
+
+    /** A name is the distributor's text, so it may not lead out of a folder, or to a hidden file. */
+    static boolean safeAsPath(String name) {
+        return Stream.of(name.split("/", -1)).allMatch(part -> part.matches("[^.\\\\\\p{Cntrl}][^\\\\\\p{Cntrl}]*"));
     }
 }
