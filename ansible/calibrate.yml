@@ -23,6 +23,8 @@
           - --name={{ popcorn_machine.model }}
           - --dir={{ popcorn_data }}
           - --scratch={{ scratch | default('8GiB') }}
+      environment:
+        POPCORN_SEAL_LIB: "{{ '/opt/' ~ popcorn_service ~ '/libsealc.so' if popcorn_uses_seal else '' }}"
       register: popcorn_calibration
       changed_when: false
       when: popcorn_measured

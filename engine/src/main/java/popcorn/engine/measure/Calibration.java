@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import popcorn.core.BadInputException;
 import popcorn.core.crypto.ChunkCipher;
+import popcorn.core.crypto.SealFinder;
 import popcorn.core.io.Staged;
 import popcorn.core.layout.Layout;
 import popcorn.core.units.BitRate;
@@ -100,8 +102,9 @@ public final class Calibration {
                         .<Timing>map(batch -> () -> passes.gbps(batch, turns.length))
                         .toList());
             }
-            progress.accept("Timing homomorphic passes: " + Fourier.best().description());
-            homomorphic = homomorphic(scratch.path(), cores, turns);
+            homomorphic = hasSeal(progress)
+                    ? "homomorphic: " + homomorphic(scratch.path(), cores, turns)
+                    : "# SEAL was not found, so homomorphic PIR was not measured.";
             progress.accept("Timing viewers and their replies under TLS");
             serving = serving(scratch.path(), turns);
         }
@@ -124,7 +127,7 @@ public final class Calibration {
                     sequential_read: %s
                     sequential_write: %s
                     xor: {%s}
-                    homomorphic: %s
+                    %s
                     serving: %s
                     source: "popcorn calibrate, %s, %s"
                 """.formatted(
@@ -139,6 +142,18 @@ public final class Calibration {
                         serving,
                         LocalDate.now(ZoneOffset.UTC),
                         Kernel.best().description());
+    }
+
+    /** A machine that serves by XOR has no need of it. */
+    private static boolean hasSeal(Consumer<String> progress) {
+        try {
+            progress.accept("Timing homomorphic passes on SEAL %s: %s"
+                    .formatted(SealFinder.get().version(), Fourier.best().description()));
+            return true;
+        } catch (BadInputException missing) {
+            progress.accept("Leaving out homomorphic passes, which only one domain needs: " + missing.getMessage());
+            return false;
+        }
     }
 
     /** Three timings of passes give three unknowns: what a scan costs, a query's products, and its reply. */
