@@ -5,6 +5,7 @@ import popcorn.core.BadInputException;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.schedule.Timetable;
+import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
 import popcorn.server.auth.Authenticator;
 import popcorn.server.auth.Subscriber;
@@ -24,7 +25,7 @@ public interface Duty {
     Timetable timetable(PackedCollection collection);
 
     /** Throws a {@link Refusal} unless the request may go on. */
-    Subscriber admit(Exchange exchange, Manifest manifest, String domain);
+    Subscriber admit(Exchange exchange, Manifest manifest, PackedCollection collection, String domain);
 
     record OfMachine(String machine, Authenticator authenticator) implements Duty {
         @Override
@@ -54,9 +55,10 @@ public interface Duty {
             return collection.timetable();
         }
 
+        /** A viewer in mid-film must send its query again after a restart. Only the key server opens a title, and it allows no grace. */
         @Override
-        public Subscriber admit(Exchange exchange, Manifest manifest, String domain) {
-            return authenticator.admit(exchange, manifest, domain);
+        public Subscriber admit(Exchange exchange, Manifest manifest, PackedCollection collection, String domain) {
+            return authenticator.admit(exchange, manifest, domain, Durations.ofSeconds(collection.objectSeconds()));
         }
     }
 }

@@ -19,6 +19,7 @@ import popcorn.core.io.InputFiles;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.SignedManifest;
+import popcorn.core.protocol.Routes;
 import popcorn.core.units.Bytes;
 import popcorn.engine.origin.Origin;
 import popcorn.engine.pass.PassResources;
@@ -124,6 +125,7 @@ public final class ObjectServer implements Server {
                 (exchange, manifest) -> duty.admit(
                         exchange,
                         manifest,
+                        Routes.ofCollection(exchange.header(Routes.COLLECTION_HEADER), manifest.collections()),
                         manifest.collections().getFirst().domains().getFirst().name()));
         health.check(loader::problems);
         health.check(service::problems);

@@ -110,7 +110,7 @@ public final class ObjectService {
                         domain,
                         number,
                         dispatcher,
-                        exchange -> duty.admit(exchange, signed.manifest(), domain.name())),
+                        exchange -> duty.admit(exchange, signed.manifest(), collection, domain.name())),
                 equipment);
         try {
             var store = new ReplyStore(collection.layout().replyBytes(), replyMemory, spool);

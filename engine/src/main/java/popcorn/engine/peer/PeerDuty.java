@@ -65,7 +65,7 @@ public final class PeerDuty implements Duty {
     }
 
     @Override
-    public Subscriber admit(Exchange exchange, Manifest manifest, String domain) {
+    public Subscriber admit(Exchange exchange, Manifest manifest, PackedCollection collection, String domain) {
         Membership current = membership;
         if (current == null) {
             throw Refusal.outOfService();

@@ -39,7 +39,11 @@ record StreamRoutes(RoleContext context) {
         });
         routes.put(Route.HEARTBEAT, exchange -> exchange.answer(dispatcher.knows(viewer(exchange)) ? 204 : 410, ""));
         routes.put(Route.CANCEL, exchange -> {
-            dispatcher.cancel(viewer(exchange));
+            if (exchange.header(Routes.PARK_HEADER) == null) {
+                dispatcher.cancel(viewer(exchange));
+            } else {
+                dispatcher.park(viewer(exchange));
+            }
             exchange.answer(204, "");
         });
         routes.put(Route.COMMIT, exchange -> commit(exchange, maskOf));

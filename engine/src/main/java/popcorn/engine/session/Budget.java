@@ -29,6 +29,11 @@ public final class Budget {
         taken += bytes;
     }
 
+    /** Whether under a quarter is left. */
+    synchronized boolean scarce() {
+        return limit - taken < limit / 4;
+    }
+
     synchronized void giveBack(long bytes) {
         taken -= bytes;
     }

@@ -20,6 +20,7 @@ import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.CycleScheduler;
 import popcorn.core.schedule.Pass;
 import popcorn.core.schedule.Timetable;
+import popcorn.core.units.Durations;
 import popcorn.engine.storage.ReplyStore.Reply;
 import popcorn.server.auth.Subscriber;
 import popcorn.server.http.Refusal;
@@ -29,8 +30,14 @@ import popcorn.server.http.Refusal;
  * stripes to run. No call computes or reads a slice.
  */
 public final class Dispatcher {
-    /** How long a reply is kept once it is both computed and due. */
+    /** How long a viewer may leave a reply uncollected once it is both computed and due. */
     static final double GRACE_SECONDS = 60;
+
+    /** How long its replies are then kept, while there is room. Without them it would wait out each slice's cycle again. */
+    static final double KEEPING_SECONDS = 15 * 60;
+
+    /** How late a request may be before its viewer is thought to have gone. */
+    private static final double LATENESS_SECONDS = 1;
 
     /** How long after a start, or a failed pass, a viewer's word is taken that it is resuming. */
     static final double RECOVERY_SECONDS = 120;
@@ -39,7 +46,7 @@ public final class Dispatcher {
     private BitSet held;
     private final BitSet standby;
     private final Layout layout;
-    private final Budget replyRoom;
+    private final Room room;
     private final DoubleSupplier clock;
     private final ViewerLeases leases;
     private final PendingQueries pending = new PendingQueries();
@@ -73,7 +80,7 @@ public final class Dispatcher {
         this.timetable = timetable;
         this.held = held;
         this.layout = layout;
-        replyRoom = room.replies();
+        this.room = room;
         this.clock = clock;
         leases = new ViewerLeases(admission, room);
         scheduler = new CycleScheduler(timetable, held, pending);
@@ -81,13 +88,39 @@ public final class Dispatcher {
 
     /** Holds a place for a viewer until the query comes or the lease runs out, or throws a {@link Refusal}. */
     public synchronized void reserve(String fingerprint, Subscriber subscriber) {
+        leases.unpark(fingerprint, clock.getAsDouble());
         if (!leases.has(fingerprint)) {
             leases.lease(fingerprint, subscriber, layout.expandedQueryBytes(), clock.getAsDouble());
         }
     }
 
+    /** It counts as a word from the viewer. */
     public synchronized boolean knows(String fingerprint) {
-        return leases.has(fingerprint);
+        Viewer viewer = viewers.get(fingerprint);
+        return viewer == null ? leases.has(fingerprint) : hear(viewer);
+    }
+
+    /** Notes a request, and returns false if the viewer must send its query again. One who was only silent need not. */
+    private boolean hear(Viewer viewer) {
+        if (viewer.attended || viewer.lapsed()) {
+            return viewer.attended;
+        }
+        double now = clock.getAsDouble();
+        try {
+            leases.unpark(viewer.fingerprint, now);
+        } catch (Refusal noStream) {
+            return false;
+        }
+        double start = viewer.claimedPlaybackAt - timetable.startupDelaySeconds();
+        double next = viewer.polls.isEmpty()
+                ? Math.clamp(
+                        start + timetable.requestedAt(viewer.owed.nextSetBit(0)),
+                        now,
+                        now + Durations.seconds(Timeouts.heartbeat(timetable)))
+                : now + Timeouts.POLL.toSeconds();
+        double last = Math.max(next, start + timetable.requestedAt(viewer.owed.length() - 1));
+        leases.presenceOf(viewer.fingerprint).ifPresent(presence -> presence.heard(now, next + LATENESS_SECONDS, last));
+        return true;
     }
 
     /**
@@ -114,7 +147,7 @@ public final class Dispatcher {
                 && (now - troubleAt < RECOVERY_SECONDS || query.slices().intersects(standby));
         if (viewer == null) {
             if (resumes) {
-                leases.seat(fingerprint, subscriber, layout.expandedQueryBytes());
+                leases.seat(fingerprint, subscriber, layout.expandedQueryBytes(), now);
             } else if (!leased) {
                 leases.lease(fingerprint, subscriber, layout.expandedQueryBytes(), now);
                 leases.confirm(fingerprint);
@@ -125,6 +158,9 @@ public final class Dispatcher {
                     mask,
                     now - (resumes ? position : Math.min(position, start + Timeouts.LEASE_TIME.toSeconds())),
                     false);
+            viewer.claimedPlaybackAt = now - position;
+        } else {
+            takeBack(viewer, now - position);
         }
         BitSet added = (BitSet) query.slices().clone();
         added.andNot(viewer.owed);
@@ -134,6 +170,18 @@ public final class Dispatcher {
         }
         if (!added.isEmpty()) {
             queue(viewer, added, now);
+        }
+        hear(viewer);
+    }
+
+    /** A viewer who lapsed finds its replies again, and its timetable moves back by the time that it has lost. */
+    private void takeBack(Viewer viewer, double playbackAt) {
+        leases.unpark(viewer.fingerprint, clock.getAsDouble());
+        if (viewer.lapsed()) {
+            viewer.lapsedAt = Double.NaN;
+            viewer.returnedAt = clock.getAsDouble();
+            viewer.claimedPlaybackAt = playbackAt;
+            viewer.playbackAt = Math.max(viewer.playbackAt, playbackAt);
         }
     }
 
@@ -149,9 +197,11 @@ public final class Dispatcher {
         String batch = UUID.randomUUID() + "/";
         List<String> names =
                 IntStream.range(0, selections.size()).mapToObj(i -> batch + i).toList();
-        leases.seat(names.getLast(), subscriber, expandedBytes);
-        promise(names.getLast(), selections.size());
         double now = clock.getAsDouble();
+        leases.seat(names.getLast(), subscriber, expandedBytes, now);
+        leases.presenceOf(names.getLast())
+                .ifPresent(presence -> presence.heldUntil(now, now + timetable.startupDelaySeconds()));
+        promise(names.getLast(), selections.size());
         for (int i = 0; i < selections.size(); i++) {
             queue(
                     new Viewer(names.get(i), selections.get(i), null, now + timetable.startupDelaySeconds(), true),
@@ -164,7 +214,7 @@ public final class Dispatcher {
     /** Makes room for so many replies. If there is none, a viewer who is owed nothing loses its place. */
     private void promise(String fingerprint, int replies) {
         try {
-            replyRoom.take((long) replies * layout.replyBytes());
+            room.replies().take((long) replies * layout.replyBytes());
         } catch (Refusal full) {
             if (!viewers.containsKey(fingerprint)) {
                 leases.release(fingerprint);
@@ -192,12 +242,13 @@ public final class Dispatcher {
     /** Tells {@code poll} exactly once, now or later and under the lock, what became of the reply. */
     public synchronized void await(String fingerprint, int slice, Consumer<Outcome> poll) {
         Viewer viewer = viewers.get(fingerprint);
-        if (viewer == null || !viewer.owed.get(slice)) {
+        if (viewer == null || !viewer.owed.get(slice) || !hear(viewer)) {
             poll.accept(Outcome.Missing.UNKNOWN);
             return;
         }
         viewer.tell(slice, Outcome.Missing.NOT_YET);
         viewer.polls.put(slice, poll);
+        hear(viewer);
         answer(viewer, slice);
     }
 
@@ -229,6 +280,21 @@ public final class Dispatcher {
         if (viewer != null) {
             forget(viewer, slice);
         }
+        if (viewer != null && !viewer.owed.isEmpty()) {
+            hear(viewer);
+        }
+    }
+
+    /** Frees the viewer's stream at once, and keeps its replies in case it comes back. */
+    public synchronized void park(String fingerprint) {
+        Viewer viewer = viewers.get(fingerprint);
+        if (viewer == null) {
+            leases.release(fingerprint);
+        } else if (!viewer.lapsed()) {
+            viewer.lapsedAt = clock.getAsDouble();
+            List.copyOf(viewer.polls.keySet()).forEach(slice -> viewer.tell(slice, Outcome.Missing.UNKNOWN));
+        }
+        leases.park(fingerprint).forEach(this::cancel);
     }
 
     public synchronized void cancel(String fingerprint) {
@@ -240,7 +306,7 @@ public final class Dispatcher {
     }
 
     private void forget(Viewer viewer, int slice) {
-        replyRoom.giveBack(viewer.owed.get(slice) ? layout.replyBytes() : 0);
+        room.replies().giveBack(viewer.owed.get(slice) ? layout.replyBytes() : 0);
         viewer.forget(slice);
         pending.removeIfServed(viewer);
         if (viewer.owed.isEmpty()) {
@@ -249,30 +315,45 @@ public final class Dispatcher {
         }
     }
 
-    /** Drops leases that have run out, and viewers who have stopped collecting. Either may send its query again. */
+    /** Drops leases that have run out, parks viewers who are silent or have stopped collecting, and in time drops those too. */
     public synchronized void expire() {
         double now = clock.getAsDouble();
         leases.expire(now);
         occupiedAt = occupied() ? now : occupiedAt;
         for (Viewer viewer : List.copyOf(viewers.values())) {
-            Map.Entry<Integer, Viewer.Held> first = viewer.replies.firstEntry();
-            boolean expired = first != null && first.getValue().expiresAt <= now;
-            if (viewer.attended) {
-                continue;
-            }
-            if (expired && first != null && first.getValue().sentWhole) {
-                // Only the acknowledgement is missing.
-                forget(viewer, first.getKey());
-            } else if (expired
-                    || (!viewer.failed.isEmpty()
-                            && expiry(viewer, viewer.failed.nextSetBit(0), viewer.arrivedAt) <= now)) {
-                cancel(viewer.fingerprint);
+            if (!viewer.attended && !viewer.owed.isEmpty()) {
+                expire(viewer, now);
             }
         }
     }
 
+    private void expire(Viewer viewer, double now) {
+        String fingerprint = viewer.fingerprint;
+        if (leases.presenceOf(fingerprint)
+                .filter(presence -> presence.silent(now))
+                .isPresent()) {
+            leases.park(fingerprint).forEach(this::cancel);
+        }
+        Map.Entry<Integer, Viewer.Held> first = viewer.replies.firstEntry();
+        if (viewer.lapsed()) {
+            if (now >= viewer.lapsedAt + KEEPING_SECONDS || room.scarce()) {
+                cancel(fingerprint);
+            }
+        } else if (first != null && expiry(viewer, first.getKey(), first.getValue().readyAt) <= now) {
+            if (first.getValue().sentWhole && !leases.isParked(fingerprint)) {
+                // Only the acknowledgement is missing.
+                forget(viewer, first.getKey());
+            } else {
+                park(fingerprint);
+            }
+        } else if (!viewer.failed.isEmpty() && expiry(viewer, viewer.failed.nextSetBit(0), viewer.arrivedAt) <= now) {
+            cancel(fingerprint);
+        }
+    }
+
     private double expiry(Viewer viewer, int slice, double readyAt) {
-        return Math.max(readyAt, viewer.playbackAt + timetable.playsAt(slice)) + GRACE_SECONDS;
+        return Math.max(Math.max(readyAt, viewer.returnedAt), viewer.playbackAt + timetable.playsAt(slice))
+                + GRACE_SECONDS;
     }
 
     /** Has the action run, under the lock, whenever a query is queued. */
@@ -321,7 +402,7 @@ public final class Dispatcher {
             troubleAt = clock.getAsDouble();
             viewer.failed.set(slice);
         } else {
-            viewer.replies.put(slice, new Viewer.Held(reply, expiry(viewer, slice, clock.getAsDouble())));
+            viewer.replies.put(slice, new Viewer.Held(reply, clock.getAsDouble()));
         }
         answer(viewer, slice);
     }
@@ -338,7 +419,8 @@ public final class Dispatcher {
         return occupied() ? 0 : clock.getAsDouble() - occupiedAt;
     }
 
+    /** Those who are parked are left out. */
     public synchronized int viewerCount() {
-        return viewers.size();
+        return viewers.size() - leases.parkedCount();
     }
 }

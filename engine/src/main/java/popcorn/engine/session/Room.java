@@ -14,4 +14,8 @@ public record Room(StreamCounts streams, Budget queries, Budget replies) {
     public static Room unlimited() {
         return new Room(Long.MAX_VALUE, Long.MAX_VALUE);
     }
+
+    boolean scarce() {
+        return queries.scarce() || replies.scarce();
+    }
 }

@@ -1,23 +1,34 @@
 package popcorn.engine.session;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import popcorn.server.auth.Subscriber;
 import popcorn.server.http.Refusal;
 
-/** How many places each subscriber holds on a machine, over all its collections and generations. Safe for concurrent use. */
+/** The streams that each subscriber holds on a machine, over all its collections and generations. Safe for concurrent use. */
 public final class StreamCounts {
-    private final Map<String, Integer> streams = new HashMap<>();
+    /** Viewers are looked over once a second, so a stream may be freed that much late. */
+    private static final double SWEEP_SECONDS = 1;
 
-    /** Throws a {@link Refusal} if the subscriber may have no more. */
-    synchronized void add(Subscriber subscriber) {
-        if (streams.getOrDefault(subscriber.name(), 0) >= subscriber.streams()) {
-            throw Refusal.tooMany("streams", "this subscriber has as many streams as the token allows");
+    private final Map<String, Set<Presence>> streams = new HashMap<>();
+
+    /** Throws a {@link Refusal}, which says when one will be free, if the subscriber may have no more. */
+    synchronized void add(Subscriber subscriber, Presence stream, double now) {
+        Set<Presence> held = streams.getOrDefault(subscriber.name(), Set.of());
+        if (held.size() >= subscriber.streams()) {
+            throw Refusal.noStream(
+                    held.stream().mapToDouble(each -> each.freeAt(now)).min().orElse(now) + SWEEP_SECONDS - now,
+                    held.stream().mapToDouble(Presence::freeIfAbandoned).min().orElse(now) + SWEEP_SECONDS - now);
         }
-        streams.merge(subscriber.name(), 1, Integer::sum);
+        streams.computeIfAbsent(subscriber.name(), name -> new HashSet<>()).add(stream);
     }
 
-    synchronized void remove(String subscriber) {
-        streams.computeIfPresent(subscriber, (name, count) -> count == 1 ? null : count - 1);
+    synchronized void remove(Subscriber subscriber, Presence stream) {
+        streams.computeIfPresent(subscriber.name(), (name, held) -> {
+            held.remove(stream);
+            return held.isEmpty() ? null : held;
+        });
     }
 }

@@ -22,7 +22,16 @@ public final class Viewer {
     final @Nullable MaskKey mask;
 
     /** When the object's first chunk plays, or played. */
-    final double playbackAt;
+    double playbackAt;
+
+    /** The same by the viewer's own word, which sets no deadline. */
+    double claimedPlaybackAt;
+
+    /** When it stopped collecting, or said that it would; NaN until then. It goes on only by sending its query again. */
+    double lapsedAt = Double.NaN;
+
+    /** When it last did that. */
+    double returnedAt = Double.NEGATIVE_INFINITY;
 
     /** Whether a connection is kept open for it, whose end is the viewer's; then nothing expires. */
     final boolean attended;
@@ -51,7 +60,7 @@ public final class Viewer {
 
     static final class Held {
         final Reply reply;
-        final double expiresAt;
+        final double readyAt;
 
         /** The bytes that have been sent, and the whole length for each send that is under way. */
         long chargedBytes;
@@ -62,9 +71,9 @@ public final class Viewer {
             return chargedBytes >= (long) MAX_COPIES * reply.length();
         }
 
-        Held(Reply reply, double expiresAt) {
+        Held(Reply reply, double readyAt) {
             this.reply = reply;
-            this.expiresAt = expiresAt;
+            this.readyAt = readyAt;
         }
     }
 
@@ -74,6 +83,10 @@ public final class Viewer {
         this.mask = mask;
         this.playbackAt = playbackAt;
         this.attended = attended;
+    }
+
+    boolean lapsed() {
+        return !Double.isNaN(lapsedAt);
     }
 
     void tell(int slice, Outcome outcome) {

@@ -2,6 +2,7 @@ package popcorn.engine.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,7 +10,9 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -18,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import popcorn.core.layout.Layout;
 import popcorn.core.protocol.Query;
+import popcorn.core.protocol.Routes;
 import popcorn.core.protocol.Timeouts;
 import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.Pass;
@@ -198,18 +202,76 @@ class DispatcherTest {
         assertThat(memory.usedBytes() + dispatcher.viewerCount()).isZero();
     }
 
+    private void passTo(double time) {
+        while (now < time) {
+            now++;
+            dispatcher.expire();
+        }
+    }
+
     @Test
-    void aViewerWhoStopsCollectingIsDropped() {
-        commit("a", query(-5000, 0b1011));
+    void aViewerWhoStopsCollectingFindsItsRepliesForAWhileAndIsThenDropped() {
+        Query query = query(-5000, 0b1011);
+        commit("a", query);
         runPass();
         runPass();
-        now = 4 + Dispatcher.GRACE_SECONDS;
-        dispatcher.expire();
+        passTo(300);
+        assertThat(dispatcher.viewerCount()).isZero();
+        assertThat(dispatcher.occupied()).isFalse();
+        assertThat(send(100)).isEqualTo(Outcome.Missing.UNKNOWN);
+
+        commit("a", query);
+        assertThat(send(50)).as("with no further pass").isInstanceOf(Outcome.Ready.class);
+        passTo(305 + Dispatcher.GRACE_SECONDS + Dispatcher.KEEPING_SECONDS - 1);
         assertThat(memory.usedBytes()).isEqualTo(200);
-        now++;
-        dispatcher.expire();
+        passTo(now + 1);
         assertThat(memory.usedBytes() + dispatcher.viewerCount()).isZero();
         assertThat(dispatcher.poll()).isNull();
+    }
+
+    @Test
+    void aSubscriberParksNoMoreViewersThanItMayStream() {
+        var one = new Subscriber("one", 1, Long.MAX_VALUE);
+        for (String viewer : List.of("a", "b", "c")) {
+            dispatcher.commit(viewer, one, query(-5000, 0b1), null);
+            runPass();
+            dispatcher.park(viewer);
+            now += 30;
+        }
+        assertThat(memory.usedBytes()).isEqualTo(100);
+    }
+
+    @Test
+    void aRefusalSaysWhenTheStreamWillBeFree() {
+        var timetable = new Timetable(10, 5, 0, List.of(new Timetable.Cycle(0, 100, 30, null)));
+        BitSet late = new BitSet();
+        late.set(90, 100);
+        Layout layout = Layout.of(64, 2, 100, 100);
+        var machine = new Dispatcher(
+                timetable, late, new BitSet(), layout, new Admission(timetable), Room.unlimited(), () -> now);
+        var one = new Subscriber("one", 1, Long.MAX_VALUE);
+        Supplier<Map<String, String>> refusal =
+                () -> catchThrowableOfType(Refusal.class, () -> machine.reserve("b", one))
+                        .headers();
+        machine.commit("a", one, new Query(-5000, late, query(0, 1).share()), null);
+
+        now = 8;
+        assertThat(machine.knows("a")).isTrue();
+        assertThat(refusal.get())
+                .as("it ends with slice 99")
+                .containsEntry("Retry-After", "983")
+                .containsEntry(Routes.ABANDONED_HEADER, "61");
+        now = 28;
+        assertThat(refusal.get()).as("its heartbeat is overdue").containsEntry("Retry-After", "41");
+        now = 67;
+        machine.expire();
+        assertThat(refusal.get()).containsEntry("Retry-After", "2");
+        now = 68;
+        machine.expire();
+        machine.reserve("b", one);
+        assertThat(machine.knows("a")).as("its stream is taken").isFalse();
+        machine.cancel("b");
+        assertThat(machine.knows("a")).as("it was only silent").isTrue();
     }
 
     @Test
@@ -229,7 +291,9 @@ class DispatcherTest {
         machine.cancel("a");
         machine.cancel("b");
         ask.accept("c", 0b111);
-
         assertThat(machine.viewerCount()).isOne();
+        machine.park("c");
+        machine.expire();
+        ask.accept("d", 0b111);
     }
 }

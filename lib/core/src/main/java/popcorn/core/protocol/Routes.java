@@ -40,6 +40,8 @@ public final class Routes {
     public static final String MASKER_HEADER = "Popcorn-Masker";
     public static final String COMPUTED_HEADER = "Popcorn-Computed";
     public static final String DRAINING_HEADER = "Popcorn-Draining";
+    public static final String PARK_HEADER = "Popcorn-Park";
+    public static final String ABANDONED_HEADER = "Popcorn-Abandoned";
 
     /** The audience of a token for the key servers; any other is a domain's name. */
     public static final String KEY_AUDIENCE = "keyserver";

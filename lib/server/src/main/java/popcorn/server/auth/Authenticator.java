@@ -41,6 +41,11 @@ public final class Authenticator {
 
     /** Throws a {@link Refusal} unless the request may go on. */
     public Subscriber admit(Exchange exchange, Manifest manifest, String audience) {
+        return admit(exchange, manifest, audience, Duration.ZERO);
+    }
+
+    /** The same, but a token is taken for so long after it has expired, unless it is revoked. */
+    public Subscriber admit(Exchange exchange, Manifest manifest, String audience, Duration grace) {
         if (!requiresTokens) {
             return Subscriber.ANYONE;
         }
@@ -51,7 +56,7 @@ public final class Authenticator {
                         bearer(exchange),
                         new VerifyingKey(manifest.tokenKey()),
                         audience,
-                        clock.instant(),
+                        clock.instant().minus(grace),
                         revocations.list());
         };
         Bucket rate = rates.get(

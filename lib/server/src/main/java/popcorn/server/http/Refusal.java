@@ -15,13 +15,19 @@ public final class Refusal extends RuntimeException {
 
     private final String reason;
     private final double retryAfterSeconds;
+    private final double abandonedSeconds;
 
     public Refusal(int status, String reason, String message) {
         this(status, reason, message, 0);
     }
 
     private Refusal(int status, String reason, String message, double retryAfterSeconds) {
+        this(status, reason, message, retryAfterSeconds, 0);
+    }
+
+    private Refusal(int status, String reason, String message, double retryAfterSeconds, double abandonedSeconds) {
         super(message, null, false, false);
+        this.abandonedSeconds = abandonedSeconds;
         this.status = status;
         this.reason = reason;
         this.retryAfterSeconds = retryAfterSeconds;
@@ -33,6 +39,16 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal tooMany(String reason, String message) {
         return new Refusal(429, reason, message, 1);
+    }
+
+    /** A stream should be free in so many seconds, and will be in {@code abandonedSeconds} if its viewer has gone. */
+    public static Refusal noStream(double seconds, double abandonedSeconds) {
+        return new Refusal(
+                429,
+                "streams",
+                "this subscriber has as many streams as the token allows",
+                Math.max(1, seconds),
+                Math.max(1, abandonedSeconds));
     }
 
     /** Unlike a full machine, one that is starting or stopping may be passed over for its standby. */
@@ -66,6 +82,9 @@ public final class Refusal extends RuntimeException {
         var headers = new HashMap<String, String>();
         if (retryAfterSeconds > 0) {
             headers.put("Retry-After", Long.toString((long) Math.ceil(retryAfterSeconds)));
+        }
+        if (abandonedSeconds > 0) {
+            headers.put(Routes.ABANDONED_HEADER, Long.toString((long) Math.ceil(abandonedSeconds)));
         }
         if (reason.equals(OUT_OF_SERVICE)) {
             headers.put(Routes.DRAINING_HEADER, "1");
