@@ -6,27 +6,22 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.download.Download;
+import popcorn.client.internal.download.Downloader;
 import popcorn.client.internal.download.Environment;
-import popcorn.client.internal.fetch.RungChoice;
+import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
 import popcorn.client.internal.transport.Credentials;
 import popcorn.core.io.Staged;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.units.Durations;
-import popcorn.core.units.Formats;
 
 /**
  * Fetches titles so that no server learns which.
@@ -38,25 +33,21 @@ import popcorn.core.units.Formats;
  * <p>Safe for concurrent use. It needs Microsoft SEAL's C library to download, though not to list.
  */
 public final class PopcornClient implements AutoCloseable {
-    private final Environment environment;
+    final Downloader downloader;
     private final Deployment deployment;
-    private final AtomicInteger minAnonymity;
-    private final Set<Download> running = new HashSet<>();
-    private volatile @Nullable RungChoice setting;
-    private volatile boolean usePeers = true;
-    private boolean closed;
 
     /** Hears how a download is going. It is called on the waiting thread, and cannot delay a request. */
     public interface Progress {
         /** Says that so many chunks have arrived. */
         void update(int chunks, int ofChunks);
+
+        /** Says that the service cannot be reached and the download is waiting for it or, with false, that it goes on. */
+        default void outage(boolean begun) {}
     }
 
     private PopcornClient(Environment environment, Deployment deployment) {
-        this.environment = environment;
         this.deployment = deployment;
-        minAnonymity =
-                new AtomicInteger(Objects.requireNonNullElse(deployment.config().minAnonymity(), 1));
+        downloader = new Downloader(environment, deployment);
     }
 
     /** Reads a client.json, and fetches and verifies the signed manifest. */
@@ -93,7 +84,7 @@ public final class PopcornClient implements AutoCloseable {
      * never lowers an earlier limit, or the {@code min_anonymity} of client.json.
      */
     public void requireAnonymity(int titles) {
-        minAnonymity.accumulateAndGet(titles, Math::max);
+        downloader.requireAnonymity(titles);
     }
 
     /** The bitrates at which every title can be had, in bits a second, lowest first. */
@@ -110,12 +101,17 @@ public final class PopcornClient implements AutoCloseable {
      * Until then, each download first times the link. Servers see the bitrate, so do not choose it by the title.
      */
     public void useBitrate(long bitsPerSecond) {
-        setting = new RungChoice.Setting((double) bitsPerSecond);
+        downloader.useBitrate(bitsPerSecond);
     }
 
     /** From now on, fetches from the service's own machines alone. Peers would learn no title, but they do see your address. */
     public void avoidPeers() {
-        usePeers = false;
+        downloader.avoidPeers();
+    }
+
+    /** From now on, a download that has begun gives up once the network or the service has failed for so long. Until then it is 15 minutes. */
+    public void giveUpAfter(Duration outage) {
+        downloader.giveUpAfter(outage);
     }
 
     /** The whole catalog, as of the last connection or download. Looking through it tells nobody anything. */
@@ -169,45 +165,12 @@ public final class PopcornClient implements AutoCloseable {
         return start(List.of(title), spoolFolder);
     }
 
-    private void requireHidden(Collection<Title> titles) throws ClientFailure {
-        for (Title title : titles) {
-            if (title.anonymity() < minAnonymity.get()) {
-                throw new ClientFailure(
-                        ClientFailure.Kind.ANONYMITY,
-                        "%s hides among %s, and the minimum is %s. Nothing was asked for."
-                                .formatted(
-                                        titles.size() == 1 ? "this title" : "one of these titles",
-                                        Formats.count(title.anonymity(), "title"),
-                                        Formats.count(minAnonymity.get())));
-            }
-        }
+    Download start(List<Title> titles, Path spoolFolder) throws IOException, InterruptedException {
+        return PopcornException.translating(() -> downloader.start(entriesOf(titles), spoolFolder, null));
     }
 
-    Download start(List<Title> titles, Path spoolFolder) throws IOException, InterruptedException {
-        return PopcornException.translating(() -> {
-            requireHidden(titles);
-            synchronized (this) {
-                if (closed) {
-                    throw new IllegalStateException("the client is closed");
-                }
-            }
-            Download download = Download.start(
-                    environment,
-                    deployment,
-                    titles.stream().map(title -> title.entry).toList(),
-                    new Download.Settings(setting, usePeers, spoolFolder));
-            synchronized (this) {
-                running.removeIf(Download::ended);
-                running.add(download);
-            }
-            try {
-                download.awaitAdmission();
-                return download;
-            } catch (IOException | InterruptedException | RuntimeException e) {
-                download.discard();
-                throw e;
-            }
-        });
+    private static List<Catalog.Entry> entriesOf(Collection<Title> titles) {
+        return titles.stream().map(title -> title.entry).toList();
     }
 
     /** As {@link #download(Title, Path, Progress)}, in silence. */
@@ -244,7 +207,7 @@ public final class PopcornClient implements AutoCloseable {
      */
     public List<Delivery> downloadAll(Map<Title, Path> files) throws IOException, InterruptedException {
         return PopcornException.translating(() -> {
-            requireHidden(files.keySet());
+            downloader.requireHidden(entriesOf(files.keySet()));
             try (var set = new SetDownload(this, files)) {
                 return set.run();
             }
@@ -256,14 +219,14 @@ public final class PopcornClient implements AutoCloseable {
         return new Player(this);
     }
 
+    /** Stops every download, and returns once the servers have been told. They see when you stop, which can hint at what you were watching. */
+    public void cancel() {
+        downloader.cancelAll();
+    }
+
     /** Waits for every download that has not been cancelled to end, however long that takes. */
     @Override
     public void close() {
-        List<Download> left;
-        synchronized (this) {
-            closed = true;
-            left = List.copyOf(running);
-        }
-        left.forEach(Download::awaitEnd);
+        downloader.close();
     }
 }

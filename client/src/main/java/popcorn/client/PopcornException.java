@@ -1,6 +1,8 @@
 package popcorn.client;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
 import popcorn.client.internal.ClientFailure;
 import popcorn.core.BadInputException;
 import popcorn.core.VerificationException;
@@ -65,6 +67,13 @@ public final class PopcornException extends IOException {
             case VERIFICATION -> Reason.VERIFICATION;
             case ANONYMITY -> Reason.ANONYMITY;
         };
+    }
+
+    /** After {@link Reason#REFUSED}, how long the service says to wait. */
+    public Optional<Duration> retryAfter() {
+        return getCause() instanceof ClientFailure failure
+                ? failure.waitAsked().map(ClientFailure.Wait::expected)
+                : Optional.empty();
     }
 
     public Reason reason() {

@@ -3,6 +3,7 @@ package popcorn.client;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import popcorn.client.internal.download.Download;
 import popcorn.core.io.Json;
@@ -43,10 +44,22 @@ public final class TitleStream extends InputStream {
 
     /** As {@link #await()}, and tells how it goes meanwhile, on the calling thread. */
     public Delivery await(PopcornClient.Progress progress) throws IOException, InterruptedException {
-        for (var told = new AtomicInteger();
-                download.await(() -> download.decoder().arrived() > told.get()); ) {
-            progress.update(
-                    told.incrementAndGet(), Math.toIntExact(download.decoder().chunks()));
+        var told = new AtomicInteger();
+        var out = new AtomicBoolean();
+        while (download.await(() -> download.decoder().arrived() > told.get()
+                || (!out.get() && download.outage().isPresent()))) {
+            boolean arrived = download.decoder().arrived() > told.get();
+            boolean failing = download.outage().isPresent();
+            // Requests also stop failing when the download gives up, so only a chunk shows that it goes on.
+            if (failing != out.get() && (failing || arrived)) {
+                out.set(failing);
+                progress.outage(failing);
+            }
+            if (arrived) {
+                progress.update(
+                        told.incrementAndGet(),
+                        Math.toIntExact(download.decoder().chunks()));
+            }
         }
         return await();
     }

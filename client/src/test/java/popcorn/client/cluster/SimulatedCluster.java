@@ -52,6 +52,9 @@ final class SimulatedCluster implements AutoCloseable {
     final List<ClientConfig.Endpoints> domains = new ArrayList<>();
     final List<SimulatedMachine> machines = new ArrayList<>();
 
+    /** How many of the first that were published no machine loads any more. */
+    int retired;
+
     long diskBytes = Long.MAX_VALUE;
     Supplier<String> tokenFile;
 
@@ -132,6 +135,14 @@ final class SimulatedCluster implements AutoCloseable {
     void publish(SimulatedLibrary library) {
         published.add(library);
         machines.forEach(machine -> machine.load(library));
+    }
+
+    /** Restarts every machine with this generation alone, as when the old one has been retired. */
+    void replace(SimulatedLibrary library) {
+        retired = published.size();
+        published.add(library);
+        machines.forEach(SimulatedMachine::kill);
+        machines.forEach(SimulatedMachine::start);
     }
 
     /** Runs the action so many seconds from now. */

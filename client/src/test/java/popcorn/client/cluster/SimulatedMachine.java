@@ -53,6 +53,8 @@ final class SimulatedMachine implements RouteTable {
     /** How many of its next passes fail. */
     int failingPasses;
 
+    int passesRun;
+
     /** Null for a machine of the plan. */
     final SimulatedPeer peer;
 
@@ -101,7 +103,7 @@ final class SimulatedMachine implements RouteTable {
         } else {
             startObjectService();
         }
-        cluster.published.forEach(this::load);
+        cluster.published.stream().skip(cluster.retired).forEach(this::load);
     }
 
     private void startKeyService() {
@@ -250,6 +252,7 @@ final class SimulatedMachine implements RouteTable {
         void run() {
             for (Dispatcher.Task task = dispatcher.poll(); task != null; task = dispatcher.poll()) {
                 Dispatcher.Task pass = task;
+                passesRun++;
                 boolean fails = failingPasses > 0;
                 failingPasses -= fails ? 1 : 0;
                 clock.after(

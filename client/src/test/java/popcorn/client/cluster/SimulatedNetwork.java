@@ -23,6 +23,7 @@ import popcorn.client.internal.transport.Transport;
 import popcorn.client.internal.transport.Trust;
 import popcorn.core.concurrent.Signal;
 import popcorn.core.protocol.Routes;
+import popcorn.core.units.Durations;
 import popcorn.server.http.MaskerClient;
 
 /** Carries requests over memory, with seeded delays and losses, and writes down all that an eavesdropper or a server could see. */
@@ -36,6 +37,10 @@ final class SimulatedNetwork implements Transport, MaskerClient {
     Predicate<Call> intercept = call -> false;
 
     double lossShare;
+
+    /** Whether the viewer's own link is down, so that nothing arrives in either direction. */
+    private boolean unplugged;
+
     Duration maxLatency = Duration.ofMillis(20);
 
     private final VirtualClock clock;
@@ -47,6 +52,15 @@ final class SimulatedNetwork implements Transport, MaskerClient {
         this.clock = clock;
         this.machines = machines;
         dice = new Random(seed);
+    }
+
+    /** Cuts the viewer off, so many seconds from now and for so long. */
+    void unplug(double afterSeconds, double seconds) {
+        clock.after(Durations.ofSeconds(afterSeconds), () -> {
+            unplugged = true;
+            List.copyOf(calls).forEach(call -> call.cut("the connection was reset"));
+        });
+        clock.after(Durations.ofSeconds(afterSeconds + seconds), () -> unplugged = false);
     }
 
     private void note(String event) {
@@ -74,7 +88,7 @@ final class SimulatedNetwork implements Transport, MaskerClient {
         call.answerLost = dice.nextDouble() < lossShare;
         calls.add(call);
         clock.after(latency, () -> {
-            if (!call.ended && !intercept.test(call)) {
+            if (!call.ended && !unplugged && !intercept.test(call)) {
                 machine.receive(call);
             }
         });

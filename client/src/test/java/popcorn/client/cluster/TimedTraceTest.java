@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import popcorn.client.Delivery;
@@ -23,7 +24,10 @@ import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
 import popcorn.client.Title;
 import popcorn.client.cluster.SimulatedLibrary.Edition;
+import popcorn.client.internal.download.Download;
+import popcorn.client.internal.transport.Retry;
 import popcorn.core.scheme.DeliveryScheme;
+import popcorn.core.units.Durations;
 
 /**
  * Privacy rules 1 to 4 and 11 to 13. Each seed draws a service with its collections and volumes, its faults and a move by the distributor, and then plays the same
@@ -97,6 +101,93 @@ class TimedTraceTest {
         var blocks = new DeliveryScheme.Blocks();
         compare("sets", SEEDS / 5, random -> Topology.draw(blocks, random), true);
         compare("sets, one domain", SEEDS / 25, random -> Topology.drawHomomorphic(blocks, random), true);
+    }
+
+    /** How a download is cut off. */
+    private enum Break {
+        NETWORK,
+        /** The client is stopped, and another goes on from its journal. */
+        STOP,
+        /** The same, but the journal is some seconds behind. */
+        KILL
+    }
+
+    /** Of each two titles one is short, so that it is cut off in its padding and the other in its content. */
+    @ParameterizedTest
+    @EnumSource(Break.class)
+    void soTheyDoWhenResumedInThePaddingOrInAnotherGeneration(Break cut) throws Exception {
+        int delivered = 0;
+        int seeds = SEEDS / 10 + 1;
+        for (int seed = 0; seed < seeds; seed++) {
+            var random = new Random(new SplittableRandom(seed).nextLong());
+            DeliveryScheme scheme = seed % 3 == 0 ? new DeliveryScheme.Relayed() : new DeliveryScheme.Direct();
+            var scenario = new Scenario(
+                    (seed == 1 ? Topology.drawHomomorphic(scheme, random) : Topology.draw(scheme, random))
+                            .withSlices(6),
+                    List.of(Move.NONE, Move.MARK_LATE, Move.WITHDRAW_LATE, Move.MOVE_LATE)
+                            .get(seed % 4),
+                    random.nextLong());
+            boolean split = random.nextInt(3) == 0;
+            int shortest = split ? SimulatedLibrary.FIRST_OF_TWO_PARTS : 1;
+            int longest = (split ? SimulatedLibrary.FIRST_OF_FOUR_PARTS : SimulatedLibrary.FIRST_OF_TWO_PARTS) - 1;
+            Mishap mishap = random.nextBoolean() ? Mishap.NONE : Mishap.SPOILED_CHUNK;
+            Run usual = resume(scenario, cut, shortest, longest, Mishap.NONE);
+            assertThat(resume(scenario, cut, longest, longest, mishap).trace())
+                    .as("seed %d: %s, %s", seed, scenario, mishap)
+                    .containsExactlyElementsOf(usual.trace());
+            assertThat(usual.trace()).noneMatch(line -> line.contains("learn rows"));
+            delivered += usual.failure() == null ? 1 : 0;
+        }
+        assertThat(delivered).as("all but those whose class was divided").isGreaterThan(seeds * 2 / 3);
+    }
+
+    private Run resume(Scenario scenario, Break cut, int title, int target, Mishap mishap) throws Exception {
+        var dice = new Random(scenario.seed());
+        Topology topology = scenario.topology();
+        int spoiled = mishap == Mishap.SPOILED_CHUNK ? SimulatedLibrary.firstObjectOf(target) : -1;
+        Edition second = Edition.honest(2).spoiling(spoiled);
+        try (var cluster = new SimulatedCluster(
+                new SimulatedLibrary(topology, Edition.honest(1).spoiling(spoiled)), scenario.seed(), folder)) {
+            var journal = new MemoryJournal(cluster);
+            IOException failure = cluster.clock.run(() -> {
+                if (topology.extras().peering() != null) {
+                    cluster.startPeers();
+                    cluster.clock.sleep(Duration.ofSeconds(5));
+                }
+                try (PopcornClient client = cluster.connect()) {
+                    client.useBitrate(client.bitrates().getLast());
+                    Download download = journal.start(client, Integer.toString(title));
+                    cluster.clock.sleep(Durations.ofSeconds(5 + 7 * dice.nextDouble()));
+                    journal.frozen = cut == Break.KILL;
+                    cluster.clock.sleep(Duration.ofSeconds(3));
+                    if (cut != Break.STOP) {
+                        cluster.network.unplug(0, 80);
+                    }
+                    if (cut != Break.NETWORK) {
+                        download.suspend();
+                    }
+                    cluster.clock.sleep(Duration.ofSeconds(70));
+                    switch (scenario.move()) {
+                        case MARK_LATE -> cluster.replace(new SimulatedLibrary(topology, second.marking(0)));
+                        case WITHDRAW_LATE ->
+                            cluster.replace(new SimulatedLibrary(topology, second.withdrawing(target)));
+                        case MOVE_LATE -> cluster.replace(new SimulatedLibrary(topology, second.moving(target)));
+                        case NONE, MARK, WEAKEN_LATE -> {}
+                    }
+                    download = cut == Break.NETWORK ? download : journal.resume(client);
+                    download.result();
+                    assertThat(download.content(0))
+                            .hasBinaryContent(cluster.published.getFirst().content(title));
+                    return null;
+                } catch (IOException e) {
+                    return e;
+                }
+            });
+            if (topology.domains() > 1) {
+                cluster.network.trace.addAll(learnedByCoalitions(cluster, topology.tolerance()));
+            }
+            return new Run(cluster.network.trace, failure);
+        }
     }
 
     private void compare(String what, int seeds, Function<Random, Topology> topologies, boolean sets) throws Exception {
@@ -184,6 +275,7 @@ class TimedTraceTest {
                 }
                 try (PopcornClient client = cluster.connect()) {
                     client.requireAnonymity(2);
+                    client.giveUpAfter(Retry.PATIENCE);
                     if (dice.nextBoolean()) {
                         client.useBitrate(client.bitrates().getLast());
                     }

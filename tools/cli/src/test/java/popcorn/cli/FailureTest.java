@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +28,7 @@ import popcorn.core.config.Tokens;
 import popcorn.core.crypto.SigningKey;
 import popcorn.core.io.Json;
 import popcorn.core.library.LibraryFolder;
-import popcorn.core.manifest.Manifest;
 import popcorn.core.protocol.Routes;
-import popcorn.core.protocol.ViewerSecret;
 
 /** Real processes that are killed, stopped and swamped while viewers watch. */
 @Timeout(400)
@@ -117,7 +114,7 @@ class FailureTest {
 
             assertThatThrownBy(fleet.watch(threads, 1, 1)::get)
                     .cause()
-                    .hasMessageMatching("the service is full. Try again in \\d+ s.");
+                    .hasMessage("the service is full. Try again in 60 min.");
             assertThat(admitted.get().bytesReceived())
                     .as("one copy, relayed under TLS")
                     .isLessThan(220_000);
@@ -157,18 +154,18 @@ class FailureTest {
 
             fleet.kill(home);
             fleet.admit(0, 1).finish();
-            assertThat(statusOf(fleet, spare, limited)).isEqualTo(421);
-            assertThat(statusOf(fleet, "a-1", revoked)).isEqualTo(200);
+            assertThat(fleet.statusOf(spare, limited)).isEqualTo(421);
+            assertThat(fleet.statusOf("a-1", revoked)).isEqualTo(200);
             Workbench.Outcome partly = Workbench.popcorn(revoke);
             assertThat(partly.status()).isEqualTo(1);
             assertThat(partly.err()).contains(home + " was not told", "1 of 4 servers");
 
             fleet.kill("a-1");
             fleet.start(home, "a-1");
-            assertThat(statusOf(fleet, "a-1", revoked)).isEqualTo(401);
+            assertThat(fleet.statusOf("a-1", revoked)).isEqualTo(401);
             Workbench.popcorn(Arrays.copyOf(revoke, revoke.length - 2)).succeeded();
             for (String id : List.of(home, spare, "b-1")) {
-                assertThat(statusOf(fleet, id, revoked)).as(id).isEqualTo(401);
+                assertThat(fleet.statusOf(id, revoked)).as(id).isEqualTo(401);
             }
             byte[] forged = Json.write(RevocationList.EMPTY.with(Map.of("viewer-0", Long.MAX_VALUE)))
                     .getBytes(UTF_8);
@@ -181,27 +178,11 @@ class FailureTest {
                                     RevocationList.sign(forged, SigningKey.fresh()))
                             .statusCode())
                     .isEqualTo(401);
-            assertThat(statusOf(fleet, home, limited)).isEqualTo(200);
+            assertThat(fleet.statusOf(home, limited)).isEqualTo(200);
 
             Workbench.popcorn("ledger", "merge", folder.resolve(home + ".db"), folder.resolve(spare + ".db"))
                     .succeeded();
             assertThat(fleet.admin(home, "/counts")).contains("\"viewer-0\":2");
         }
-    }
-
-    /** Of the first request that a viewer would make of the machine. */
-    private static int statusOf(Fleet fleet, String id, Tokens tokens) throws IOException, InterruptedException {
-        String audience = fleet.manifest.domainOf(id).map(Manifest.Domain::name).orElse(Routes.KEY_AUDIENCE);
-        boolean keys = audience.equals(Routes.KEY_AUDIENCE);
-        return fleet.send(
-                        id,
-                        keys ? "GET" : "PUT",
-                        keys ? Routes.ALLOWANCE : Routes.under(fleet.manifest.generation(), Routes.LEASE),
-                        new byte[0],
-                        "Authorization",
-                        "Bearer " + tokens.tokens().get(audience),
-                        Routes.SECRET_HEADER,
-                        ViewerSecret.fresh(new SecureRandom()).toHeader())
-                .statusCode();
     }
 }

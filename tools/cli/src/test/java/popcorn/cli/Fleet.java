@@ -10,6 +10,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,10 +28,12 @@ import popcorn.client.PopcornClient;
 import popcorn.client.TitleStream;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.config.PinnedCa;
+import popcorn.core.config.Tokens;
 import popcorn.core.io.Json;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.protocol.Routes;
+import popcorn.core.protocol.ViewerSecret;
 
 /** A library's servers as real processes on loopback, under TLS and tokens. Each keeps its port across a restart. */
 final class Fleet implements AutoCloseable {
@@ -248,5 +251,21 @@ final class Fleet implements AutoCloseable {
     public void close() {
         clients.values().forEach(HttpClient::shutdownNow);
         processes.values().forEach(process -> process.destroyForcibly().onExit().join());
+    }
+
+    /** Of the first request that a viewer would make of the machine. */
+    int statusOf(String id, Tokens tokens) throws IOException, InterruptedException {
+        String audience = manifest.domainOf(id).map(Manifest.Domain::name).orElse(Routes.KEY_AUDIENCE);
+        boolean keys = audience.equals(Routes.KEY_AUDIENCE);
+        return send(
+                        id,
+                        keys ? "GET" : "PUT",
+                        keys ? Routes.ALLOWANCE : Routes.under(manifest.generation(), Routes.LEASE),
+                        new byte[0],
+                        "Authorization",
+                        "Bearer " + tokens.tokens().get(audience),
+                        Routes.SECRET_HEADER,
+                        ViewerSecret.fresh(new SecureRandom()).toHeader())
+                .statusCode();
     }
 }

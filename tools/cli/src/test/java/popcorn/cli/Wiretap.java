@@ -47,6 +47,9 @@ final class Wiretap implements AutoCloseable {
     final Queue<Exchange> seen = new ConcurrentLinkedQueue<>();
     volatile UnaryOperator<Exchange> tamper = exchange -> exchange;
 
+    /** While set, requests go nowhere and get no answer. */
+    volatile boolean unplugged;
+
     private final LibraryFolder library;
     private KeyServer keyServer;
     private final Map<String, SigningKey> receiptKeys = new ConcurrentHashMap<>();
@@ -188,6 +191,10 @@ final class Wiretap implements AutoCloseable {
 
     private void forward(String id, URI target, HttpExchange in) throws IOException {
         try (in) {
+            if (unplugged) {
+                Workbench.until(() -> !unplugged);
+                return;
+            }
             long nanos = System.nanoTime();
             byte[] body = in.getRequestBody().readAllBytes();
             HttpRequest.Builder request = HttpRequest.newBuilder(target.resolve(in.getRequestURI()))

@@ -10,9 +10,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.client.internal.wall.Arrival;
@@ -22,9 +24,11 @@ import popcorn.core.crypto.ChunkCipher;
 import popcorn.core.crypto.ContentKey;
 import popcorn.core.crypto.Sha256;
 import popcorn.core.layout.Layout;
+import popcorn.core.layout.PirKind;
 import popcorn.core.manifest.Listing;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
+import popcorn.core.manifest.SignedManifest;
 import popcorn.core.protocol.Receipt;
 import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.Access;
@@ -44,7 +48,16 @@ public final class ChunkDecoder {
 
     private final List<ObjectId> objects;
     private final List<SpooledTitle> titles = new ArrayList<>();
-    private final TitleQueries queries;
+    /** As the first generation had it, which is what every chunk must prove itself against. */
+    private final Order order;
+
+    private final StreamRecord record;
+    private final @Nullable Consumer<Checkpoint> journal;
+    private TitleQueries queries;
+
+    /** Whether the generation that answers now holds other objects than the download began with. */
+    private boolean replaced;
+
     private final Spool spool;
     private final PlaybackStats stats;
     private final Receipts receipts;
@@ -59,9 +72,16 @@ public final class ChunkDecoder {
     private int spoiled;
     private boolean unplaced;
 
-    /** {@code changed} runs after each chunk. */
-    public ChunkDecoder(Manifest manifest, TitleQueries queries, Spool spool, Runnable changed) {
-        this.manifest = manifest;
+    /** {@code changed} runs after each chunk. With a {@code journal}, which is for one streamed title, whole chunks are spooled. */
+    public ChunkDecoder(
+            SignedManifest signed,
+            TitleQueries queries,
+            Spool spool,
+            @Nullable Consumer<Checkpoint> journal,
+            Runnable changed) {
+        this.journal = journal;
+        order = queries.order;
+        manifest = signed.manifest();
         this.queries = queries;
         this.spool = spool;
         this.changed = changed;
@@ -71,17 +91,37 @@ public final class ChunkDecoder {
         timetable = collection.timetable();
         long start = 0;
         for (Listing title : queries.order.titles()) {
-            titles.add(new SpooledTitle(title, start, layout.chunkBytes(), spool));
+            titles.add(new SpooledTitle(title, journal == null ? start : title.offset(), layout.chunkBytes(), spool));
             start += title.bytes();
         }
         mayStartOnServersWord = titles.getFirst().listing.objects(layout) == 1
                 && collection.domains().stream().allMatch(domain -> domain.standby() == null);
         stats = new PlaybackStats(timetable.startupDelaySeconds());
         receipts = new Receipts(manifest.generation());
+        record = new StreamRecord(signed.digest(), layout.slices());
+    }
+
+    /** Takes over what an earlier process left in the spool. Call it before anything arrives. */
+    public void restore(Checkpoint earlier) {
+        record.restore(earlier);
+        record.stored.stream().forEach(chunk -> titles.getFirst().mark(chunk, !record.spoiled.get(chunk)));
+        count(record.stored.cardinality(), record.spoiled.cardinality());
+    }
+
+    /** What arrives from now on answers these queries, which may be for a later generation. */
+    public void follow(SignedManifest signed, TitleQueries later) {
+        List<ObjectId> now =
+                signed.manifest().collections().get(later.order.collection()).objects();
+        replaced = !later.order.objects().stream()
+                .map(now::get)
+                .toList()
+                .equals(order.objects().stream().map(objects::get).toList());
+        queries = later;
+        record.follow(signed.digest());
     }
 
     public long chunks() {
-        return (long) queries.parts() * layout.slices();
+        return (long) order.objects().size() * layout.slices();
     }
 
     public synchronized int arrived() {
@@ -116,6 +156,22 @@ public final class ChunkDecoder {
 
     public void accept(Arrival.Key key) {
         queries.keys.unwrap(key.part(), key.reply());
+        record.keys.put(key.part(), queries.keys.of(queries.order.objects().get(key.part())));
+        checkpoint();
+    }
+
+    /** A homomorphic query is read with a secret key, which never leaves SEAL, so a later process draws another. */
+    public void accept(Arrival.Drawn drawn) {
+        if (layout.pirKind() == PirKind.XOR) {
+            record.drawn(drawn.part(), drawn.session());
+            checkpoint();
+        }
+    }
+
+    private void checkpoint() {
+        if (journal != null) {
+            journal.accept(record.checkpoint(readable(0)));
+        }
     }
 
     public void accept(Arrival.Chunk chunk) {
@@ -128,13 +184,26 @@ public final class ChunkDecoder {
         boolean paddedWithZeros = chunk.part() < listing.objects(layout);
         List<Optional<byte[]>> opened = chunk.copies().stream()
                 .map(copy -> queries.combine(chunk.part(), copy.replies())
-                        .flatMap(bytes -> open(queries.order.objects().get(chunk.part()), chunk.slice(), bytes))
-                        .filter(content -> !paddedWithZeros
-                                || zeroFrom(
-                                        content, title.within(number, content).limit())))
+                        .flatMap(bytes -> open(
+                                record.keys.getOrDefault(chunk.part(), Optional.empty()),
+                                order.objects().get(chunk.part()),
+                                chunk.slice(),
+                                bytes))
+                        .filter(bytes -> !paddedWithZeros
+                                || zeroFrom(bytes, title.within(number, bytes).limit())))
                 .toList();
-        opened.stream().flatMap(Optional::stream).findFirst().ifPresent(content -> title.write(number, content));
-        count(1, judge(chunk.copies(), copy -> opened.get(copy).isPresent()) ? 0 : 1);
+        Optional<byte[]> content = opened.stream().flatMap(Optional::stream).findFirst();
+        // The padding of another object cannot be checked, and is not needed.
+        boolean right = (padding && replaced)
+                || judge(chunk.copies(), copy -> opened.get(copy).isPresent());
+        if (journal == null) {
+            content.ifPresent(bytes -> title.write(number, bytes));
+        } else {
+            record.stored.set(number, title.writeWhole(number, content));
+            record.spoiled.set(number, !right && record.stored.get(number));
+            checkpoint();
+        }
+        count(1, right ? 0 : 1);
         double now = chunk.startSeconds() + timetable.playsAt(number);
         if (title.readable() == listing.bytes()) {
             stats.safeFrom(now);
@@ -218,14 +287,14 @@ public final class ChunkDecoder {
         for (Arrival.MirrorAnswer mirror : copy.replies()) {
             replies.add(mirror.answer().read((long) bucket.getAsInt() * layout.replyBytes(), layout.replyBytes()));
         }
-        return queries.lastBatch().decode(object, replies).flatMap(bytes -> open(object, 0, bytes));
-    }
-
-    private Optional<byte[]> open(int object, int slice, byte[] sealed) {
         Optional<ContentKey> key = switch (manifest.access()) {
             case Access.Keyed keyed -> queries.keys.of(object);
             case Access.Public open -> Optional.of(ContentKey.ofPublic(objects.get(object)));
         };
+        return queries.lastBatch().decode(object, replies).flatMap(bytes -> open(key, object, 0, bytes));
+    }
+
+    private Optional<byte[]> open(Optional<ContentKey> key, int object, int slice, byte[] sealed) {
         return key.flatMap(known -> new ChunkCipher(objects.get(object), known).open(slice, sealed));
     }
 
@@ -262,6 +331,10 @@ public final class ChunkDecoder {
             throw new ClientFailure(
                     Kind.VERIFICATION,
                     "by rare chance the set did not fit its batch. The servers saw nothing amiss, but would see you ask again.");
+        }
+        if (spoiled() && replaced) {
+            throw new ClientFailure(
+                    Kind.VERIFICATION, "the title was replaced or withdrawn while it was being fetched.");
         }
         if (spoiled()) {
             String what = titles.getFirst().listing.sha256() == null

@@ -2,6 +2,7 @@ package popcorn.client.internal.decode;
 
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.Optional;
 import popcorn.client.internal.wall.Spool;
 import popcorn.core.manifest.Listing;
 
@@ -35,10 +36,22 @@ final class SpooledTitle {
     void write(int chunk, byte[] content) {
         ByteBuffer own = within(chunk, content);
         long position = start + (long) chunk * chunkBytes - listing.offset() + own.position();
-        boolean stored = !own.hasRemaining() || spool.write(position, content, own.position(), own.remaining());
-        synchronized (this) {
-            written.set(chunk, stored);
-        }
+        mark(chunk, !own.hasRemaining() || spool.write(position, content, own.position(), own.remaining()));
+    }
+
+    /**
+     * Stores a whole chunk, padding and all, and zeros for one that was wrong. The work and the room are then the same for
+     * every title, and so is the point from which a download resumes. Returns whether it is on disk.
+     */
+    boolean writeWhole(int chunk, Optional<byte[]> content) {
+        boolean stored =
+                spool.write((long) chunk * chunkBytes, content.orElseGet(() -> new byte[chunkBytes]), 0, chunkBytes);
+        mark(chunk, stored && content.isPresent());
+        return stored;
+    }
+
+    synchronized void mark(int chunk, boolean readable) {
+        written.set(chunk, readable);
     }
 
     /** Public content has only its hash to go by, since anyone could forge its tags. This says that the hash was right. */

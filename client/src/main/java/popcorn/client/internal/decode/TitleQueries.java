@@ -1,7 +1,5 @@
 package popcorn.client.internal.decode;
 
-import static java.util.Objects.requireNonNull;
-
 import java.security.SecureRandom;
 import java.util.Deque;
 import java.util.List;
@@ -21,6 +19,7 @@ import popcorn.pir.batch.BatchCode;
 
 /** Makes the queries for an order's objects, and keeps the secrets that their replies are read with. It sees no reply's verdict. */
 public final class TitleQueries implements Queries, AutoCloseable {
+
     final Order order;
     final KeyQueries keys;
     private final Layout layout;
@@ -29,6 +28,7 @@ public final class TitleQueries implements Queries, AutoCloseable {
     private final Deque<BatchRetrieval> batches = new ConcurrentLinkedDeque<>();
 
     public TitleQueries(Manifest manifest, Order order, SecureRandom random) {
+
         this.order = order;
         this.random = random;
         layout = manifest.collections().get(order.collection()).layout();
@@ -65,9 +65,11 @@ public final class TitleQueries implements Queries, AutoCloseable {
         return keys.protocolOne(part);
     }
 
-    /** The sealed chunk that the domains' replies for a part of a stream make. */
+    /** The sealed chunk that the domains' replies for a part of a stream make. XOR needs no secret for that, so an earlier process may have drawn the shares. */
     Optional<byte[]> combine(int part, List<byte[]> replies) {
-        return requireNonNull(parts.get(part)).decode(replies);
+        return parts.computeIfAbsent(
+                        part, absent -> layout.pir().retrieve(order.objects().get(part), random))
+                .decode(replies);
     }
 
     BatchRetrieval lastBatch() {

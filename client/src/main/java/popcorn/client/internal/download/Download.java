@@ -1,11 +1,13 @@
 package popcorn.client.internal.download;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -14,15 +16,13 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
+import popcorn.client.internal.decode.Checkpoint;
 import popcorn.client.internal.decode.ChunkDecoder;
-import popcorn.client.internal.decode.Order;
 import popcorn.client.internal.decode.PlaybackStats;
-import popcorn.client.internal.decode.TitleQueries;
-import popcorn.client.internal.fetch.FetchContext;
-import popcorn.client.internal.fetch.Fetcher;
 import popcorn.client.internal.fetch.RungChoice;
 import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.transport.Outages;
 import popcorn.client.internal.transport.ServerPool;
 import popcorn.client.internal.wall.Arrival;
 import popcorn.client.internal.wall.Inbox;
@@ -31,11 +31,9 @@ import popcorn.core.concurrent.Clock;
 import popcorn.core.concurrent.Signal;
 import popcorn.core.concurrent.Tasks;
 import popcorn.core.crypto.SealFinder;
-import popcorn.core.layout.Layout;
 import popcorn.core.manifest.Listing;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
-import popcorn.core.protocol.Batches;
 import popcorn.pir.seal.SealContext;
 import popcorn.pir.voprf.Voprf;
 
@@ -44,20 +42,19 @@ import popcorn.pir.voprf.Voprf;
  * connections, and closes them after its last request whatever the decoding one is doing.
  */
 public final class Download {
-    /** Fetched in the place of a title that has been withdrawn, or a distributor could withdraw one and see who stays away. */
-    private static final Listing DECOY = new Listing("", 0, 0, 0, 1, null, null);
-
     /** Replies that may wait for a decoder that has fallen behind. */
     private static final long MAX_WAITING_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
     private final Clock clock;
 
-    private final PackedCollection collection;
+    private final Target target;
     private final List<Listing> listings;
-    private final boolean withdrawn;
     private final long startNanos;
-    private final Spool spool;
-    private final TitleQueries queries;
+
+    /** Null if a journal has the spool. */
+    private final @Nullable Spool scratch;
+
+    private final FetchLoop loop;
     private final ChunkDecoder decoder;
     private final Inbox inbox;
     private final Signal changed;
@@ -67,6 +64,7 @@ public final class Download {
     private final AtomicInteger spoolUsers = new AtomicInteger(2);
 
     private final AtomicBoolean discarded = new AtomicBoolean();
+    private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile boolean admitted;
     private volatile @Nullable Throwable fetchFailure;
     private volatile @Nullable Throwable failure;
@@ -77,101 +75,117 @@ public final class Download {
      *
      * @param rung null to let the link decide
      * @param usePeers false to fetch from the service's own machines alone
+     * @param patience how long it rides out a failing service or network, once it has begun
      */
-    public record Settings(@Nullable RungChoice rung, boolean usePeers, Path spoolFolder) {}
+    public record Settings(@Nullable RungChoice rung, boolean usePeers, Path spoolFolder, Duration patience) {}
 
-    /** Asks for the allowance, and starts both threads. Several titles must be of one length class, in a library that fetches sets. */
+    /**
+     * Asks for the allowance, and starts both threads. Several titles must be of one length class, in a library that fetches sets.
+     *
+     * @param journal null for a download that ends with the process
+     */
     public static Download start(
-            Environment environment, Deployment deployment, List<Catalog.Entry> chosen, Settings settings)
+            Environment environment,
+            Deployment deployment,
+            List<Catalog.Entry> chosen,
+            Settings settings,
+            @Nullable Journal journal)
             throws IOException, InterruptedException {
         Manifest known = deployment.catalog().manifest();
-        // Before the timetable begins, and before anything is sent, since loading these takes time and may fail.
-        if (known.evaluationKey() != null || known.guarantee().domains() == 1) {
-            SealContext unusedSeal = SealFinder.get();
-            var unusedCurve = new Voprf.Request(new byte[0], new SecureRandom());
-        }
-        Spool spool = environment.spools().create(settings.spoolFolder());
+        loadLibraries(known);
+        Spool scratch = journal == null ? environment.spools().create(settings.spoolFolder()) : null;
         ServerPool servers = deployment.openServers();
         try {
             RungChoice rung = settings.rung() != null
                     ? settings.rung()
                     : RungChoice.Link.measure(
                             known, servers, environment.random().get());
-            return new Download(environment, deployment, chosen, rung, servers, spool, settings);
+            long startNanos = environment.clock().nanoTime();
+            Catalog catalog = deployment.askAllowance(servers);
+            Target target = Target.in(catalog, chosen, rung.rungOf(catalog.manifest()));
+            if (journal != null && catalog.manifest().mode().fetchesSets()) {
+                throw new ClientFailure(
+                        Kind.SETUP, "this library is not streamed. Fetch its titles with 'popcorn get'.");
+            }
+            return new Download(environment, deployment, settings, target, servers, scratch, journal, null, startNanos);
         } catch (IOException | InterruptedException | RuntimeException e) {
-            try (spool) {
+            try (scratch) {
                 servers.close();
             }
             throw e;
         }
     }
 
+    /** Goes on with a stream from what its journal last saved. It returns at once, and waits for the service in the background. */
+    public static Download resume(
+            Environment environment,
+            Deployment deployment,
+            Settings settings,
+            Target target,
+            Journal journal,
+            Checkpoint checkpoint) {
+        loadLibraries(target.catalog().manifest());
+        return new Download(
+                environment,
+                deployment,
+                settings,
+                target,
+                deployment.openServers(),
+                null,
+                journal,
+                checkpoint,
+                environment.clock().nanoTime());
+    }
+
+    /** Before the timetable begins, and before anything is sent, since loading these takes time and may fail. */
+    private static void loadLibraries(Manifest manifest) {
+        if (manifest.evaluationKey() != null || manifest.guarantee().domains() == 1) {
+            SealContext unusedSeal = SealFinder.get();
+            var unusedCurve = new Voprf.Request(new byte[0], new SecureRandom());
+        }
+    }
+
     private Download(
             Environment environment,
             Deployment deployment,
-            List<Catalog.Entry> chosen,
-            RungChoice rung,
+            Settings settings,
+            Target target,
             ServerPool servers,
-            Spool spool,
-            Settings settings)
-            throws IOException, InterruptedException {
-        this.spool = spool;
+            @Nullable Spool scratch,
+            @Nullable Journal journal,
+            @Nullable Checkpoint checkpoint,
+            long startNanos) {
+        this.target = target;
+        this.scratch = scratch;
+        this.startNanos = startNanos;
         clock = environment.clock();
-        startNanos = clock.nanoTime();
-        Catalog catalog = deployment.askAllowance(servers);
-        Manifest manifest = catalog.manifest();
-        var selections = new ArrayList<Catalog.Selection>();
-        for (Catalog.Entry entry : chosen) {
-            selections.add(catalog.select(entry, rung.rungOf(manifest)));
-        }
-        Order order = orderOf(manifest, selections);
-        collection = manifest.collections().get(order.collection());
-        withdrawn =
-                selections.stream().anyMatch(selection -> selection.listing().isEmpty());
-        listings = order.titles();
+        listings = target.order().titles();
         changed = clock.newSignal();
         inbox = new Inbox(clock, MAX_WAITING_BYTES);
-        queries = new TitleQueries(manifest, order, environment.random().get());
-        decoder = new ChunkDecoder(manifest, queries, spool, changed::signal);
-        Fetcher fetcher = Fetcher.of(
-                new FetchContext(
-                        catalog.signed(),
-                        order.collection(),
-                        settings.usePeers(),
-                        servers,
-                        queries,
-                        inbox,
-                        environment.random().get(),
-                        startNanos),
-                deployment.config().receiptKeys(),
-                () -> environment.spools().create(settings.spoolFolder()));
-        interruptFetching = clock.startThread("popcorn-fetch", () -> fetch(fetcher, servers));
+        loop = new FetchLoop(
+                environment,
+                deployment,
+                settings,
+                target,
+                checkpoint,
+                inbox,
+                new Outages(clock, settings.patience(), changed::signal));
+        decoder = new ChunkDecoder(
+                target.catalog().signed(),
+                loop.first.queries(),
+                journal == null ? requireNonNull(scratch) : journal.open(target),
+                journal == null ? null : journal::save,
+                changed::signal);
+        if (checkpoint != null) {
+            decoder.restore(checkpoint);
+        }
+        interruptFetching = clock.startThread("popcorn-fetch", () -> fetch(servers));
         Runnable unused = clock.startThread("popcorn-decode", this::decode);
     }
 
-    private static Order orderOf(Manifest manifest, List<Catalog.Selection> selections) throws ClientFailure {
-        int number = selections.getFirst().collection();
-        Layout layout = manifest.collections().get(number).layout();
-        List<Listing> titles = selections.stream()
-                .map(selection -> selection.listing().orElse(DECOY))
-                .toList();
-        long parts = selections.stream().mapToLong(Catalog.Selection::parts).sum();
-        if (titles.size() == 1) {
-            return Order.ofTitle(number, layout, titles.getFirst(), (int) parts);
-        }
-        if (!manifest.mode().fetchesSets()
-                || parts > Batches.MAX_SET_BLOCKS
-                || selections.stream().anyMatch(selection -> selection.collection() != number)) {
-            throw new ClientFailure(
-                    Kind.ANONYMITY,
-                    "the library's classes have changed since these titles were listed. Nothing was asked for; list the titles and choose them again.");
-        }
-        return Order.ofSet(number, layout, titles, (int) parts);
-    }
-
-    private void fetch(Fetcher fetcher, ServerPool servers) {
+    private void fetch(ServerPool servers) {
         try (servers) {
-            fetcher.run();
+            loop.run(servers, startNanos);
         } catch (InterruptedException e) {
             fetchFailure = new ClientFailure(Kind.CANCELLED, "the download was cancelled.");
         } catch (IOException | RuntimeException | Error e) {
@@ -192,7 +206,7 @@ public final class Download {
             }
         }
         first = fetchFailure == null ? first : fetchFailure;
-        try (queries) {
+        try (loop) {
             if (first == null) {
                 verify();
             }
@@ -211,6 +225,11 @@ public final class Download {
                 admitted = true;
                 changed.signal();
             }
+            case Arrival.Drawn drawn -> decoder.accept(drawn);
+            case Arrival.NewGeneration next -> {
+                FetchLoop.Leg leg = loop.nextLeg();
+                decoder.follow(leg.target().catalog().signed(), leg.queries());
+            }
             case Arrival.Key key -> decoder.accept(key);
             case Arrival.Chunk chunk -> decoder.accept(chunk);
             case Arrival.Round round -> {
@@ -228,7 +247,7 @@ public final class Download {
     }
 
     private void verify() throws IOException {
-        if (withdrawn) {
+        if (target.withdrawn()) {
             throw new ClientFailure(
                     Kind.VERIFICATION,
                     (listings.size() == 1 ? "the title" : "one of the titles") + " is no longer in the library.");
@@ -240,7 +259,7 @@ public final class Download {
     }
 
     public PackedCollection collection() {
-        return collection;
+        return target.collection();
     }
 
     /** The first title's. */
@@ -250,7 +269,7 @@ public final class Download {
 
     /** How many objects are fetched. */
     public int parts() {
-        return queries.parts();
+        return target.order().objects().size();
     }
 
     public ChunkDecoder decoder() {
@@ -276,6 +295,30 @@ public final class Download {
         return !inbox.ended();
     }
 
+    /** Why its requests stopped short of the last, if they did. Unlike {@link #failure}, it never depends on the title. */
+    public Optional<Throwable> fetchFailure() {
+        return Optional.ofNullable(fetchFailure);
+    }
+
+    /** The failure that it is riding out just now. */
+    public Optional<ClientFailure> outage() {
+        return loop.outages.current();
+    }
+
+    /** Cuts short the pause between attempts during an outage. */
+    public void hurry() {
+        loop.outages.hurry();
+    }
+
+    /** Returns once the last connection has closed, whatever the decoder is doing. */
+    public void awaitLastRequest() {
+        changed.awaitUninterruptibly(inbox::ended);
+    }
+
+    public boolean admitted() {
+        return admitted;
+    }
+
     public boolean ended() {
         return ended;
     }
@@ -287,8 +330,13 @@ public final class Download {
 
     /** Waits until the condition holds or the download has ended, and says whether it holds. */
     public boolean await(BooleanSupplier condition) throws InterruptedException {
-        changed.await(() -> ended || condition.getAsBoolean());
-        return condition.getAsBoolean();
+        var held = new AtomicBoolean();
+        changed.await(() -> {
+            boolean over = ended;
+            held.set(condition.getAsBoolean());
+            return over || held.get();
+        });
+        return held.get();
     }
 
     public void awaitAdmission() throws IOException, InterruptedException {
@@ -308,8 +356,18 @@ public final class Download {
         return decoder.stats();
     }
 
+    /** Stops it, and has the servers drop its work. */
     public void cancel() {
-        interruptFetching.run();
+        loop.state.cancel();
+        suspend();
+    }
+
+    /** Stops it, and has the servers keep its replies for a while. */
+    public void suspend() {
+        if (!stopped.getAndSet(true)) {
+            // A second interrupt would cut short the requests that free its stream.
+            interruptFetching.run();
+        }
     }
 
     /** Says that nothing more will be read. */
@@ -321,8 +379,8 @@ public final class Download {
 
     private void releaseSpool() {
         try {
-            if (spoolUsers.decrementAndGet() == 0) {
-                spool.close();
+            if (spoolUsers.decrementAndGet() == 0 && scratch != null) {
+                scratch.close();
             }
         } catch (IOException e) {
             // Nothing in it is wanted any more.

@@ -68,7 +68,7 @@ public final class BlockFetcher implements Fetcher {
         context.arrivals().accept(new Arrival.Admitted());
         var domains = new ArrayList<>(context.collection().domains());
         for (var down = new ConcurrentSkipListMap<String, ClientFailure>();
-                !attempt(domains.subList(0, layout.domains()), down);
+                !attempt(domains.subList(0, layout.domains()), domains.size() - layout.domains(), down);
                 down.clear()) {
             domains.removeIf(domain -> down.containsKey(domain.name()));
             if (domains.size() < layout.domains()) {
@@ -78,7 +78,7 @@ public final class BlockFetcher implements Fetcher {
     }
 
     /** Returns false if a mirror was down. */
-    private boolean attempt(List<DomainPlacement> domains, Map<String, ClientFailure> down)
+    private boolean attempt(List<DomainPlacement> domains, int spares, Map<String, ClientFailure> down)
             throws IOException, InterruptedException {
         var opened = new ArrayList<Arrival.MirrorAnswer>();
         try {
@@ -92,7 +92,7 @@ public final class BlockFetcher implements Fetcher {
             }
             List<Arrival.Copy<Arrival.MirrorAnswer>> copies = askPeers(mirrors.getFirst(), batch, opened);
             if (copies.isEmpty()) {
-                if (!onAll(mirrors, down, mirror -> ask(mirror, batch))) {
+                if (!askAll(mirrors, batch, spares, down)) {
                     return false;
                 }
                 copies = List.of(new Arrival.Copy<>(null, mirrors));
@@ -114,6 +114,21 @@ public final class BlockFetcher implements Fetcher {
                 unused.answer().close();
             }
         }
+    }
+
+    /** Returns false if spares are to take the place of some. With too few spares, those that failed are sent the same shares again. */
+    private boolean askAll(
+            List<Arrival.MirrorAnswer> mirrors, Queries.Batch batch, int spares, Map<String, ClientFailure> down)
+            throws IOException, InterruptedException {
+        var left = new ArrayList<>(mirrors);
+        try (Retry retry = context.outages().retry()) {
+            while (!onAll(left, down, mirror -> ask(mirror, batch)) && down.size() > spares) {
+                left.removeIf(mirror -> !down.containsKey(mirror.domain()));
+                retry.after(requireNonNull(down.get(left.getFirst().domain())));
+                down.clear();
+            }
+        }
+        return down.isEmpty();
     }
 
     /** The copies that came whole and in time. Room for each is added to {@code opened}. */

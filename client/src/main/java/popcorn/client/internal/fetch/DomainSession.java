@@ -5,15 +5,16 @@ import java.time.Duration;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.IntSupplier;
-import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.client.internal.transport.Request;
 import popcorn.client.internal.transport.ServerConnection;
+import popcorn.client.internal.wall.ObjectSession;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.concurrent.Tasks;
 import popcorn.core.manifest.DomainPlacement;
@@ -40,16 +41,20 @@ final class DomainSession {
     final Placement placement;
     private final Set<String> heardFrom = ConcurrentHashMap.newKeySet();
     private final Set<String> reserved = new ConcurrentSkipListSet<>();
-    private volatile @Nullable MaskKey mask;
+    private final MaskKey mask;
+    private volatile boolean masks;
 
-    DomainSession(FetchContext context, DomainPlacement domain, int lane, PirQuery share, IntSupplier positionMillis) {
+    /** It takes from the session only what was drawn for the domain of this number. */
+    DomainSession(FetchContext context, int number, ObjectSession session, BitSet slices, IntSupplier positionMillis) {
+        DomainPlacement placed = context.collection().domains().get(number);
         this.context = context;
-        this.domain = domain.name();
-        this.share = share;
         this.positionMillis = positionMillis;
+        domain = placed.name();
+        share = new PirQuery(session.shares().get(number));
+        secret = ViewerSecret.fromHeader(session.secrets().get(number));
+        mask = MaskKey.fromHeader(session.mask());
         clock = context.clock();
-        secret = ViewerSecret.fresh(context.random());
-        placement = new Placement(domain, lane);
+        placement = new Placement(placed, session.lane(), slices);
     }
 
     /** One machine of this domain, as this viewing deals with it. */
@@ -94,19 +99,37 @@ final class DomainSession {
             Request request = server().authorised(request("PUT", Routes.QUERY))
                     .withBody(new Query(positionMillis.getAsInt(), slices, share)
                             .toWire(context.collection().layout()));
-            MaskKey key = mask;
-            server().expect(204, key == null ? request : request.withHeader(Routes.MASK_HEADER, key.toHeader()));
+            server().expect(204, masks ? request.withHeader(Routes.MASK_HEADER, mask.toHeader()) : request);
         }
 
-        private boolean answers() throws InterruptedException {
+        /** What is wrong, unless it has the query or takes it again. */
+        private Optional<ClientFailure> check() throws InterruptedException {
             try {
-                int status = server().send(request("GET", Routes.LEASE)).status();
-                if (status == 410) {
+                ServerConnection.Response response = server().send(request("GET", Routes.LEASE));
+                if (response.status() == 410) {
                     commit();
+                } else if (response.status() != 204) {
+                    return Optional.of(server().unexpected(response.head()));
                 }
-                return status == 204 || status == 410;
+                return Optional.empty();
             } catch (ClientFailure e) {
-                return false;
+                return Optional.of(e);
+            }
+        }
+
+        /** Throws only if the generation has gone, with no standby to turn to. Any other failure waits until a slice is due. */
+        private void heartbeat() throws IOException, InterruptedException {
+            if (check().isEmpty()) {
+                return;
+            }
+            clock.sleep(Timeouts.FAILOVER);
+            Optional<ClientFailure> failure = check();
+            if (failure.isPresent()) {
+                failOver();
+                if (failure.get().problem() == ClientFailure.Problem.GENERATION_GONE
+                        && !placement.neededFrom(machine).isEmpty()) {
+                    throw failure.get();
+                }
             }
         }
 
@@ -126,14 +149,12 @@ final class DomainSession {
         void acknowledge(int slice) throws InterruptedException {
             placement.received(slice);
             heardFrom.add(machine);
-            release(Routes.REPLIES + slice);
+            release(request("DELETE", Routes.REPLIES + slice));
         }
 
-        private void release(String leaf) throws InterruptedException {
+        private void release(Request request) throws InterruptedException {
             try {
-                server().send(request("DELETE", leaf)
-                        .answeredWithin(RELEASE_LIMIT)
-                        .sentWithin(RELEASE_LIMIT));
+                server().send(request.answeredWithin(RELEASE_LIMIT).sentWithin(RELEASE_LIMIT));
             } catch (ClientFailure unreachable) {
                 // What is not freed expires.
             }
@@ -149,9 +170,10 @@ final class DomainSession {
         return placement.allComputed();
     }
 
-    /** Makes this the masking domain of a relay. */
-    void sendWithQuery(MaskKey key) {
-        mask = key;
+    /** Makes this the masking domain of a relay, and returns the key that goes with its query. */
+    MaskKey mask() {
+        masks = true;
+        return mask;
     }
 
     /** What lets a relay pull this domain's masked replies, and do nothing else. */
@@ -229,20 +251,20 @@ final class DomainSession {
                             .filter(machine -> !heardFrom.remove(machine)
                                     && !placement.neededFrom(machine).isEmpty())
                             .toList(),
-                    holder -> {
-                        if (!holder.answers()) {
-                            clock.sleep(Timeouts.FAILOVER);
-                            if (!holder.answers()) {
-                                holder.failOver();
-                            }
-                        }
-                    });
+                    Holder::heartbeat);
         }
+    }
+
+    /** Frees the subscriber's stream on each machine, which keeps its replies for a while. */
+    void park() throws IOException, InterruptedException {
+        onEach(
+                reserved,
+                holder -> holder.release(holder.request("DELETE", Routes.LEASE).withHeader(Routes.PARK_HEADER, "1")));
     }
 
     /** Frees the machines' leases and work. */
     void cancel() throws IOException, InterruptedException {
-        onEach(reserved, holder -> holder.release(Routes.LEASE));
+        onEach(reserved, holder -> holder.release(holder.request("DELETE", Routes.LEASE)));
     }
 
     /** Frees whatever a machine that was given up for lost may still hold. */

@@ -4,9 +4,9 @@ import java.security.SecureRandom;
 import java.util.Optional;
 import java.util.function.Consumer;
 import popcorn.client.internal.ClientFailure;
+import popcorn.client.internal.transport.Outages;
 import popcorn.client.internal.transport.Replicas;
 import popcorn.client.internal.transport.Request;
-import popcorn.client.internal.transport.Retry;
 import popcorn.client.internal.transport.ServerPool;
 import popcorn.client.internal.wall.Arrival;
 import popcorn.client.internal.wall.Queries;
@@ -26,6 +26,7 @@ import popcorn.core.scheme.Access;
  * @param usePeers whether the viewer allows peers, if the library has any
  * @param arrivals takes what comes, and gives nothing back
  * @param random for lanes, secrets and masks
+ * @param state what earlier fetchers of this download have done
  * @param startNanos where the timetable begins
  */
 public record FetchContext(
@@ -36,6 +37,8 @@ public record FetchContext(
         Queries queries,
         Consumer<Arrival> arrivals,
         SecureRandom random,
+        FetchState state,
+        Outages outages,
         long startNanos) {
     Manifest manifest() {
         return signed.manifest();
@@ -69,11 +72,11 @@ public record FetchContext(
             case Access.Keyed keyed -> {
                 Replicas server = servers.keyServers(manifest().keyservers());
                 Request batch = keyRequest(Routes.KEYS, Routes.BATCH_HEADER, queries.keys(firstPart, count));
-                Optional<byte[]> answer = server.insistIfKnown(server.authorised(batch), Retry.PATIENCE);
+                Optional<byte[]> answer = server.insistIfKnown(server.authorised(batch), outages.retry());
                 answer.ifPresent(bytes -> arrivals.accept(new Arrival.Key(firstPart, bytes)));
                 for (int part = firstPart; answer.isEmpty() && part < firstPart + count; part++) {
                     Request one = keyRequest(Routes.KEY, Routes.BLINDED_HEADER, queries.protocolOneKey(part));
-                    arrivals.accept(new Arrival.Key(part, server.insist(server.authorised(one), Retry.PATIENCE)));
+                    arrivals.accept(new Arrival.Key(part, server.insist(server.authorised(one), outages.retry())));
                 }
             }
         }

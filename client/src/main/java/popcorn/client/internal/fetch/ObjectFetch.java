@@ -1,20 +1,23 @@
 package popcorn.client.internal.fetch;
 
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import popcorn.client.internal.ClientFailure;
-import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.client.internal.transport.Retry;
 import popcorn.client.internal.wall.Arrival;
+import popcorn.client.internal.wall.ObjectSession;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.concurrent.Signal;
 import popcorn.core.concurrent.Tasks;
+import popcorn.core.protocol.MaskKey;
+import popcorn.core.protocol.ViewerSecret;
 import popcorn.core.schedule.Timetable;
-import popcorn.core.units.Durations;
 import popcorn.pir.PirQuery;
 
 /** The requests that stream one object: leases, queries, the key, and then a reply for each slice when its time comes. */
@@ -26,58 +29,67 @@ final class ObjectFetch {
     private final Clock clock;
     private final Timetable timetable;
     private final int part;
-    private final long startNanos;
+    private final BitSet missing;
+    private final Pacer pacer;
     private final List<DomainSession> domains = new ArrayList<>();
     private final ReplyPath path;
     private final Signal progress;
     private final AtomicInteger underWay = new AtomicInteger();
-    private volatile boolean hasKey;
 
-    /** The part's schedule counts from {@code startNanos}. */
+    /** Only the {@code missing} slices are asked for. */
     ObjectFetch(
             FetchContext context,
             int part,
-            long startNanos,
+            BitSet missing,
+            Pacer pacer,
             BiFunction<FetchContext, List<DomainSession>, ReplyPath> paths) {
         this.context = context;
         this.part = part;
-        this.startNanos = startNanos;
+        this.missing = missing;
+        this.pacer = pacer;
         clock = context.clock();
         progress = clock.newSignal();
-
         timetable = context.collection().timetable();
-        int lane = context.random().nextInt(context.manifest().lanes());
-        for (PirQuery share : context.queries().shares(part)) {
-            domains.add(new DomainSession(
-                    context, context.collection().domains().get(domains.size()), lane, share, this::positionMillis));
+        ObjectSession session = context.state().sessionOf(part).orElseGet(this::draw);
+        for (int domain = 0; domain < session.shares().size(); domain++) {
+            domains.add(new DomainSession(context, domain, session, missing, this::positionMillis));
         }
         path = paths.apply(context, domains);
     }
 
-    private double elapsedSeconds() {
-        return clock.secondsSince(startNanos);
+    private ObjectSession draw() {
+        SecureRandom random = context.random();
+        List<PirQuery> shares = context.queries().shares(part);
+        var session = new ObjectSession(
+                random.nextInt(context.manifest().lanes()),
+                shares.stream()
+                        .map(share -> ViewerSecret.fresh(random).toHeader())
+                        .toList(),
+                shares.stream().map(PirQuery::bytes).toList(),
+                MaskKey.fresh(random).toHeader());
+        context.state().drawn(part, session);
+        context.arrivals().accept(new Arrival.Drawn(part, session));
+        return session;
     }
 
     private int positionMillis() {
-        return (int) Math.round(1000 * (elapsedSeconds() - timetable.startupDelaySeconds()));
+        return (int) Math.round(1000 * (pacer.elapsedSeconds(part) - timetable.startupDelaySeconds()));
     }
 
     void run() throws IOException, InterruptedException {
         try (var tasks = new Tasks(clock)) {
-            reserve();
+            insist(() -> path.reserve(clock, domains));
             path.start(tasks, this::positionMillis);
-            Tasks.all(clock, domains, DomainSession::commit);
+            insist(() -> Tasks.all(clock, domains, DomainSession::commit));
+            context.state().begin();
             context.arrivals().accept(new Arrival.Admitted());
-            tasks.fork(() -> {
-                context.fetchKeys(part, 1);
-                hasKey = true;
-                progress.signal();
-            });
+            tasks.fork(this::fetchKey);
             tasks.fork(() -> pace(tasks));
             domains.forEach(domain -> tasks.forkBackground(domain::heartbeat));
             tasks.join();
         } catch (IOException | InterruptedException | RuntimeException e) {
-            Tasks.all(clock, domains, DomainSession::cancel);
+            boolean mayResume = context.state().begun() && !context.state().cancelled();
+            Tasks.all(clock, domains, mayResume ? DomainSession::park : DomainSession::cancel);
             path.end();
             throw e;
         }
@@ -85,36 +97,44 @@ final class ObjectFetch {
         path.end();
     }
 
-    /** A viewer in mid-film does not take no for an answer so soon. */
-    private void reserve() throws IOException, InterruptedException {
-        for (var retry = new Retry(clock, part == 0 ? Duration.ZERO : Retry.PATIENCE); ; ) {
-            try {
-                path.reserve(clock, domains);
-                return;
-            } catch (ClientFailure e) {
-                if (e.kind() == Kind.VERIFICATION) {
-                    throw e;
+    /** A new viewer takes no for an answer, and one in mid-film does not. */
+    private void insist(Tasks.Task step) throws IOException, InterruptedException {
+        try (Retry retry = context.state().begun() ? context.outages().retry() : new Retry(clock, Duration.ZERO)) {
+            while (true) {
+                try {
+                    step.run();
+                    return;
+                } catch (ClientFailure e) {
+                    retry.after(e.withLongestWait());
                 }
-                retry.after(e);
             }
+        }
+    }
+
+    private void fetchKey() throws IOException, InterruptedException {
+        if (!context.state().hasKey(part)) {
+            context.fetchKeys(part, 1);
+            context.state().keyReceived(part);
+            progress.signal();
         }
     }
 
     /** Asks for chunks at a constant rate: each a startup delay before it plays, and earlier still by the lead. */
     private void pace(Tasks tasks) throws InterruptedException {
         double window = Math.ceil(timetable.startupDelaySeconds() / timetable.requestedAt(1)) + EXTRA_WINDOW;
-        for (int next = 0; next < context.collection().layout().slices(); next++) {
-            int slice = next;
-            clock.sleep(Durations.ofSeconds(timetable.requestedAt(slice) - elapsedSeconds()));
+        for (int slice : missing.stream().toArray()) {
+            pacer.awaitSlice(part, slice);
             progress.await(() -> underWay.get() < window);
+            pacer.asking(part, slice);
             underWay.incrementAndGet();
             tasks.fork(() -> fetchChunk(slice));
         }
+        pacer.askedForAll(part);
     }
 
     private void fetchChunk(int slice) throws IOException, InterruptedException {
         ReplyPath.Replies replies = path.fetch(slice);
-        progress.await(() -> hasKey);
+        progress.await(() -> context.state().hasKey(part));
         context.arrivals()
                 .accept(new Arrival.Chunk(
                         part,
@@ -125,6 +145,7 @@ final class ObjectFetch {
                                 - timetable.playsAt(slice),
                         replies.wireBytes(),
                         path.allComputed(domains)));
+        context.state().received(part * context.collection().layout().slices() + slice);
         underWay.decrementAndGet();
         progress.signal();
     }

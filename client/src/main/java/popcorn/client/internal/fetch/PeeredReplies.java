@@ -103,7 +103,9 @@ final class PeeredReplies implements ReplyPath {
         while (planned < slices && timetable.requestedAt(planned) <= horizon) {
             boolean covered;
             synchronized (this) {
-                covered = origin.placement.needs(planned) || holdersOf(planned).size() >= context.replication();
+                covered = !origin.placement.wanted.get(planned)
+                        || origin.placement.needs(planned)
+                        || holdersOf(planned).size() >= context.replication();
                 planned += covered ? 1 : 0;
             }
             if (!covered) {
@@ -133,6 +135,7 @@ final class PeeredReplies implements ReplyPath {
         }
         // With no peer at all the origin is an ordinary server, and is asked once for the whole.
         BitSet missing = run(slice, usable.isEmpty() ? slices : endOfRun(slice));
+        missing.and(origin.placement.wanted);
         usable.forEach(peer -> missing.andNot(peer.slices()));
         sessions.forEach(session -> missing.andNot(session.owed));
         origin.placement.need(missing, true);
@@ -147,6 +150,7 @@ final class PeeredReplies implements ReplyPath {
     private void begin(PeerDirectory.Listed peer, int first) {
         BitSet run = run(first, endOfRun(first));
         run.and(peer.slices());
+        run.and(origin.placement.wanted);
         for (int slice : run.stream().toArray()) {
             run.set(slice, !origin.placement.needs(slice) && holdersOf(slice).size() < context.replication());
         }

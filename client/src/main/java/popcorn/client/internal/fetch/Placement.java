@@ -4,7 +4,6 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import popcorn.core.manifest.DomainPlacement;
 
 /** Which machine of one lane of one domain a viewer gets each slice from, and which slices are still needed. */
@@ -18,12 +17,16 @@ final class Placement {
     private final BitSet uncomputed = new BitSet();
     private boolean moved;
 
-    Placement(DomainPlacement domain, int lane) {
+    /** Those that this viewing lacked when it began or resumed. */
+    final BitSet wanted;
+
+    Placement(DomainPlacement domain, int lane, BitSet wanted) {
+        this.wanted = wanted;
         holders = domain.placement().stream().map(lanes -> lanes.get(lane)).toArray(String[]::new);
         others = Objects.requireNonNullElse(domain.standby(), domain.placement()).stream()
                 .map(lanes -> lanes.get(lane))
                 .toArray(String[]::new);
-        needed.set(0, holders.length);
+        needed.or(wanted);
         uncomputed.or(needed);
     }
 
@@ -32,7 +35,7 @@ final class Placement {
     }
 
     synchronized List<String> machines() {
-        return Stream.of(holders).distinct().toList();
+        return wanted.stream().mapToObj(slice -> holders[slice]).distinct().toList();
     }
 
     synchronized BitSet neededFrom(String machine) {

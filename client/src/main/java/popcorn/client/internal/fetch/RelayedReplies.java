@@ -19,8 +19,7 @@ final class RelayedReplies implements ReplyPath {
         this.context = context;
         relay = domains.getFirst();
         masker = domains.getLast();
-        mask = MaskKey.fresh(context.random());
-        masker.sendWithQuery(mask);
+        mask = masker.mask();
     }
 
     /** The replies are only ever added up, so their sum and a row of zeros stand for the two. */

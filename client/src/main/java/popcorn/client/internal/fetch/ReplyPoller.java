@@ -19,7 +19,12 @@ final class ReplyPoller {
     private final int slice;
     private final double maxPendingSeconds;
     private final Retry retry;
+
+    /** A machine that answers, and only says "not yet", is no outage to ride out. */
+    private final Retry overdue;
+
     private long failingNanos;
+    private double pendingSeconds;
 
     /** Sends one request. */
     interface Attempt {
@@ -29,7 +34,8 @@ final class ReplyPoller {
     ReplyPoller(FetchContext context, int slice) {
         this.slice = slice;
         clock = context.clock();
-        retry = new Retry(clock, Retry.PATIENCE);
+        retry = context.outages().retry();
+        overdue = new Retry(clock, Retry.PATIENCE);
         Timetable timetable = context.collection().timetable();
         double cycle = timetable.segments().get(timetable.segmentOf(slice)).cycleSeconds();
         maxPendingSeconds = OVERDUE_SECONDS
@@ -43,11 +49,18 @@ final class ReplyPoller {
     }
 
     byte[] await(Attempt attempt) throws IOException, InterruptedException {
-        long firstNanos = clock.nanoTime();
+        try (retry) {
+            return poll(attempt);
+        }
+    }
+
+    private byte[] poll(Attempt attempt) throws IOException, InterruptedException {
+
         for (boolean resent = false; ; ) {
             long start = clock.nanoTime();
             switch (attempt.make()) {
                 case Poll.Ready ready -> {
+                    retry.excuse();
                     if (ready.allComputed()) {
                         ready.holders().getFirst().hasComputedAll();
                     }
@@ -57,8 +70,9 @@ final class ReplyPoller {
                     return ready.reply();
                 }
                 case Poll.Pending pending
-                when clock.secondsSince(firstNanos) > maxPendingSeconds ->
+                when pendingSeconds > maxPendingSeconds ->
                     failed(
+                            overdue,
                             pending.holder(),
                             new ClientFailure(
                                     Kind.UNAVAILABLE,
@@ -67,17 +81,18 @@ final class ReplyPoller {
                             start);
                 case Poll.Pending pending -> {
                     // A sound server holds the request for seconds, but any may answer at once.
-                    clock.sleep(Retry.PAUSE.minusNanos(clock.nanoTime() - start));
                     retry.excuse();
+                    clock.sleep(Retry.PAUSE.minusNanos(clock.nanoTime() - start));
+                    pendingSeconds += Math.min(clock.secondsSince(start), 2 * Timeouts.POLL.toSeconds());
                 }
                 case Poll.Forgotten forgotten -> {
                     ClientFailure failure = resend(forgotten.holder()).orElse(resent ? forgotten.failure() : null);
                     resent = true;
                     if (failure != null) {
-                        failed(forgotten.holder(), failure, start);
+                        failed(retry, forgotten.holder(), failure, start);
                     }
                 }
-                case Poll.Failed failed -> failed(failed.holder(), failed.failure(), start);
+                case Poll.Failed failed -> failed(retry, failed.holder(), failed.failure(), start);
             }
         }
     }
@@ -91,9 +106,9 @@ final class ReplyPoller {
         }
     }
 
-    private void failed(Holder holder, ClientFailure failure, long startNanos)
+    private void failed(Retry patience, Holder holder, ClientFailure failure, long startNanos)
             throws IOException, InterruptedException {
-        retry.after(failure);
+        patience.after(failure);
         failingNanos += clock.nanoTime() - startNanos;
         if (failingNanos >= Timeouts.FAILOVER.toNanos()) {
             failingNanos = 0;

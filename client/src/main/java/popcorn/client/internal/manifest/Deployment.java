@@ -8,10 +8,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.client.internal.transport.Credentials;
+import popcorn.client.internal.transport.Outages;
 import popcorn.client.internal.transport.Replicas;
 import popcorn.client.internal.transport.Request;
 import popcorn.client.internal.transport.Retry;
@@ -22,6 +24,7 @@ import popcorn.core.concurrent.Clock;
 import popcorn.core.concurrent.Signal;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.io.Json;
+import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.protocol.Routes;
 import popcorn.core.scheme.Access;
@@ -39,6 +42,9 @@ public final class Deployment {
 
     private final Signal refreshed;
     private volatile @Nullable Catalog catalog;
+
+    /** One that came from disk, and so has not been held against the policy as it is now. */
+    private volatile @Nullable Catalog remembered;
 
     public Deployment(Path configFile, Credentials credentials, Transport transport, Clock clock) {
         this.credentials = credentials;
@@ -62,18 +68,18 @@ public final class Deployment {
     public void connect() throws ClientFailure, InterruptedException {
         try (ServerPool servers = openServers()) {
             if (config.keyservers().isEmpty()) {
-                refresh(firstAnswering(servers), Retry.PAUSE);
+                refresh(firstAnswering(servers), new Retry(clock, Retry.PAUSE));
                 return;
             }
             Replicas source = servers.keyServers(List.copyOf(config.keyservers().keySet()));
             try {
-                refresh(source, Duration.ZERO);
+                refresh(source, new Retry(clock, Duration.ZERO));
             } catch (ClientFailure e) {
                 if (e.kind() != Kind.UNAVAILABLE || answering(servers).isEmpty()) {
                     throw e;
                 }
                 // The rest of the service is up, so the key server is probably being restarted.
-                refresh(source, Retry.PATIENCE);
+                refresh(source, new Retry(clock, Retry.PATIENCE));
             }
         }
     }
@@ -99,15 +105,31 @@ public final class Deployment {
                 .orElseThrow(() -> new ClientFailure(Kind.UNAVAILABLE, "no mirror answers."));
     }
 
-    private Catalog refresh(Replicas source, Duration patience) throws ClientFailure, InterruptedException {
+    private Catalog refresh(Replicas source, Retry retry) throws ClientFailure, InterruptedException {
         SignedManifest signed = SignedManifest.fromWire(
-                source.insist(source.quick(Request.of("GET", Routes.MANIFEST)).expecting(Json.MAX_BYTES), patience),
+                source.insist(source.quick(Request.of("GET", Routes.MANIFEST)).expecting(Json.MAX_BYTES), retry),
                 config.trustedKey(),
                 source.name());
         policy.accept(signed.manifest(), source.name());
         var fresh = new Catalog(signed);
         catalog = fresh;
         return fresh;
+    }
+
+    /** Lists the titles of a manifest that was accepted earlier, while the service cannot be reached. Nothing is fetched by it. */
+    public void fallBackOn(Catalog earlier) {
+        remembered = earlier;
+        catalog = earlier;
+    }
+
+    /** Whether the catalog came from the service. */
+    public boolean connected() {
+        return !catalog().equals(remembered);
+    }
+
+    /** The catalog of a manifest that was accepted earlier, and stored. */
+    public Catalog reopen(byte[] wire, String source) {
+        return new Catalog(SignedManifest.fromWire(wire, config.trustedKey(), source));
     }
 
     /** That of the generation that was last seen. */
@@ -117,26 +139,41 @@ public final class Deployment {
 
     /** Asks whether this subscriber may open a title, before any machine is troubled, and returns the current catalog. */
     public Catalog askAllowance(ServerPool servers) throws ClientFailure, InterruptedException {
-        Catalog known = catalog();
-        return switch (known.manifest().access()) {
-            case Access.Keyed keyed ->
-                current(known, servers.keyServers(known.manifest().keyservers()), Routes.ALLOWANCE);
-            case Access.Public open -> current(known, firstAnswering(servers), Routes.MANIFEST_DIGEST);
+        return current(servers, Routes.ALLOWANCE, () -> new Retry(clock, Retry.PATIENCE));
+    }
+
+    /** The current catalog, for a download that resumes. Its title has been counted, and its token may have expired. */
+    public Catalog latest(ServerPool servers, Outages outages) throws ClientFailure, InterruptedException {
+        return current(servers, Routes.MANIFEST_DIGEST, outages::retry);
+    }
+
+    private Catalog current(ServerPool servers, String keyedPath, Supplier<Retry> retries)
+            throws ClientFailure, InterruptedException {
+        Manifest known = catalog().manifest();
+        return switch (known.access()) {
+            case Access.Keyed keyed -> current(servers.keyServers(known.keyservers()), keyedPath, retries);
+            case Access.Public open -> current(firstAnswering(servers), Routes.MANIFEST_DIGEST, retries);
         };
     }
 
-    private Catalog current(Catalog known, Replicas source, String path) throws ClientFailure, InterruptedException {
+    private Catalog current(Replicas source, String path, Supplier<Retry> retries)
+            throws ClientFailure, InterruptedException {
         String digest = new String(
-                source.insist(source.authorised(source.quick(Request.of("GET", path))), Retry.PATIENCE), UTF_8);
-        if (known.signed().digest().equals(digest)) {
+                source.insist(source.authorised(source.quick(Request.of("GET", path))), retries.get()), UTF_8);
+        Catalog known = catalog();
+        if (isCurrent(known, digest)) {
             return known;
         }
         refreshed.await(() -> refreshing.compareAndSet(false, true));
         try {
-            return catalog().signed().digest().equals(digest) ? catalog() : refresh(source, Retry.PATIENCE);
+            return isCurrent(catalog(), digest) ? catalog() : refresh(source, retries.get());
         } finally {
             refreshing.set(false);
             refreshed.signal();
         }
+    }
+
+    private boolean isCurrent(Catalog known, String digest) {
+        return !known.equals(remembered) && known.signed().digest().equals(digest);
     }
 }

@@ -35,20 +35,27 @@ public final class Replicas {
         return servers.size() == 1 ? request : request.answeredWithin(Timeouts.FAILOVER.multipliedBy(4));
     }
 
-    /** Sends the same request until it draws a 200, or it has failed for so long. A request that was itself at fault is not repeated. */
+    /** Sends the same request until it draws a 200, or the retry gives up. A request that was itself at fault is not repeated. */
+    public byte[] insist(Request request, Retry retry) throws ClientFailure, InterruptedException {
+        try (retry) {
+            return insist(request, retry, false).orElseThrow();
+        }
+    }
+
     public byte[] insist(Request request, Duration patience) throws ClientFailure, InterruptedException {
-        return insist(request, patience, false).orElseThrow();
+        return insist(request, new Retry(clock, patience));
     }
 
     /** The same, but nothing if the server is too old to have the route. */
-    public Optional<byte[]> insistIfKnown(Request request, Duration patience)
-            throws ClientFailure, InterruptedException {
-        return insist(request, patience, true);
+    public Optional<byte[]> insistIfKnown(Request request, Retry retry) throws ClientFailure, InterruptedException {
+        try (retry) {
+            return insist(request, retry, true);
+        }
     }
 
-    private Optional<byte[]> insist(Request request, Duration patience, boolean mayBeUnknown)
+    private Optional<byte[]> insist(Request request, Retry retry, boolean mayBeUnknown)
             throws ClientFailure, InterruptedException {
-        for (var retry = new Retry(clock, patience); ; ) {
+        while (true) {
             ClientFailure failure = null;
             for (int tried = 0, index = current;
                     tried < servers.size();

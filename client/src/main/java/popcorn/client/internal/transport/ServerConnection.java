@@ -6,11 +6,14 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
+import popcorn.client.internal.ClientFailure.Problem;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.protocol.Routes;
 
@@ -82,18 +85,18 @@ public record ServerConnection(
     }
 
     public ClientFailure unexpected(Transport.Head head) {
-        String wait = head.header()
-                .apply("Retry-After")
-                .filter(text -> text.matches("\\d{1,6}"))
-                .map(text -> "in " + text + " s")
-                .orElse("later");
+        Duration asked = seconds(head, "Retry-After").orElse(null);
+        ClientFailure.Wait wait = asked == null
+                ? null
+                : new ClientFailure.Wait(
+                        asked, seconds(head, Routes.ABANDONED_HEADER).orElse(asked));
         return switch (head.status()) {
             case 401 ->
                 new ClientFailure(
                         Kind.DENIED,
                         "%s wants a token, and ours is missing, expired, revoked or not for this service. Get a current token file."
                                 .formatted(name()));
-            case 403 -> new ClientFailure(Kind.DENIED, "this subscriber's quota is used up.");
+            case 403 -> new ClientFailure(Kind.DENIED, Problem.QUOTA_USED, "this subscriber's quota is used up.");
             case 413 ->
                 new ClientFailure(
                         Kind.REFUSED,
@@ -102,19 +105,26 @@ public record ServerConnection(
                 new ClientFailure(
                         Kind.UNAVAILABLE,
                         "a token with a quota is good only at its own key server, and that does not answer.");
-            case 429 ->
-                new ClientFailure(
-                        Kind.REFUSED,
-                        "this subscriber has too many streams or requests at once. Try again %s.".formatted(wait));
+            case 429 -> ClientFailure.refusal(Problem.STREAM_LIMIT, wait);
             case 503 ->
                 head.header().apply(Routes.DRAINING_HEADER).isPresent()
                         ? new ClientFailure(
-                                Kind.UNAVAILABLE, "%s is starting or stopping. Try again %s.".formatted(name(), wait))
-                        : new ClientFailure(Kind.REFUSED, "the service is full. Try again %s.".formatted(wait));
+                                Kind.UNAVAILABLE,
+                                "%s is starting or stopping. Try again %s."
+                                        .formatted(name(), wait == null ? "later" : wait.advice()))
+                        : ClientFailure.refusal(Problem.OTHER, wait);
             default ->
                 new ClientFailure(
                         Kind.UNAVAILABLE,
+                        head.status() == 404 ? Problem.GENERATION_GONE : Problem.OTHER,
                         "%s at %s answered with status %d.".formatted(name(), address(), head.status()));
         };
+    }
+
+    private static Optional<Duration> seconds(Transport.Head head, String header) {
+        return head.header()
+                .apply(header)
+                .filter(text -> text.matches("\\d{1,6}"))
+                .map(text -> Duration.ofSeconds(Long.parseLong(text)));
     }
 }

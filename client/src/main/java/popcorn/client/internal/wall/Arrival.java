@@ -14,6 +14,12 @@ public sealed interface Arrival {
     /** Every machine has its query. */
     record Admitted() implements Arrival {}
 
+    /** What is about to be sent for a part of a stream. */
+    record Drawn(int part, ObjectSession session) implements Arrival {}
+
+    /** What comes from now on answers the next set of queries, which are for another generation. */
+    record NewGeneration() implements Arrival {}
+
     /** The key server's answer for the parts from this one on. It comes before their chunks. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Key(int part, byte[] reply) implements Arrival {

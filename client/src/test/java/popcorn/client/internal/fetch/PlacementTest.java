@@ -2,6 +2,7 @@ package popcorn.client.internal.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
@@ -19,7 +20,8 @@ class PlacementTest {
                 .mapToObj(machine -> List.of("m" + machine))
                 .toList();
         var domain = new DomainPlacement("a", copy.get(), random.nextBoolean() ? copy.get() : null);
-        var placement = new Placement(domain, 0);
+        var placement = new Placement(
+                domain, 0, BitSet.valueOf(new long[] {(1L << domain.placement().size()) - 1}));
         var needed = new TreeSet<>(IntStream.range(0, 12).boxed().toList());
 
         for (int step = 0; step < 10; step++) {

@@ -41,7 +41,7 @@ public final class Tasks implements AutoCloseable {
         ended = clock.newSignal();
     }
 
-    /** Runs the job on all items at once. Waits for every one, and then throws the failure of the first that had one. */
+    /** Runs the job on all items at once. Waits for every one, and then throws the failure of the first that had one, with the others suppressed. */
     public static <T> void all(Clock clock, List<T> items, Job<T> job) throws IOException, InterruptedException {
         var failures = new ConcurrentSkipListMap<Integer, IOException>();
         try (var tasks = new Tasks(clock)) {
@@ -58,7 +58,9 @@ public final class Tasks implements AutoCloseable {
             tasks.join();
         }
         if (!failures.isEmpty()) {
-            throw failures.firstEntry().getValue();
+            IOException first = failures.firstEntry().getValue();
+            failures.values().stream().distinct().skip(1).forEach(first::addSuppressed);
+            throw first;
         }
     }
 

@@ -33,6 +33,7 @@ public final class CheckCommand extends ViewerCommand {
         Title title = Collections.min(
                 client.titles(),
                 Comparator.comparing(Title::downloadTime).thenComparing(Title::bytes, Comparator.reverseOrder()));
+        client.giveUpAfter(limit);
         long start = System.nanoTime();
         boolean whole = title.downloadTime().compareTo(limit) <= 0;
         try (TitleStream stream = client.open(title)) {

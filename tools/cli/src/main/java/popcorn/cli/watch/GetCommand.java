@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,6 +22,8 @@ import popcorn.client.PopcornException;
 import popcorn.client.Title;
 import popcorn.client.TitleStream;
 import popcorn.core.BadInputException;
+import popcorn.core.concurrent.Clock;
+import popcorn.core.concurrent.Tasks;
 import popcorn.core.io.Staged;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
@@ -124,7 +127,9 @@ public final class GetCommand extends ViewerCommand {
 
     /** An output that fails is no reason to stop: the moment would show on the wire. */
     private void pipe(TitleStream stream, StandardOutput out) throws IOException {
-        try (out) {
+        try (out;
+                var tasks = new Tasks(Clock.system())) {
+            tasks.forkBackground(() -> stream.await(telling(done -> {})));
             byte[] piece = new byte[64 << 10];
             for (int length = 0; length >= 0; length = out.failed() ? -1 : stream.read(piece)) {
                 out.write(piece, 0, length);
@@ -141,9 +146,8 @@ public final class GetCommand extends ViewerCommand {
     }
 
     private Delivery await(TitleStream stream) throws IOException, InterruptedException {
-        var progress = new ProgressLine(err(), "Fetching");
         try {
-            return stream.await((chunks, of) -> progress.update((double) chunks / of));
+            return stream.await(telling(new ProgressLine(err(), "Fetching")::update));
         } catch (PopcornException e) {
             stream.receipts().ifPresent(receipts -> {
                 if (report == null) {
@@ -157,5 +161,24 @@ public final class GetCommand extends ViewerCommand {
             });
             throw e;
         }
+    }
+
+    private PopcornClient.Progress telling(DoubleConsumer share) {
+        return new PopcornClient.Progress() {
+            @Override
+            public void update(int chunks, int ofChunks) {
+                share.accept((double) chunks / ofChunks);
+            }
+
+            @Override
+            public void outage(boolean begun) {
+                if (begun) {
+                    warn(
+                            "the service cannot be reached. Check your connection; the download goes on by itself once it can.");
+                } else {
+                    tell("The download goes on.");
+                }
+            }
+        };
     }
 }

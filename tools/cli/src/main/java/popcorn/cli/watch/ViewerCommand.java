@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import popcorn.cli.terminal.Arguments;
@@ -49,6 +50,13 @@ public abstract class ViewerCommand extends Subcommand {
             description = "Fetch from the service's own machines alone. Peers learn no title, but see your address.")
     private boolean noPeers;
 
+    @Option(
+            names = "--give-up-after",
+            paramLabel = "TIME",
+            converter = Arguments.Time.class,
+            description = "How long a download waits for a lost network or server (default: 15 min).")
+    private @Nullable Duration patience;
+
     protected abstract int call(PopcornClient client) throws IOException, InterruptedException;
 
     @Override
@@ -65,13 +73,35 @@ public abstract class ViewerCommand extends Subcommand {
             if (bitrate != null) {
                 client.useBitrate(Math.round(bitrate.bitsPerSecond()));
             }
-            return call(client);
+            if (patience != null) {
+                client.giveUpAfter(patience);
+            }
+            return callUntilStopped(client);
         } catch (PopcornException e) {
             if (e.reason() == PopcornException.Reason.SETUP) {
                 throw new BadInputException(String.valueOf(e.getMessage()), e);
             }
             throw e;
         }
+    }
+
+    private int callUntilStopped(PopcornClient client) throws IOException, InterruptedException {
+        var stopper = new Thread(() -> stop(client));
+        Runtime.getRuntime().addShutdownHook(stopper);
+        try {
+            return call(client);
+        } finally {
+            try {
+                Runtime.getRuntime().removeShutdownHook(stopper);
+            } catch (IllegalStateException stopping) {
+                // The hook is running.
+            }
+        }
+    }
+
+    /** What Ctrl-C does. Servers would otherwise count the stream against the subscriber for another minute. */
+    protected void stop(PopcornClient client) {
+        client.cancel();
     }
 
     /** Says how well a title is hidden. Call it before the title is asked for. */

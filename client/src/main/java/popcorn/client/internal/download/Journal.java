@@ -1,0 +1,12 @@
+package popcorn.client.internal.download;
+
+import popcorn.client.internal.decode.Checkpoint;
+import popcorn.client.internal.wall.Spool;
+
+/** Where a stream is kept so that it outlives the process. A failure to write is noted for later, and never thrown. */
+public interface Journal {
+    /** Room for the whole chunks of this target, which the journal itself closes. */
+    Spool open(Target target);
+
+    void save(Checkpoint checkpoint);
+}

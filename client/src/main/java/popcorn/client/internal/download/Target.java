@@ -1,0 +1,90 @@
+package popcorn.client.internal.download;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import popcorn.client.internal.ClientFailure;
+import popcorn.client.internal.ClientFailure.Kind;
+import popcorn.client.internal.decode.Order;
+import popcorn.client.internal.manifest.Catalog;
+import popcorn.core.layout.Layout;
+import popcorn.core.manifest.Listing;
+import popcorn.core.manifest.Manifest;
+import popcorn.core.manifest.PackedCollection;
+import popcorn.core.protocol.Batches;
+
+/**
+ * Where the titles that a viewer chose lie in one generation. Finding that out takes the same work, and has the same
+ * outcome on the wire, for every title of a class.
+ *
+ * @param chosen as the catalog that they were chosen from lists them
+ * @param withdrawn whether a decoy stands for any of them
+ */
+public record Target(List<Catalog.Entry> chosen, Catalog catalog, int rung, Order order, boolean withdrawn) {
+    /** Fetched in the place of a title that has been withdrawn, or a distributor could withdraw one and see who stays away. */
+    private static final Listing DECOY = new Listing("", 0, 0, 0, 1, null, null);
+
+    public static Target in(Catalog catalog, List<Catalog.Entry> chosen, int rung) throws ClientFailure {
+        var selections = new ArrayList<Catalog.Selection>();
+        for (Catalog.Entry entry : chosen) {
+            selections.add(catalog.select(entry, rung));
+        }
+        return new Target(
+                chosen,
+                catalog,
+                rung,
+                orderOf(catalog.manifest(), selections),
+                selections.stream().anyMatch(selection -> selection.listing().isEmpty()));
+    }
+
+    private static Order orderOf(Manifest manifest, List<Catalog.Selection> selections) throws ClientFailure {
+        int number = selections.getFirst().collection();
+        Layout layout = manifest.collections().get(number).layout();
+        List<Listing> titles = selections.stream()
+                .map(selection -> selection.listing().orElse(DECOY))
+                .toList();
+        long parts = selections.stream().mapToLong(Catalog.Selection::parts).sum();
+        if (titles.size() == 1) {
+            return Order.ofTitle(number, layout, titles.getFirst(), (int) parts);
+        }
+        if (!manifest.mode().fetchesSets()
+                || parts > Batches.MAX_SET_BLOCKS
+                || selections.stream().anyMatch(selection -> selection.collection() != number)) {
+            throw new ClientFailure(
+                    Kind.ANONYMITY,
+                    "the library's classes have changed since these titles were listed. Nothing was asked for; list the titles and choose them again.");
+        }
+        return Order.ofSet(number, layout, titles, (int) parts);
+    }
+
+    public PackedCollection collection() {
+        return catalog.manifest().collections().get(order.collection());
+    }
+
+    /** The same in a later generation. Throws, for every title of the class alike, if a download could not go on there. */
+    Target followedInto(Catalog later) throws ClientFailure {
+        if (rung < later.manifest().rungs() && !later.manifest().mode().fetchesSets()) {
+            Target next = in(later, chosen, rung);
+            Layout before = collection().layout();
+            Layout after = next.collection().layout();
+            if (after.slices() == before.slices()
+                    && after.chunkBytes() == before.chunkBytes()
+                    && next.order.objects().size() == order.objects().size()
+                    && !Collections.disjoint(
+                            Set.copyOf(collection().objects()),
+                            next.collection().objects())) {
+                return next;
+            }
+        }
+        throw new ClientFailure(
+                Kind.UNAVAILABLE,
+                ClientFailure.Problem.REPACKED,
+                "the library was packed anew during the download, which cannot go on. Fetch the title again.");
+    }
+
+    @Override
+    public String toString() {
+        return "Target";
+    }
+}

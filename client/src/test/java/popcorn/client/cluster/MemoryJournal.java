@@ -1,0 +1,57 @@
+package popcorn.client.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import popcorn.client.Clients;
+import popcorn.client.PopcornClient;
+import popcorn.client.internal.decode.Checkpoint;
+import popcorn.client.internal.download.Download;
+import popcorn.client.internal.download.Downloader;
+import popcorn.client.internal.download.Journal;
+import popcorn.client.internal.download.Target;
+import popcorn.client.internal.wall.Spool;
+import popcorn.core.io.Json;
+
+/** Keeps a stream from one client to the next, as the player's folder does. */
+final class MemoryJournal implements Journal {
+    private final SlowSpool spool;
+    private Target target;
+    private String saved;
+
+    /** Whether the process has been killed, so that nothing more reaches the disk. */
+    boolean frozen;
+
+    record Saved(int formatVersion, Checkpoint checkpoint) {}
+
+    MemoryJournal(SimulatedCluster cluster) {
+        spool = new SlowSpool(cluster.clock, cluster.diskBytes);
+    }
+
+    @Override
+    public Spool open(Target opened) {
+        target = opened;
+        return spool;
+    }
+
+    @Override
+    public void save(Checkpoint checkpoint) {
+        saved = frozen ? saved : Json.write(new Saved(1, checkpoint));
+    }
+
+    Download start(PopcornClient client, String title) throws IOException, InterruptedException {
+        Downloader downloader = Clients.downloaderOf(client);
+        return downloader.start(downloader.deployment().catalog().named(title), Path.of(""), this);
+    }
+
+    Download resume(PopcornClient client) throws IOException {
+        frozen = false;
+        return Clients.downloaderOf(client)
+                .resume(
+                        target,
+                        this,
+                        Json.read(saved.getBytes(UTF_8), "memory", Saved.class, "checkpoint", 1)
+                                .checkpoint());
+    }
+}
