@@ -1,4 +1,4 @@
-# Gives every key server a generation's manifest and wrapped keys: -e library=FOLDER [-e prune=true]
+# Gives every key server a generation's manifest, details and wrapped keys: -e library=FOLDER [-e prune=true]
 # Viewers move to it at once, so every domain must have published it first. The signing key stays here.
 # It deletes the keys of generations that have left service, and with prune it first waits for all earlier ones to leave.
 - name: Install the secret part
@@ -7,7 +7,8 @@
   vars_files: [../settings.yml]
   vars:
     popcorn_source: "{{ [popcorn_bundle, library] | path_join }}"
-    popcorn_target: "{{ popcorn_data }}/generations/{{ (lookup('file', popcorn_source ~ '/public/manifest.json') | from_json).generation }}"
+    popcorn_generation_manifest: "{{ lookup('file', popcorn_source ~ '/public/manifest.json') | from_json }}"
+    popcorn_target: "{{ popcorn_data }}/generations/{{ popcorn_generation_manifest.generation }}"
   tasks:
     - name: Check that this is the key server, and that a library is named
       ansible.builtin.assert:
@@ -32,7 +33,8 @@
         group: "{{ popcorn_service }}"
         mode: "0600"
       diff: false
-      loop: [secret/content-keys.json, public/manifest.pub, public/manifest.sig, public/manifest.json]
+      when: item != 'public/details' or 'details' in popcorn_generation_manifest
+      loop: [secret/content-keys.json, public/details, public/manifest.pub, public/manifest.sig, public/manifest.json]
 
     - name: Wait until it is in service
       ansible.builtin.import_tasks: tasks/await_generation.yml

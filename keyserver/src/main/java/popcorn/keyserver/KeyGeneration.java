@@ -2,6 +2,7 @@ package popcorn.keyserver;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.crypto.KeyRing;
@@ -16,12 +17,16 @@ public final class KeyGeneration implements ServedGeneration {
 
     final Voprf.Key evaluationKey;
 
+    /** The file of descriptions and posters, if the manifest names one. */
+    final Optional<byte[]> details;
+
     private final SignedManifest signed;
     private final Clock clock;
     private volatile long lastUseNanos;
     private volatile boolean used;
 
-    public KeyGeneration(SignedManifest signed, KeyRing keys, Clock clock) {
+    public KeyGeneration(SignedManifest signed, KeyRing keys, Optional<byte[]> details, Clock clock) {
+        this.details = details;
         this.signed = signed;
         evaluationKey = keys.evaluationKey();
         tables = IntStream.range(0, keys.collections()).mapToObj(keys::wrapped).toList();

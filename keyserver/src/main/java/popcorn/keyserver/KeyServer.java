@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -72,7 +73,11 @@ public final class KeyServer implements Server {
                 throw new BadInputException(
                         "say with --machine which key server this is: %s.".formatted(Formats.some(ids)));
             }
-            return new KeyGeneration(signed, keys, server.clock());
+            return new KeyGeneration(
+                    signed,
+                    keys,
+                    Optional.ofNullable(signed.manifest().details()).map(library::readDetails),
+                    server.clock());
         });
         health.check(loader::problems);
         ledger = listener.requiresTokens() ? new Ledger(ledgerFile) : null;

@@ -73,6 +73,7 @@ public final class KeyService {
         registry.mount(routes);
         server.authenticator().mount(routes, () -> registry.newest().signed().manifest());
         routes.add("GET", Routes.ALLOWANCE, this::allowance);
+        routes.add("GET", Routes.pattern(Routes.DETAILS), this::details);
         routes.add("POST", Routes.pattern(Routes.KEY), this::key);
         routes.add("POST", Routes.pattern(Routes.KEYS), this::keys);
     }
@@ -103,6 +104,13 @@ public final class KeyService {
             throw Refusal.outOfService();
         }
         exchange.answer(200, newest.digest());
+    }
+
+    /** Always the whole file. It is large, so it takes a token where the manifest does not. */
+    private void details(Exchange exchange) {
+        KeyGeneration served = registry.of(exchange);
+        admit(exchange, served.signed().manifest());
+        exchange.answer(served.details.orElseThrow(() -> new Refusal(404, "details", "this library has no details")));
     }
 
     /** Protocol 1's request, for one key. */

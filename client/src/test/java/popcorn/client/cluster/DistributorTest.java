@@ -148,7 +148,8 @@ class DistributorTest {
         Edition edition = Edition.honest(1)
                 .relisting(
                         3,
-                        title -> new Listing("3", bytes, 3, 0, parts, new Listing.Video(seconds, "video/mp4"), null));
+                        title -> new Listing(
+                                "3", bytes, 3, 0, parts, new Listing.Video(seconds, "video/mp4", null, null), null));
 
         assertThatThrownBy(() -> new SimulatedLibrary(Topology.DIRECT, edition))
                 .hasMessageMatching("a video has no sound length|a title does not fit its objects");

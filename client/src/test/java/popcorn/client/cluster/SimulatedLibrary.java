@@ -145,7 +145,8 @@ final class SimulatedLibrary {
                         null,
                         extras.rungs(),
                         collections,
-                        extras.peering()),
+                        extras.peering(),
+                        null),
                 DISTRIBUTOR);
     }
 

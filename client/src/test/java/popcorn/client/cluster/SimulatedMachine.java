@@ -109,7 +109,7 @@ final class SimulatedMachine implements RouteTable {
     private void startKeyService() {
         var generations = new GenerationRegistry<KeyGeneration>(clock, LINGER, GenerationRegistry.Retirement.ON_TIME);
         new KeyService(server, generations, null, null, work -> clock.after(PASS, work)).mount(this);
-        loader = library -> generations.add(new KeyGeneration(library.signed, library.keys, clock));
+        loader = library -> generations.add(new KeyGeneration(library.signed, library.keys, Optional.empty(), clock));
         housekeeping = () -> {};
         registry = generations;
     }

@@ -87,6 +87,7 @@ public record NoiseLibrary(LibraryFolder folder, Manifest manifest, SigningKey t
                 null,
                 1,
                 List.of(collection),
+                null,
                 null);
         folder.writeManifest(SignedManifest.sign(manifest, key), key.verifyingKey());
         return new NoiseLibrary(folder, manifest, tokenKey);

@@ -152,7 +152,8 @@ class RosterTest {
                 null,
                 1,
                 List.of(collection),
-                new Peering(peers, replication));
+                new Peering(peers, replication),
+                null);
     }
 
     private void settle(List<Peer> peers, Roster.Verdict verdict) {

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.crypto.Sha256;
+import popcorn.core.details.Description;
 import popcorn.core.io.Json;
 import popcorn.core.scheme.Access;
 
@@ -23,6 +24,7 @@ import popcorn.core.scheme.Access;
  * @param folder where the files are, if the plan was made from a folder
  *
  * @param publicContent whether anyone may read it, so that there is no key server
+ * @param languages null if each video keeps only its main sound
  * @param entries the titles; empty if the spec gave only a count
  */
 public record Library(
@@ -44,6 +46,7 @@ public record Library(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double growth,
         @Nullable List<PlannedCollection> collections,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Update update,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Languages languages,
         List<Entry> entries) {
     /** What the titles are. */
     public enum Kind {
@@ -202,6 +205,7 @@ public record Library(
                 null,
                 null,
                 null,
+                languages,
                 entries);
     }
 
@@ -225,7 +229,12 @@ public record Library(
                 growth,
                 collections,
                 other,
+                languages,
                 entries);
+    }
+
+    public Languages packedLanguages() {
+        return languages == null ? Languages.NONE : languages;
     }
 
     public Access access() {
@@ -243,6 +252,7 @@ public record Library(
      * @param lengthClass null for the first
      * @param fingerprint of its file, by which an update sees that it was replaced
      * @param kept whether it is in the library already, as an earlier plan packed it
+     * @param description what the catalog says of it
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Entry(
@@ -252,9 +262,10 @@ public record Library(
             int parts,
             @Nullable Integer lengthClass,
             @Nullable String fingerprint,
-            @Nullable Boolean kept) {
+            @Nullable Boolean kept,
+            @Nullable Description description) {
         public Entry(String name, double seconds, int objects, int parts) {
-            this(name, seconds, objects, parts, null, null, null);
+            this(name, seconds, objects, parts, null, null, null, null);
         }
 
         public int inClass() {

@@ -170,6 +170,7 @@ public record Plan(
                         && scheme.domains() > 1
                         && library.update() == null
                         && library.minAnonymity() == null
+                        && library.languages() == null
                         && workload.downloadLead() == null
                 ? 1
                 : 2;

@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
+import popcorn.core.details.Description;
 import popcorn.core.io.InputFiles;
 import popcorn.core.io.TitleFolder;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
+import popcorn.plan.Languages;
 import popcorn.plan.Library;
 
 /**
@@ -28,7 +30,17 @@ public record Catalog(
         List<Library.Skipped> skipped,
         Library.Kind kind,
         @Nullable Path folder,
-        List<String> warnings) {
+        List<String> warnings,
+        Languages languages) {
+    public Catalog(
+            List<Film> films,
+            boolean named,
+            List<Library.Skipped> skipped,
+            Library.Kind kind,
+            @Nullable Path folder,
+            List<String> warnings) {
+        this(films, named, skipped, kind, folder, warnings, Languages.NONE);
+    }
 
     /**
      * A title and its running time.
@@ -40,14 +52,23 @@ public record Catalog(
             String name,
             double seconds,
             double views,
-            @Nullable String fingerprint) {
+            @Nullable String fingerprint,
+            @Nullable Description description) {
+        public Film(String name, double seconds, double views, @Nullable String fingerprint) {
+            this(name, seconds, views, fingerprint, null);
+        }
+
         public Film(String name, double seconds) {
             this(name, seconds, 1, null);
         }
     }
 
     public Catalog withFilms(List<Film> others) {
-        return new Catalog(others, named, skipped, kind, folder, warnings);
+        return new Catalog(others, named, skipped, kind, folder, warnings, languages);
+    }
+
+    public Catalog in(Languages others) {
+        return new Catalog(films, named, skipped, kind, folder, warnings, others);
     }
 
     public double totalViews() {

@@ -15,8 +15,8 @@ import popcorn.core.layout.Layout;
 import popcorn.core.units.Formats;
 import popcorn.core.units.Quantity;
 import popcorn.plan.Library;
+import popcorn.plan.TextFile;
 import popcorn.planner.input.SourceLocation;
-import popcorn.planner.input.TextFile;
 import popcorn.planner.input.table.Delimited;
 import popcorn.planner.input.table.Row;
 import popcorn.planner.input.table.Rows;
@@ -87,6 +87,7 @@ public final class CatalogReader {
         Row header = rows.get(columns.headerRow());
         var times = new RunningTimes(header.cell(columns.duration()), hints, table.decimalComma(), usualUnitSeconds);
         var cells = new Cells(hints, table.decimalComma());
+        var descriptions = new DescriptionColumns(header, columns, Path.of(source));
         for (Row row : rows.subList(columns.headerRow() + 1, rows.size())) {
             if (row.cutOff()) {
                 skip("cut off by the end of the file", row);
@@ -94,7 +95,7 @@ public final class CatalogReader {
                     && row.filledWidth() > header.cells().size()) {
                 skip("more cells than the header has (a title with an unquoted separator?)", row);
             } else {
-                take(row, columns, times, cells);
+                take(row, columns, times, cells, descriptions);
             }
         }
         if (films.isEmpty()) {
@@ -110,6 +111,7 @@ public final class CatalogReader {
                 .sorted(Comparator.comparingInt(Library.Skipped::rows).reversed())
                 .toList();
         doubtUnit(times);
+        descriptions.warning().ifPresent(warnings::add);
         if (films.stream().allMatch(film -> film.views() == 0)) {
             throw new SourceLocation(source, header.line())
                     .error("no title has any views. Name another column in library.popularity_column, or none.");
@@ -121,7 +123,7 @@ public final class CatalogReader {
         return new Catalog(List.copyOf(films), true, reasons, Library.Kind.CATALOG, null, List.copyOf(warnings));
     }
 
-    private void take(Row row, Columns columns, RunningTimes times, Cells cells) {
+    private void take(Row row, Columns columns, RunningTimes times, Cells cells, DescriptionColumns descriptions) {
         var location = new SourceLocation(source, row.line());
         String name = row.cell(columns.title());
         switch (times.read(row.cell(columns.duration()), location)) {
@@ -140,7 +142,8 @@ public final class CatalogReader {
                         name.isEmpty() ? "(line " + row.line() + ")" : name,
                         timed.seconds(),
                         columns.popularity() < 0 ? 1 : views(row.cell(columns.popularity()), cells, location),
-                        null));
+                        null,
+                        descriptions.read(row)));
             }
         }
     }

@@ -68,7 +68,8 @@ public final class LibraryWriter {
                         title.parts(),
                         lengthClass == 0 ? null : lengthClass,
                         film.fingerprint(),
-                        title.kept() ? true : null));
+                        title.kept() ? true : null,
+                        film.description()));
             }
         }
         smallestClass = Math.min(smallestClass, Collections.min(classSizes.values()));
@@ -168,6 +169,7 @@ public final class LibraryWriter {
                 rules.growth() > 0 ? rules.growth() : null,
                 collections,
                 null,
+                catalog.languages().any() ? catalog.languages() : null,
                 entries);
     }
 

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import popcorn.core.layout.Layout;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
+import popcorn.plan.Languages;
 import popcorn.plan.Workload;
 import popcorn.planner.catalog.Catalog;
 import popcorn.planner.catalog.CatalogReader;
@@ -54,6 +56,7 @@ public final class SpecReader {
             "catalog",
             "files",
             "media",
+            "languages",
             "layout",
             "public",
             "bitrate",
@@ -93,9 +96,9 @@ public final class SpecReader {
      *
      * @param videos measures a folder of videos
      */
-    public record Reading(Function<Path, Catalog> videos, Consumer<String> warn) {
+    public record Reading(BiFunction<Path, Languages, Catalog> videos, Consumer<String> warn) {
         public static final Reading WITHOUT_VIDEOS = new Reading(
-                folder -> {
+                (folder, languages) -> {
                     throw new IllegalStateException("no reader of videos was given for " + folder);
                 },
                 warning -> {});
@@ -106,6 +109,9 @@ public final class SpecReader {
         Node root =
                 YamlFile.parse(Resources.text(SpecReader.class, "this-computer.yaml"), "the spec for this computer");
         Overrides.apply(root, "library.bitrate=%d bps".formatted(Math.round(bitrate.bitsPerSecond())));
+        if (catalog.languages().any()) {
+            Overrides.apply(root, "library.languages=" + catalog.languages().tags());
+        }
         return read(root, Path.of(""), Reading.WITHOUT_VIDEOS, catalog, null);
     }
 
@@ -137,7 +143,10 @@ public final class SpecReader {
         Audience audience = Audience.read(top, workload, markets, region);
         Workload load = workload(workload, layout, stream, audience.share());
         Sourcing sourcing = SourcingReader.read(top, markets, audience.planned());
-        Catalog catalog = given != null ? given : catalog(file, library, ladder.highest(), layout, reading);
+        Catalog catalog = given != null
+                ? given
+                : catalog(file, library, ladder.highest(), layout, reading, stream.languages())
+                        .in(stream.languages());
         Spec.Rereader rereader = (overrides, other) -> {
             Node changed = root.copy();
             overrides.forEach(assignment -> Overrides.apply(changed, assignment));
@@ -215,7 +224,8 @@ public final class SpecReader {
                         : new Workload.Burst(burst.viewers() * share, burst.overSeconds(), burst.lengthClass()));
     }
 
-    private static Catalog catalog(Path file, Section library, BitRate bitrate, LayoutKeys layout, Reading reading) {
+    private static Catalog catalog(
+            Path file, Section library, BitRate bitrate, LayoutKeys layout, Reading reading, Languages languages) {
         List<String> given = Stream.of("titles", "catalog", "files", "media")
                 .filter(library::has)
                 .toList();
@@ -250,7 +260,7 @@ public final class SpecReader {
             throw library.error(key, "%s is not a folder. Name the folder that holds the files.".formatted(folder));
         }
         Catalog catalog = key.equals("media")
-                ? reading.videos().apply(folder)
+                ? reading.videos().apply(folder, languages)
                 : Catalog.ofFiles(folder, bitrate, layout.kindOfFiles());
         if (catalog.films().isEmpty()) {
             throw library.error(

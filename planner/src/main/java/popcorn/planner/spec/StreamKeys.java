@@ -13,18 +13,19 @@ import popcorn.core.schedule.Timetable;
 import popcorn.core.text.Suggestions;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Formats;
+import popcorn.plan.Languages;
 import popcorn.plan.Workload;
 import popcorn.planner.catalog.Catalog;
 import popcorn.planner.catalog.Ladder;
 import popcorn.planner.input.Values;
 import popcorn.planner.input.yaml.Section;
 
-/** Reads the keys that only a streamed library has: collections, the ladder, growth, the lead and a burst. */
+/** Reads the keys that only a streamed library has: collections, the ladder, languages, growth, the lead and a burst. */
 record StreamKeys(Section library, Section workload) {
     static final List<String> BURST_KEYS = List.of("viewers", "over", "title");
 
     private static final List<String> OF_LIBRARY =
-            List.of("min_anonymity", "withdrawal_margin", "popularity_column", "growth");
+            List.of("min_anonymity", "withdrawal_margin", "popularity_column", "growth", "languages");
     private static final List<String> OF_WORKLOAD = List.of("bitrate_shares", "download_lead", "burst");
 
     /** The paths of those that the spec uses. */
@@ -97,6 +98,33 @@ record StreamKeys(Section library, Section workload) {
                     "with min_anonymity, later titles come by an update. Use 'growth' to leave room for them.");
         }
         return least;
+    }
+
+    Languages languages() {
+        if (library.has("languages") && library.has("files")) {
+            throw library.error(
+                    "languages", "files are served byte for byte. To choose the languages of videos, use 'media'.");
+        }
+        List<String> tags = library.items("languages").stream()
+                .flatMap(item -> Section.parse(item, library.pathOf("languages"), StreamKeys::tags).stream())
+                .distinct()
+                .toList();
+        if (tags.size() > 1 && tags.containsAll(Languages.ALL.tags())) {
+            throw library.error("languages", "write either 'all' or a list of languages.");
+        }
+        return new Languages(tags);
+    }
+
+    private static List<String> tags(String text) {
+        return Stream.of(text.split(",", -1))
+                .map(String::strip)
+                .map(word -> word.equalsIgnoreCase("all")
+                        ? "all"
+                        : Languages.tagOf(word)
+                                .orElseThrow(() -> new IllegalArgumentException(
+                                        "'%s' is not a language. Use codes such as [en, fr, pt-BR], or 'all'."
+                                                .formatted(word))))
+                .toList();
     }
 
     int withdrawalMargin() {

@@ -22,9 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import popcorn.core.BadInputException;
+import popcorn.core.details.Description;
 import popcorn.plan.Library;
+import popcorn.plan.TextFile;
 import popcorn.planner.Fixtures;
-import popcorn.planner.input.TextFile;
 
 class CatalogReaderTest {
     private static final List<Catalog.Film> FILMS =
@@ -77,7 +78,9 @@ class CatalogReaderTest {
             })
     void anyFormGivesTheSameFilms(String text) throws IOException {
         Catalog catalog = read(text);
-        assertThat(catalog.films()).isEqualTo(FILMS);
+        assertThat(catalog.films())
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("description")
+                .isEqualTo(FILMS);
         assertThat(catalog.skipped()).isEmpty();
         assertThat(catalog.warnings()).isEmpty();
     }
@@ -199,5 +202,28 @@ class CatalogReaderTest {
         assertThatThrownBy(() -> read("[".repeat(100_000)))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("depth");
+    }
+
+    @Test
+    void theUsualColumnsDescribeATitle() throws IOException {
+        Catalog catalog = read("""
+                Title,Runtime,Release Date,Overview,Series,Season,Episode,Poster
+                Lies,45,2017-12-01,"Two lines,
+                and a comma",Dark,Season 1,2.0,art/dark.jpg
+                Heat,170,n/a,N/A,,,-1,https://posters.invalid/heat.jpg
+                """);
+        assertThat(catalog.films())
+                .extracting(Catalog.Film::description)
+                .containsExactly(
+                        new Description(
+                                null,
+                                2017,
+                                "Two lines, and a comma",
+                                "Dark",
+                                1,
+                                2,
+                                folder.resolve("art/dark.jpg").toString()),
+                        null);
+        assertThat(catalog.warnings()).singleElement().asString().contains("1 title", "web address for a poster");
     }
 }

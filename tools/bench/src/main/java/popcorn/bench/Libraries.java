@@ -40,7 +40,9 @@ final class Libraries {
                 SpecReader.read(
                         Files.writeString(scratch.resolve("spec.yaml"), spec),
                         List.of(),
-                        new SpecReader.Reading(folder -> VideoCatalog.read(folder, false, done -> {}), warning -> {}),
+                        new SpecReader.Reading(
+                                (folder, languages) -> VideoCatalog.read(folder, languages, false, done -> {}),
+                                warning -> {}),
                         null),
                 PlanningMethod.OPTIMAL);
     }

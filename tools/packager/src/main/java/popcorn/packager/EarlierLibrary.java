@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
 import popcorn.core.crypto.ContentKey;
+import popcorn.core.details.Details;
 import popcorn.core.io.Staged;
 import popcorn.core.layout.Layout;
 import popcorn.core.library.LibraryFolder;
@@ -177,6 +178,11 @@ final class EarlierLibrary {
                     "kept as they were packed, though their files have been written since; plan with --replace if they differ: "
                             + Formats.some(touched));
         }
+    }
+
+    Details details() {
+        Details.Reference reference = manifest.details();
+        return reference == null ? Details.NONE : Details.read(folder.readDetails(reference));
     }
 
     /** A collection's new layout. Its stripes keep their tiles for as long as its volumes are kept. */

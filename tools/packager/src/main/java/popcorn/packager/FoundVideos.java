@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import popcorn.core.BadInputException;
 import popcorn.core.io.TitleFolder;
 import popcorn.packager.video.Ffmpeg;
+import popcorn.packager.video.Sidecars;
 import popcorn.packager.video.VideoFolder;
 import popcorn.plan.Library;
 import popcorn.plan.Plan;
@@ -30,6 +31,7 @@ record FoundVideos(List<VideoMatcher.Match> matches, List<FileVersion> originals
         Ffmpeg ffmpeg = Ffmpeg.locate();
         TitleFolder listed = TitleFolder.list(
                 folder, library.entries().stream().map(Library.Entry::name).collect(Collectors.toSet()));
+        var sidecars = new Sidecars(listed);
         if (!assignment.adaptable()
                 && assignment.entries().cardinality() < library.entries().size()) {
             Set<String> paths = VideoMatcher.candidates(
@@ -47,7 +49,7 @@ record FoundVideos(List<VideoMatcher.Match> matches, List<FileVersion> originals
                             .toList(),
                     listed.notes());
         }
-        VideoFolder found = VideoFolder.probe(ffmpeg, listed, listener.stage("Reading"));
+        VideoFolder found = VideoFolder.probe(ffmpeg, listed, sidecars, listener.stage("Reading"));
         found.notes().forEach(listener::warn);
         var packing = new VideoPacking(plan, ffmpeg, videos.skipBroken(), assignment.adaptable(), listener);
         found.broken().forEach(packing::broken);
@@ -55,7 +57,7 @@ record FoundVideos(List<VideoMatcher.Match> matches, List<FileVersion> originals
         return new FoundVideos(
                 matches,
                 matches.stream()
-                        .map(match -> FileVersion.of(match.video().file()))
+                        .flatMap(match -> packing.filesOf(match.video()).stream())
                         .toList(),
                 packing);
     }

@@ -5,11 +5,14 @@ import java.nio.file.Files;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import popcorn.core.BadInputException;
 import popcorn.core.Generation;
 import popcorn.core.crypto.SigningKeys;
+import popcorn.core.details.Details;
+import popcorn.core.io.OutputFiles;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Listing;
 import popcorn.core.manifest.Manifest;
@@ -20,17 +23,30 @@ import popcorn.plan.Machine;
 import popcorn.plan.Plan;
 
 /**
- * Makes a generation of sealed objects: wraps their keys, and signs the manifest.
+ * Makes a generation of sealed objects: wraps their keys, describes their titles, and signs the manifest.
  *
  * @param keepKeys whether to leave the signing keys in the library's secret folder
  * @param after the time of packing must be later than this
  */
-record GenerationWriter(Plan plan, SigningKeys keys, boolean keepKeys, long after) {
-    Manifest write(LibraryFolder library, int manifestVersion, List<SealedObjects> collections) throws IOException {
+record GenerationWriter(Plan plan, SigningKeys keys, boolean keepKeys, long after, DetailsWriter details) {
+    Manifest write(PackingDirectory directory, int manifestVersion, List<SealedObjects> collections)
+            throws IOException, InterruptedException {
+        LibraryFolder library = directory.library;
         requireAnonymity(collections);
         // An attempt may have been killed at this very stage.
         Files.deleteIfExists(library.signingKey());
         Files.deleteIfExists(library.contentKeys());
+        Files.deleteIfExists(library.details());
+        int rungs = plan.library().rungs();
+        Optional<byte[]> described = details.write(
+                IntStream.range(0, collections.size() / rungs)
+                        .boxed()
+                        .flatMap(lengthClass -> collections.get((lengthClass + 1) * rungs - 1).titles().stream())
+                        .toList(),
+                directory.folder("posters"));
+        if (described.isPresent()) {
+            OutputFiles.writeNew(library.details(), described.get());
+        }
         if (keepKeys) {
             keys.write(library.signingKey());
         }
@@ -67,7 +83,8 @@ record GenerationWriter(Plan plan, SigningKeys keys, boolean keepKeys, long afte
                                     objects.titles());
                         })
                         .toList(),
-                plan.peering());
+                plan.peering(),
+                described.map(Details.Reference::to).orElse(null));
         library.writeManifest(
                 SignedManifest.sign(manifest, keys.main()), keys.main().verifyingKey());
         return manifest;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
 import popcorn.core.crypto.Sha256;
 import popcorn.core.crypto.SigningKeys;
+import popcorn.core.details.Details;
 import popcorn.core.layout.Layout;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
@@ -100,7 +101,7 @@ public final class Packager {
 
     /** Packs all that is new, in one piece. An update that only withdraws titles needs no originals. */
     public Manifest pack(@Nullable Originals originals, Listener listener) throws IOException, InterruptedException {
-        GenerationWriter writer = writer(earlier);
+        GenerationWriter writer = writer(earlier, originals, listener);
         String shape = shape();
         Assignment assignment = Assignment.whole(plan.library());
         FoundTitles found = FoundTitles.of(originals, plan, assignment, listener);
@@ -137,9 +138,9 @@ public final class Packager {
         }
     }
 
-    /** Checks every shard, merges them into one volume for each collection, and signs. */
-    public Manifest finish(Listener listener) throws IOException, InterruptedException {
-        GenerationWriter writer = writer(earlier);
+    /** Checks every shard, merges them into one volume for each collection, and signs. Originals are read only for descriptions and posters. */
+    public Manifest finish(@Nullable Originals originals, Listener listener) throws IOException, InterruptedException {
+        GenerationWriter writer = writer(earlier, originals, listener);
         String shape = shape();
         try (var directory = new PackingDirectory(output, null)) {
             var shards = new ShardMerger(plan, directory, directory.shardedJob(shape));
@@ -157,9 +158,10 @@ public final class Packager {
     }
 
     /** Makes a new generation, for this plan's machines and times, of another's volumes. */
-    public Manifest reuse(LibraryFolder old, boolean upgradeFormat) throws IOException {
+    public Manifest reuse(LibraryFolder old, boolean upgradeFormat, @Nullable Originals originals, Listener listener)
+            throws IOException, InterruptedException {
         EarlierLibrary reused = EarlierLibrary.toReuse(old, plan, upgradeFormat);
-        GenerationWriter writer = writer(reused);
+        GenerationWriter writer = writer(reused, originals, listener);
         int version = Math.max(plan.manifestVersion(), reused.manifest.formatVersion());
         try (var directory = new PackingDirectory(output, null)) {
             directory.begin("reuse of " + reused.manifest.generation().id() + " in format " + version);
@@ -167,7 +169,7 @@ public final class Packager {
             for (int collection = 0; collection < reused.manifest.collections().size(); collection++) {
                 collections.add(reused.link(collection, directory.library, version));
             }
-            Manifest manifest = writer.write(directory.library, version, collections);
+            Manifest manifest = writer.write(directory, version, collections);
             directory.finish();
             return manifest;
         }
@@ -197,13 +199,13 @@ public final class Packager {
                                     directory.placeOf("new-" + collection, plan.manifestVersion()),
                                     progress.of(collection)))));
         }
-        Manifest manifest = writer.write(directory.library, plan.manifestVersion(), collections);
+        Manifest manifest = writer.write(directory, plan.manifestVersion(), collections);
         directory.finish();
         return manifest;
     }
 
     /** A generation that follows another is signed by that one's keys, unless others are given. */
-    private GenerationWriter writer(@Nullable EarlierLibrary before) {
+    private GenerationWriter writer(@Nullable EarlierLibrary before, @Nullable Originals originals, Listener listener) {
         SigningKeys keys = signingKeys != null
                 ? signingKeys
                 : before == null ? SigningKeys.fresh() : SigningKeys.read(before.folder.signingKey());
@@ -213,7 +215,12 @@ public final class Packager {
                 signingKeys == null,
                 before == null || before.manifest.isPostdated(Instant.now())
                         ? 0
-                        : before.manifest.packedAtEpochMillis());
+                        : before.manifest.packedAtEpochMillis(),
+                new DetailsWriter(
+                        plan.library(),
+                        originals == null ? null : originals.folder(),
+                        before == null ? Details.NONE : before.details(),
+                        listener));
     }
 
     /** A digest of what the volumes depend on, other than the titles. */

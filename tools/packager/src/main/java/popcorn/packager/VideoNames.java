@@ -5,8 +5,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import popcorn.core.details.TitleName;
 import popcorn.core.text.Folding;
-import popcorn.packager.video.VideoFile;
 
 /** The titles that a video's path may stand for, as people and library managers name files. */
 final class VideoNames {
@@ -21,13 +21,13 @@ final class VideoNames {
 
     /** The file's own name, with or without a trailing "(1995)". */
     static Set<String> whole(String path) {
-        String stem = VideoFile.stem(path.substring(path.lastIndexOf('/') + 1));
+        String stem = TitleName.stem(path.substring(path.lastIndexOf('/') + 1));
         return plain(Stream.of(stem, TRAILING_NUMBER.matcher(stem).replaceFirst("")));
     }
 
     /** The beginnings of its name, and its folder's name and beginnings: "Heat (1995)/movie.mkv", "Heat.1995.1080p.mkv". */
     static Set<String> partial(String path) {
-        List<String> steps = List.of(VideoFile.stem(path).split("/", -1));
+        List<String> steps = List.of(TitleName.stem(path).split("/", -1));
         return plain(steps.reversed().stream()
                 .limit(2)
                 .flatMap(name -> Stream.concat(

@@ -10,11 +10,13 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.concurrent.atomic.DoubleAdder;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import popcorn.core.concurrent.Tasks;
 import popcorn.core.crypto.Sha256;
 import popcorn.core.io.Json;
@@ -25,6 +27,8 @@ import popcorn.core.units.Formats;
 import popcorn.packager.video.BrokenVideoException;
 import popcorn.packager.video.DeliveryBudget;
 import popcorn.packager.video.Ffmpeg;
+import popcorn.packager.video.Sidecar;
+import popcorn.packager.video.VideoFile;
 import popcorn.packager.video.VideoFitter;
 import popcorn.packager.video.VideoFolder;
 import popcorn.plan.Library;
@@ -121,9 +125,22 @@ final class VideoPacking {
         return sources(fitted);
     }
 
+    /** The video, and the sidecars that are packed with it. One that cannot be read is left out with a note when it is fitted. */
+    List<FileVersion> filesOf(VideoFile video) {
+        return Stream.concat(
+                        Stream.of(video.file()),
+                        video.sidecarsIn(plan.library().packedLanguages()).stream()
+                                .map(Sidecar::file)
+                                .filter(Files::isReadable))
+                .map(FileVersion::of)
+                .toList();
+    }
+
     /** The lowest rung comes first, since that is the likeliest to fail. */
     private List<Rendition> ladder(VideoMatcher.Match match, Path folder) {
-        FileVersion original = FileVersion.of(match.video().file());
+        var original = new StringJoiner(", ");
+        filesOf(match.video()).forEach(file -> original.add(file.toString()));
+        plan.library().packedLanguages().tags().forEach(original::add);
         int rungs = plan.library().rungs();
         return IntStream.range(match.entry().inClass() * rungs, (match.entry().inClass() + 1) * rungs)
                 .mapToObj(collection -> {
@@ -187,21 +204,23 @@ final class VideoPacking {
 
     /** Returns false if the video is broken. */
     private boolean fit(Rendition rendition, DoubleConsumer progress) throws IOException, InterruptedException {
-        Path video = rendition.match().video().file();
+        VideoFile video = rendition.match().video();
         VideoFitter.Result result;
         try {
-            result = VideoFitter.run(ffmpeg, video, rendition.pipe(), rendition.file(), progress);
+            result = VideoFitter.run(
+                    ffmpeg, video, plan.library().packedLanguages(), rendition.pipe(), rendition.file(), progress);
         } catch (BrokenVideoException e) {
             Files.deleteIfExists(rendition.file());
-            broken(new TitleFolder.Unreadable(rendition.match().entry().name(), video, String.valueOf(e.getMessage())));
+            broken(new TitleFolder.Unreadable(
+                    rendition.match().entry().name(), video.file(), String.valueOf(e.getMessage())));
             return false;
         }
         Staged.write(
                 rendition.record(),
                 Json.write(new Fitted(
                         FORMAT_VERSION,
-                        new Listing.Video(
-                                result.trial().seconds(), result.trial().type()),
+                        Listing.Video.of(
+                                result.trial().seconds(), result.trial().movie()),
                         result.encoded(),
                         result.notes())));
         progress.accept(1);

@@ -44,6 +44,7 @@ class VideoMatcherTest {
                 null,
                 null,
                 null,
+                null,
                 entries);
     }
 

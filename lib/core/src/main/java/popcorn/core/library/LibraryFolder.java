@@ -20,6 +20,7 @@ import popcorn.core.VolumeId;
 import popcorn.core.crypto.ContentKey;
 import popcorn.core.crypto.KeyRing;
 import popcorn.core.crypto.VerifyingKey;
+import popcorn.core.details.Details;
 import popcorn.core.io.InputFiles;
 import popcorn.core.io.Json;
 import popcorn.core.io.OutputFiles;
@@ -65,6 +66,19 @@ public record LibraryFolder(Path root) {
 
     public Path contentKeys() {
         return root.resolve("secret/content-keys.json");
+    }
+
+    public Path details() {
+        return root.resolve("public/details");
+    }
+
+    /** The file of details that a manifest names. */
+    public byte[] readDetails(Details.Reference reference) {
+        byte[] file = InputFiles.read(details(), Details.MAX_BYTES);
+        if (!Details.Reference.to(file).equals(reference)) {
+            throw new BadInputException("%s does not match the manifest. Copy the library again.".formatted(details()));
+        }
+        return file;
     }
 
     private Path manifest(String extension) {

@@ -65,11 +65,14 @@ public final class LibraryVerifier {
         }
     }
 
-    /** Checks that the secret part belongs to the manifest and, where a first slice is here, that each listed object's key opens its chunk. */
+    /** Checks that the key server's files belong to the manifest and, where a first slice is here, that each listed object's key opens its chunk. */
     public static Optional<String> faultOfKeys(LibraryFolder library, Manifest manifest) throws IOException {
         KeyRing ring;
         try {
             ring = library.readKeys(manifest);
+            if (manifest.details() != null) {
+                library.readDetails(manifest.details());
+            }
         } catch (BadInputException e) {
             return Optional.of(String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
         }

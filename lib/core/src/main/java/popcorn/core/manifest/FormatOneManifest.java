@@ -1,9 +1,11 @@
 package popcorn.core.manifest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.Generation;
 import popcorn.core.VolumeId;
+import popcorn.core.details.Details;
 import popcorn.core.layout.Layout;
 import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.DeliveryScheme;
@@ -27,7 +29,8 @@ record FormatOneManifest(
         List<String> keyservers,
         List<DomainPlacement> domains,
         List<Listing> titles,
-        List<String> sliceSha256) {
+        List<String> sliceSha256,
+        @JsonInclude(JsonInclude.Include.NON_NULL) Details.@Nullable Reference details) {
     static FormatOneManifest of(Manifest manifest) {
         PackedCollection only = manifest.collections().getFirst();
         Volume volume = only.volumes().getFirst();
@@ -45,7 +48,8 @@ record FormatOneManifest(
                 manifest.keyservers(),
                 only.domains(),
                 only.titles(),
-                volume.sliceSha256());
+                volume.sliceSha256(),
+                manifest.details());
         if (!stored.opened().equals(manifest)) {
             throw new IllegalArgumentException("format 1 cannot hold it");
         }
@@ -73,6 +77,7 @@ record FormatOneManifest(
                 null,
                 1,
                 List.of(new PackedCollection(layout, plain, domains, List.of(volume), titles)),
-                null);
+                null,
+                details);
     }
 }

@@ -1,8 +1,11 @@
 package popcorn.core.manifest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
 import popcorn.core.mp4.Movie;
+import popcorn.core.mp4.TrackLabel;
 
 /**
  * A title, as one collection holds it. Its bytes begin so far into an object, and run on through those that follow.
@@ -18,8 +21,32 @@ public record Listing(
         int parts,
         @Nullable Video video,
         @Nullable String sha256) {
-    /** Marks a title whose bytes are a Common Encryption key and then a fragmented MP4 of that MIME type. */
-    public record Video(double seconds, String type) {}
+    /**
+     * Marks a title whose bytes are a Common Encryption key and then a fragmented MP4 of that MIME type.
+     *
+     * @param sounds with {@code subtitles}, the languages that its tracks are labelled with; null for none
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Video(
+            double seconds,
+            String type,
+            @Nullable List<String> sounds,
+            @Nullable List<String> subtitles) {
+        public static Video of(double seconds, Movie movie) {
+            return new Video(
+                    seconds, movie.type(), languages(movie, Movie.Kind.SOUND), languages(movie, Movie.Kind.SUBTITLES));
+        }
+
+        private static @Nullable List<String> languages(Movie movie, Movie.Kind kind) {
+            List<String> tags = movie.tracks(kind).stream()
+                    .map(Movie.Track::label)
+                    .filter(TrackLabel::hasLanguage)
+                    .map(TrackLabel::language)
+                    .distinct()
+                    .toList();
+            return tags.isEmpty() ? null : tags;
+        }
+    }
 
     /** How many objects hold some of it; an empty title still has one. */
     public int objects(Layout layout) {

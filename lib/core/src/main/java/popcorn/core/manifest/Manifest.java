@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.Generation;
 import popcorn.core.crypto.VerifyingKey;
+import popcorn.core.details.Details;
 import popcorn.core.scheme.Access;
 import popcorn.core.scheme.DeliveryScheme;
 import popcorn.core.scheme.DomainRole;
@@ -32,6 +33,7 @@ import popcorn.pir.voprf.Voprf;
  * @param rungs how many bitrates there are
  * @param collections the first length class at each rung from the lowest, then the second, and so on
  * @param peering null if the library has no peers
+ * @param details null if no title has a description
  */
 public record Manifest(
         int formatVersion,
@@ -45,7 +47,8 @@ public record Manifest(
         @Nullable String contentId,
         int rungs,
         List<PackedCollection> collections,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Peering peering) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Peering peering,
+        @JsonInclude(JsonInclude.Include.NON_NULL) Details.@Nullable Reference details) {
     public static final int FORMAT_VERSION = 2;
     public static final int MAX_RUNGS = 8;
     public static final int MAX_COLLECTIONS = 512;
@@ -197,6 +200,9 @@ public record Manifest(
         }
         if (peering != null) {
             peering.check(names.size());
+        }
+        if (details != null) {
+            details.check();
         }
         checkRungs();
     }

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** An MP4 box, as a view of the bytes that hold it. Whatever is malformed throws {@link IllegalArgumentException}. */
@@ -72,6 +73,21 @@ public final class Box {
         return boxes.stream().filter(box -> box.is(type)).findFirst().orElseThrow(Box::malformed);
     }
 
+    static Box first(byte[] boxes, String type) {
+        return only(allIn(ByteBuffer.wrap(boxes)), type);
+    }
+
+    /** A run of boxes, with those of one type changed. */
+    static byte[] replace(byte[] boxes, String type, Function<Box, byte[]> change) {
+        return join(allIn(ByteBuffer.wrap(boxes)).stream()
+                .map(box -> box.is(type) ? change.apply(box) : box.bytes())
+                .toList());
+    }
+
+    static byte[] join(List<byte[]> parts) {
+        return org.bouncycastle.util.Arrays.concatenate(parts.toArray(byte[][]::new));
+    }
+
     static IllegalArgumentException malformed() {
         return new IllegalArgumentException("the video is not a sound fragmented MP4");
     }
@@ -101,6 +117,15 @@ public final class Box {
         return bytes;
     }
 
+    byte[] bytes() {
+        return of(type(), content());
+    }
+
+    /** A copy, with each child replaced by any number of boxes. */
+    byte[] rebuilt(Function<Box, byte[]> change) {
+        return of(type(), allIn(body(0)).stream().map(change).toArray(byte[][]::new));
+    }
+
     boolean is(String type) {
         return whole.getInt(4) == code(type);
     }
@@ -123,11 +148,19 @@ public final class Box {
     }
 
     int intAt(int offset) {
+        return intField(offset).getInt();
+    }
+
+    void putInt(int offset, int value) {
+        intField(offset).putInt(value);
+    }
+
+    private ByteBuffer intField(int offset) {
         ByteBuffer rest = body(offset);
         if (rest.remaining() < Integer.BYTES) {
             throw malformed();
         }
-        return rest.getInt();
+        return rest;
     }
 
     /** Of a full box: whether its times take 64 bits. */

@@ -107,7 +107,7 @@ public final class Encryptor {
             Box traf = fragment.runs.get(i).traf();
             // Samples are found from the start of the moof box, which has grown.
             for (Box trun : traf.children("trun")) {
-                trun.body(0).putInt(8, trun.intAt(8) + at - oldLength);
+                trun.putInt(8, trun.intAt(8) + at - oldLength);
             }
             moof.writeBytes(Box.of("traf", traf.content(), additions.get(i)));
         }

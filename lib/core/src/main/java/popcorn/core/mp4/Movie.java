@@ -8,12 +8,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The head of a fragmented MP4, which describes its encrypted H.264 and AAC tracks. */
+/** The head of a fragmented MP4, which describes its tracks: encrypted H.264 and AAC, and clear text. */
 public final class Movie {
     /** The length of a Common Encryption key, and of a key's id. */
     public static final int KEY_BYTES = 16;
+
+    public static final int MAX_SOUNDS = 8;
+    public static final int MAX_SUBTITLES = 32;
 
     /** The bytes of a sample entry before its boxes. */
     static final int VISUAL_ENTRY_BYTES = 78;
@@ -24,35 +28,95 @@ public final class Movie {
     private final byte[] head;
     private final Map<Integer, Track> tracks = new LinkedHashMap<>();
 
-    record Track(boolean video, long timescale, int ivBytes, String codec) {}
+    /** What a track holds. */
+    public enum Kind {
+        PICTURE,
+        SOUND,
+        SUBTITLES
+    }
+
+    /** A track. {@code codec} is its name in a MIME type. */
+    public record Track(int id, Kind kind, TrackLabel label, long timescale, int ivBytes, String codec) {
+        boolean video() {
+            return kind == Kind.PICTURE;
+        }
+
+        boolean text() {
+            return kind == Kind.SUBTITLES;
+        }
+    }
 
     /** Takes all up to the end of the moov box. */
     public Movie(byte[] head) {
         this.head = head.clone();
         for (Box trak : traks(this.head)) {
-            Box tkhd = trak.child("tkhd");
-            Box mdhd = trak.child("mdia", "mdhd");
-            Box entry = entry(trak);
-            boolean video = entry.is("encv");
-            int ivBytes =
-                    Box.only(extensions(entry), "sinf").child("schi", "tenc").intAt(4) & 0xff;
-            long timescale = Integer.toUnsignedLong(mdhd.intAt(mdhd.wide() ? 20 : 12));
-            if (timescale == 0 || (ivBytes != 8 && ivBytes != 16)) {
+            if (tracks.put(idOf(trak), read(trak)) != null || tracks.size() > 1 + MAX_SOUNDS + MAX_SUBTITLES) {
                 throw Box.malformed();
             }
-            tracks.put(
-                    tkhd.intAt(tkhd.wide() ? 20 : 12),
-                    new Track(
-                            video,
-                            timescale,
-                            ivBytes,
-                            video
-                                    ? "avc1.%06x"
-                                            .formatted(Box.only(extensions(entry), "avcC")
-                                                            .intAt(0)
-                                                    & 0xffffff)
-                                    : "mp4a.40.2"));
         }
+    }
+
+    private static Track read(Box trak) {
+        Box mdhd = trak.child("mdia", "mdhd");
+        Box entry = entry(trak);
+        Kind kind = entry.is("encv") ? Kind.PICTURE : entry.is("tx3g") ? Kind.SUBTITLES : Kind.SOUND;
+        int ivBytes = kind == Kind.SUBTITLES
+                ? 0
+                : Box.only(extensions(entry), "sinf").child("schi", "tenc").intAt(4) & 0xff;
+        long timescale = Integer.toUnsignedLong(mdhd.intAt(mdhd.wide() ? 20 : 12));
+        if (timescale == 0 || (kind != Kind.SUBTITLES && ivBytes != 8 && ivBytes != 16)) {
+            throw Box.malformed();
+        }
+        return new Track(
+                idOf(trak),
+                kind,
+                TrackLabel.of(trak),
+                timescale,
+                ivBytes,
+                switch (kind) {
+                    case PICTURE ->
+                        "avc1.%06x"
+                                .formatted(Box.only(extensions(entry), "avcC").intAt(0) & 0xffffff);
+                    case SOUND -> "mp4a.40.2";
+                    case SUBTITLES -> "tx3g";
+                });
+    }
+
+    static int idOf(Box trak) {
+        Box tkhd = trak.child("tkhd");
+        return tkhd.intAt(tkhd.wide() ? 20 : 12);
+    }
+
+    public List<Track> tracks() {
+        return List.copyOf(tracks.values());
+    }
+
+    public List<Track> tracks(Kind kind) {
+        return tracks.values().stream().filter(track -> track.kind() == kind).toList();
+    }
+
+    /** The same movie with only the tracks that have these ids, all of them enabled. */
+    public Movie select(Set<Integer> ids) {
+        return new Movie(Box.replace(
+                head.clone(),
+                "moov",
+                moov -> moov.rebuilt(box -> switch (box.type()) {
+                    case "trak" -> ids.contains(idOf(box)) ? enabled(box) : new byte[0];
+                    case "mvex" ->
+                        box.rebuilt(
+                                part -> !part.is("trex") || ids.contains(part.intAt(4)) ? part.bytes() : new byte[0]);
+                    default -> box.bytes();
+                })));
+    }
+
+    private static byte[] enabled(Box trak) {
+        Box tkhd = trak.child("tkhd");
+        tkhd.putInt(0, tkhd.intAt(0) | Muxer.ENABLED);
+        return trak.bytes();
+    }
+
+    public byte[] head() {
+        return head.clone();
     }
 
     /** Every title names its one key alike, so that the name says nothing to a browser's decryptor. */
@@ -61,7 +125,7 @@ public final class Movie {
     }
 
     private static List<Box> traks(byte[] head) {
-        return Box.only(Box.allIn(ByteBuffer.wrap(head)), "moov").children("trak");
+        return Box.first(head, "moov").children("trak");
     }
 
     private static Box entry(Box trak) {
@@ -83,7 +147,9 @@ public final class Movie {
     /** The MIME type that Media Source Extensions ask for. */
     public String type() {
         return tracks.values().stream()
+                .filter(track -> !track.text())
                 .map(Track::codec)
+                .distinct()
                 .collect(Collectors.joining(", ", "video/mp4; codecs=\"", "\""));
     }
 
@@ -114,8 +180,10 @@ public final class Movie {
     /** The head of the same movie in the clear. */
     public byte[] decrypted() {
         byte[] clear = head.clone();
-        for (Box trak : traks(clear)) {
-            Box entry = entry(trak);
+        for (Box entry : traks(clear).stream()
+                .map(Movie::entry)
+                .filter(entry -> !entry.is("tx3g"))
+                .toList()) {
             Box protection = Box.only(extensions(entry), "sinf");
             entry.rename(protection.child("frma").intAt(0));
             protection.erase();

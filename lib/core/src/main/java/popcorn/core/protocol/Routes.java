@@ -19,6 +19,7 @@ public final class Routes {
 
     // Under a generation. The last two are followed by the number of a slice.
     public static final String DIGEST = "digest";
+    public static final String DETAILS = "details";
     public static final String LEASE = "lease";
     public static final String QUERY = "query";
     public static final String KEY = "key";

@@ -74,6 +74,7 @@ public final class SampleManifest {
                         null,
                         rungs,
                         collections,
+                        null,
                         null),
                 KEY);
     }

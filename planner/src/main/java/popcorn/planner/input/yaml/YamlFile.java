@@ -19,8 +19,8 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import popcorn.core.units.Formats;
+import popcorn.plan.TextFile;
 import popcorn.planner.input.SourceLocation;
-import popcorn.planner.input.TextFile;
 
 /** Reads YAML into {@link Node}s, within limits on size and nesting that hold after aliases are expanded. */
 public final class YamlFile {

@@ -23,6 +23,7 @@ import popcorn.packager.Originals;
 import popcorn.packager.Packager;
 import popcorn.packager.video.Ffmpeg;
 import popcorn.packager.video.SampleClips;
+import popcorn.plan.Languages;
 import popcorn.plan.Plan;
 import popcorn.planner.Planner;
 import popcorn.planner.catalog.Catalog;
@@ -83,7 +84,7 @@ final class Demo implements AutoCloseable {
     }
 
     private Plan plan(Path videos, BitRate bitrate) {
-        Catalog catalog = VideoCatalog.read(videos, true, listener.stage("Reading"));
+        Catalog catalog = VideoCatalog.read(videos, Languages.ALL, true, listener.stage("Reading"));
         if (catalog.films().isEmpty()) {
             throw new BadInputException("%s holds no videos. Name a folder that does, or none.".formatted(videos));
         }

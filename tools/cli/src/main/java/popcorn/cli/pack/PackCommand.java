@@ -120,8 +120,10 @@ public final class PackCommand extends Subcommand {
             report(
                     plan,
                     reuse != null
-                            ? packager.reuse(new LibraryFolder(reuse), upgradeFormat)
-                            : finish ? packager.finish(listener) : packager.pack(originals(plan), listener));
+                            ? packager.reuse(new LibraryFolder(reuse), upgradeFormat, originals(plan), listener)
+                            : finish
+                                    ? packager.finish(originals(plan), listener)
+                                    : packager.pack(originals(plan), listener));
         }
         return Commands.DONE;
     }

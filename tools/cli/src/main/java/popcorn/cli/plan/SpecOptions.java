@@ -51,8 +51,9 @@ final class SpecOptions {
                 file,
                 Stream.concat(overrides.stream(), Stream.of(further)).toList(),
                 new SpecReader.Reading(
-                        folder -> VideoCatalog.read(
+                        (folder, languages) -> VideoCatalog.read(
                                 folder,
+                                languages,
                                 skipBroken,
                                 new ProgressLine(command.commandLine().getErr(), "Reading")::update),
                         this::warn),

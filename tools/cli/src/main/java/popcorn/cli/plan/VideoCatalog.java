@@ -1,5 +1,7 @@
 package popcorn.cli.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,11 +10,15 @@ import java.util.Map;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import popcorn.core.BadInputException;
+import popcorn.core.crypto.Sha256;
 import popcorn.core.io.InputFiles;
 import popcorn.core.io.TitleFolder;
 import popcorn.packager.video.Ffmpeg;
+import popcorn.packager.video.Sidecar;
+import popcorn.packager.video.Sidecars;
 import popcorn.packager.video.VideoFile;
 import popcorn.packager.video.VideoFolder;
+import popcorn.plan.Languages;
 import popcorn.plan.Library;
 import popcorn.planner.catalog.Catalog;
 import popcorn.planner.catalog.Fingerprint;
@@ -22,10 +28,11 @@ public final class VideoCatalog {
     private VideoCatalog() {}
 
     /** Broken videos are an error, or with {@code skipBroken} a warning each. */
-    public static Catalog read(Path folder, boolean skipBroken, DoubleConsumer progress) {
+    public static Catalog read(Path folder, Languages languages, boolean skipBroken, DoubleConsumer progress) {
         VideoFolder found;
         try {
-            found = VideoFolder.probe(Ffmpeg.locate(), TitleFolder.list(folder), progress);
+            TitleFolder listed = TitleFolder.list(folder);
+            found = VideoFolder.probe(Ffmpeg.locate(), listed, new Sidecars(listed), progress);
         } catch (IOException e) {
             throw new BadInputException("cannot run ffprobe: %s.".formatted(InputFiles.describe(e)), e);
         } catch (InterruptedException e) {
@@ -39,10 +46,7 @@ public final class VideoCatalog {
         try {
             for (Map.Entry<String, VideoFile> video : found.videos().entrySet()) {
                 films.add(new Catalog.Film(
-                        video.getKey(),
-                        video.getValue().seconds(),
-                        1,
-                        Fingerprint.of(video.getValue().file())));
+                        video.getKey(), video.getValue().seconds(), 1, fingerprint(video.getValue(), languages)));
             }
         } catch (IOException e) {
             throw new BadInputException("cannot read %s.".formatted(InputFiles.describe(e)), e);
@@ -54,6 +58,20 @@ public final class VideoCatalog {
                 Library.Kind.MEDIA,
                 folder.toAbsolutePath().normalize(),
                 Stream.concat(found.notes().stream(), found.broken().stream().map(VideoFolder::skipped))
-                        .toList());
+                        .toList(),
+                languages);
+    }
+
+    /** It changes with the languages that would be packed, so that an update packs the title again when it gains one. */
+    private static String fingerprint(VideoFile video, Languages languages) throws IOException {
+        var parts = new ArrayList<>(List.of(Fingerprint.of(video.file())));
+        video.embeddedLanguages(languages).ifPresent(parts::add);
+        for (Sidecar sidecar : video.sidecarsIn(languages)) {
+            parts.add(sidecar.label() + Fingerprint.of(sidecar.file()));
+        }
+        return parts.size() == 1
+                ? parts.getFirst()
+                : Sha256.hex(parts.toString().getBytes(UTF_8))
+                        .substring(0, parts.getFirst().length());
     }
 }

@@ -6,11 +6,11 @@ import java.util.stream.Stream;
 import popcorn.client.PopcornClient;
 import popcorn.client.Title;
 import popcorn.core.BadInputException;
+import popcorn.core.details.TitleName;
 import popcorn.core.text.Suggestions;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
-import popcorn.packager.video.VideoFile;
 
 /** Finds the title that a person means, here and before any query is sent. */
 final class TitleChoice {
@@ -22,7 +22,7 @@ final class TitleChoice {
         List<Title> exact = client.findAll(typed);
         List<Title> loose = all.stream()
                 .filter(title -> title.name().equalsIgnoreCase(typed)
-                        || VideoFile.stem(title.name()).equalsIgnoreCase(typed))
+                        || TitleName.stem(title.name()).equalsIgnoreCase(typed))
                 .toList();
         List<Title> numbered = all.stream()
                 .filter(title -> typed.equals("#" + title.id()) || typed.equals(Integer.toString(title.id())))
@@ -40,7 +40,7 @@ final class TitleChoice {
                                 .or(() -> Suggestions.nearest(
                                         typed,
                                         all.stream()
-                                                .map(title -> VideoFile.stem(title.name()))
+                                                .map(title -> TitleName.stem(title.name()))
                                                 .toList()))
                                 .orElse("'popcorn list' shows the titles.")));
         if (found.size() > 1) {
@@ -62,7 +62,7 @@ final class TitleChoice {
 
     /** Where a title goes within a folder. */
     static Path fileName(Title title) {
-        String name = title.runningTime().isPresent() ? VideoFile.stem(title.name()) + ".mp4" : title.name();
+        String name = title.runningTime().isPresent() ? TitleName.stem(title.name()) + ".mp4" : title.name();
         if (!safeAsPath(name)) {
             throw new BadInputException(
                     "the name of title #%d is not safe as a path, and nothing was asked for. Fetch it alone, with -o FILE."

@@ -23,7 +23,7 @@ public record DeliveryBudget(int chunkBytes, double chunkSeconds, long roomBytes
     }
 
     /** What a fitted video turned out to be; {@code lateSeconds} is the worst that the decoder would wait. */
-    public record Trial(String type, double seconds, long bytes, double lateSeconds) {}
+    public record Trial(Movie movie, double seconds, long bytes, double lateSeconds) {}
 
     /** Plays a fitted video against the schedule. */
     public Trial trial(Path mp4) throws IOException {
@@ -43,7 +43,7 @@ public record DeliveryBudget(int chunkBytes, double chunkSeconds, long roomBytes
                 late = Math.max(late, lastChunk * chunkSeconds - leadSeconds - fragment.startSeconds());
                 seconds = Math.max(seconds, fragment.endSeconds());
             }
-            return new Trial(movie.type(), seconds, end, late);
+            return new Trial(movie, seconds, end, late);
         }
     }
 

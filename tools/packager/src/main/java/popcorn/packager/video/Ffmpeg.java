@@ -19,11 +19,11 @@ import popcorn.core.io.Installation;
 
 /** Runs ffmpeg and ffprobe on local files. Safe for concurrent use. */
 public final class Ffmpeg {
-    /** With no playlists and no protocols, a file cannot make them open anything else. */
-    private static final String INPUT = "-protocol_whitelist file"
-            + " -format_whitelist mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,mxf,dv,rm,wtv,nut"
-            // A recording may run for some seconds before it says what a track holds.
-            + " -probesize 64M -analyzeduration 30M";
+    /** With no playlists among them and no protocols, a file cannot make them open anything else. */
+    private static final String VIDEO_FORMATS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,mxf,dv,rm,wtv,nut";
+
+    private static final String SIDECAR_FORMATS =
+            "aac,ac3,eac3,dts,flac,mp3,wav,srt,webvtt,ass,jpeg_pipe,png_pipe,webp_pipe";
 
     /** Long enough for a sleeping disk to wake. */
     private static final Duration READING_PATIENCE = Duration.ofMinutes(1);
@@ -34,12 +34,21 @@ public final class Ffmpeg {
     private static final Duration INSTALLING_PATIENCE = Duration.ofMinutes(30);
 
     private final Path programs;
+    private final String inputOptions;
 
     /** A file to read, with {@code shiftSeconds} added to its every timestamp. */
     record Input(Path file, double shiftSeconds) {}
 
-    private Ffmpeg(Path programs) {
+    private Ffmpeg(Path programs, String formats) {
         this.programs = programs;
+        // A recording may run for some seconds before it says what a track holds.
+        inputOptions =
+                "-protocol_whitelist file -format_whitelist %s -probesize 64M -analyzeduration 30M".formatted(formats);
+    }
+
+    /** One that also reads sounds, subtitles and pictures, whose formats are too loose to try on every file of a folder. */
+    Ffmpeg forSidecars() {
+        return new Ffmpeg(programs, VIDEO_FORMATS + "," + SIDECAR_FORMATS);
     }
 
     /** Finds the programs, which may mean installing them. */
@@ -51,7 +60,7 @@ public final class Ffmpeg {
                                     .run(found::add, System.err::println)
                             == 0
                     && !found.isEmpty()) {
-                return new Ffmpeg(Path.of(found.getLast()).toAbsolutePath());
+                return new Ffmpeg(Path.of(found.getLast()).toAbsolutePath(), VIDEO_FORMATS);
             }
         } catch (IOException | TimeoutException e) {
             throw new BadInputException("cannot look for ffmpeg: %s.".formatted(e.getMessage()), e);
@@ -72,7 +81,7 @@ public final class Ffmpeg {
 
     private Complaints probe(Path file, String options, Duration patience, Consumer<String> lines)
             throws IOException, InterruptedException {
-        List<String> command = command("ffprobe", options + " " + INPUT);
+        List<String> command = command("ffprobe", options + " " + inputOptions);
         command.add(url(file));
         return run(new Program(command, Path.of("."), patience), url(file), line -> {
             lines.accept(line);
@@ -91,7 +100,7 @@ public final class Ffmpeg {
             throws IOException, InterruptedException {
         List<String> command = command("ffmpeg", "-copyts -max_error_rate 1");
         for (Input input : inputs) {
-            command.addAll(words("%s -itsoffset %s -i".formatted(INPUT, decimal(input.shiftSeconds()))));
+            command.addAll(words("%s -itsoffset %s -i".formatted(inputOptions, decimal(input.shiftSeconds()))));
             command.add(url(input.file()));
         }
         command.addAll(words(options + " -map_metadata -1 -map_chapters -1 -max_muxing_queue_size 1000000"));

@@ -42,11 +42,12 @@ final class Frames {
     }
 
     /** Timed as they are stored, as a browser takes them. The sample rate is 0 for the picture. */
-    static Frames ofResult(Ffmpeg ffmpeg, Path file, int sampleRate) throws IOException, InterruptedException {
+    static Frames ofResult(Ffmpeg ffmpeg, Path file, String stream, int sampleRate)
+            throws IOException, InterruptedException {
         return decode(
                 ffmpeg,
                 file,
-                "-select_streams " + (sampleRate == 0 ? "v" : "a"),
+                "-select_streams " + stream,
                 "pts_time",
                 new Frames(sampleRate, Double.NEGATIVE_INFINITY));
     }

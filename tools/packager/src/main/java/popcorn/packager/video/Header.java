@@ -11,13 +11,18 @@ record Header(JsonNode probed) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     static Header read(Ffmpeg ffmpeg, Path file) throws IOException, InterruptedException {
-        var json = new StringBuilder();
-        ffmpeg.read(file, "-of json -show_format -show_streams -show_programs", json::append);
-        var header = new Header(JSON.readTree(json.toString()));
+        Header header = ofAny(ffmpeg, file);
         if (header.tracks().stream().noneMatch(Track::isPicture)) {
             throw new BrokenVideoException("it has no picture");
         }
         return header;
+    }
+
+    /** Of a file that need not be a video. */
+    static Header ofAny(Ffmpeg ffmpeg, Path file) throws IOException, InterruptedException {
+        var json = new StringBuilder();
+        ffmpeg.read(file, "-of json -show_format -show_streams -show_programs", json::append);
+        return new Header(JSON.readTree(json.toString()));
     }
 
     /** The name of ffmpeg's demuxer. */

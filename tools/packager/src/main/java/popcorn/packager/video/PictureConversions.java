@@ -152,7 +152,7 @@ final class PictureConversions {
 
             @Override
             public Optional<String> fault(Path result) throws IOException, InterruptedException {
-                return faultOf(Frames.ofResult(ffmpeg, result, 0), minFrames, lastSeconds, tolerance);
+                return faultOf(Frames.ofResult(ffmpeg, result, "v", 0), minFrames, lastSeconds, tolerance);
             }
         };
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import popcorn.core.units.Formats;
 
 /** Copies a video whose clock jumps to a file whose clock does not, so that nothing after it need know. */
@@ -13,18 +14,28 @@ final class Retiming {
 
     private Retiming() {}
 
-    static Scan run(Ffmpeg ffmpeg, Scan scan, Path folder) throws IOException, InterruptedException {
+    /** The copy has the picture and these sounds, in their order. */
+    static Scan run(Ffmpeg ffmpeg, Scan scan, List<Track> sounds, Path folder)
+            throws IOException, InterruptedException {
         if (scan.timeline.jumps() > MAX_JUMPS) {
             throw new BrokenVideoException("its clock jumps more than %s times".formatted(Formats.count(MAX_JUMPS)));
         }
-        Track sound = scan.sound;
+
         Path copy = folder.resolve("retimed");
         ffmpeg.convert(
                 List.of(new Ffmpeg.Input(scan.file, 0)),
                 String.join(
                         " ",
                         track(scan.picture, "v", scan.timeline.pictureJumps()),
-                        sound == null ? "" : track(sound, "a", scan.timeline.soundJumps()),
+                        IntStream.range(0, sounds.size())
+                                .mapToObj(i -> track(
+                                        sounds.get(i),
+                                        "a:" + i,
+                                        sounds.get(i).equals(scan.sound)
+                                                ? scan.timeline.soundJumps()
+                                                : scan.timeline.follow(scan.packets(sounds.get(i))
+                                                        .runs())))
+                                .collect(Collectors.joining(" ")),
                         // Packets are found by their number, so none may be left out.
                         "-c copy -copyinkf -f",
                         muxer(scan)),

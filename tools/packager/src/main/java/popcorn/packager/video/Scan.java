@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.units.Durations;
 
-/** A video as its packets show it: the two tracks to keep, and where they begin and end. */
+/** A video as its packets show it: its picture and main sound, and where they begin and end. */
 final class Scan {
     /** Sound that leads the picture by less is an encoder's warm-up, and is cut. */
     static final double PRIMING_SECONDS = 0.1;
@@ -77,8 +78,7 @@ final class Scan {
     }
 
     /** The running time. A long video is read whole only if samples of it do not bear its header out. */
-    static double seconds(Ffmpeg ffmpeg, Path file) throws IOException, InterruptedException {
-        Header header = Header.read(ffmpeg, file);
+    static double seconds(Ffmpeg ffmpeg, Path file, Header header) throws IOException, InterruptedException {
         OptionalDouble sampled =
                 header.seconds() < MIN_SAMPLED_SECONDS ? OptionalDouble.empty() : sample(ffmpeg, file, header);
         return sampled.isPresent()
@@ -152,12 +152,33 @@ final class Scan {
     }
 
     private static Optional<Track> chooseSound(Header header, Map<Integer, Packets> packets, Track picture) {
+        return filled(header, packets).filter(Track::isSound).max(soundMerit(header, picture));
+    }
+
+    private static Comparator<Track> soundMerit(Header header, Track picture) {
+        return Comparator.comparing((Track track) -> header.inOneProgram(picture, track))
+                .thenComparing(Track::hasDecoder)
+                .thenComparing(track -> !track.isCommentary())
+                .thenComparing(track -> track.marked("default"));
+    }
+
+    /** The film's own sounds, the main one first. Other channels' and commentaries are left out. */
+    List<Track> sounds() {
         return filled(header, packets)
-                .filter(Track::isSound)
-                .max(Comparator.comparing((Track track) -> header.inOneProgram(picture, track))
-                        .thenComparing(Track::hasDecoder)
-                        .thenComparing(track -> !track.marked("comment") && !track.marked("visual_impaired"))
-                        .thenComparing(track -> track.marked("default")));
+                .filter(track -> track.equals(sound)
+                        || (sound != null
+                                && track.isSound()
+                                && track.hasDecoder()
+                                && !track.isCommentary()
+                                && header.inOneProgram(picture, track) == header.inOneProgram(picture, sound)))
+                .sorted(soundMerit(header, picture).reversed())
+                .toList();
+    }
+
+    List<Track> subtitles() {
+        return filled(header, packets)
+                .filter(track -> track.isText() && !track.isCommentary())
+                .toList();
     }
 
     Packets packets(Track track) {
@@ -178,12 +199,12 @@ final class Scan {
         return sound == null ? List.of(picture) : List.of(picture, sound);
     }
 
-    /** The tracks that are not kept, for a person to read. */
-    List<String> dropped() {
+    /** The tracks other than the picture and these, for a person to read. */
+    List<String> dropped(Collection<Track> packed) {
         List<Track> tracks = header.tracks();
         return Stream.concat(
                         tracks.stream()
-                                .filter(track -> !kept().contains(track))
+                                .filter(track -> !track.equals(picture) && !packed.contains(track))
                                 .flatMap(track -> track.describe().stream()),
                         packets.tailMap(tracks.size()).keySet().stream()
                                 .map(index -> "track %d (it begins in mid-recording)".formatted(index)))

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,7 @@ final class Timeline {
     private static final class Lane {
         final Deque<Packets.Run> left;
         final List<Jump> jumps = new ArrayList<>();
+        final Map<Packets.Run, Double> offsets = new LinkedHashMap<>();
         Packets.@Nullable Run last;
         double offset;
         double end = Double.NEGATIVE_INFINITY;
@@ -45,6 +49,7 @@ final class Timeline {
             if (newOffset != offset) {
                 jumps.add(new Jump(run.firstPacket(), newOffset - offset));
             }
+            offsets.put(run, newOffset);
             last = run;
             offset = newOffset;
             end = Math.max(end, run.end() + offset);
@@ -105,6 +110,32 @@ final class Timeline {
 
     private static boolean overlap(Packets.Run one, Packets.Run other) {
         return one.start() <= other.end() + MAX_GAP_SECONDS && other.start() <= one.end() + MAX_GAP_SECONDS;
+    }
+
+    /** The jumps of a further track, each of whose runs moves as the picture does that is stored nearest to it on its clock. */
+    List<Jump> follow(List<Packets.Run> runs) {
+        var follower = new Lane(runs);
+        for (Packets.Run run : runs) {
+            follower.place(
+                    run,
+                    picture.offsets.entrySet().stream()
+                            .filter(placed -> overlap(run, placed.getKey()))
+                            .min(Comparator.comparingLong(
+                                    placed -> Math.abs(placed.getKey().position() - run.position())))
+                            .map(Map.Entry::getValue)
+                            .orElse(follower.offset));
+        }
+        return follower.jumps;
+    }
+
+    /** Where a time on a clock that jumps only forwards comes to lie. */
+    double place(double seconds) {
+        return seconds
+                + picture.offsets.entrySet().stream()
+                        .filter(placed -> placed.getKey().start() <= seconds)
+                        .reduce((earlier, later) -> later)
+                        .map(Map.Entry::getValue)
+                        .orElse(0.0);
     }
 
     List<Jump> pictureJumps() {

@@ -1,13 +1,18 @@
 package popcorn.packager.video;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import popcorn.core.mp4.TrackLabel;
+import popcorn.plan.Languages;
 
 /** A track, as ffprobe describes it from the file's header. */
 record Track(JsonNode stream) {
     /** The profiles that every browser decodes. */
     private static final Set<String> H264_PROFILES = Set.of("Constrained Baseline", "Baseline", "Main", "High");
+
+    private static final Set<String> TEXT_CODECS = Set.of("subrip", "srt", "ass", "ssa", "webvtt", "mov_text", "text");
 
     int index() {
         return stream.path("index").asInt();
@@ -23,6 +28,27 @@ record Track(JsonNode stream) {
 
     boolean isSound() {
         return text("codec_type").equals("audio");
+    }
+
+    /** Other subtitles are pictures. */
+    boolean isText() {
+        return TEXT_CODECS.contains(codec());
+    }
+
+    boolean isCommentary() {
+        return marked("comment") || marked("visual_impaired");
+    }
+
+    /** Many files give a subtitle track's role only in its title. */
+    TrackLabel label() {
+        String title = stream.at("/tags/title").asText().toLowerCase(Locale.ROOT);
+        boolean forced = marked("forced") || title.contains("forced");
+        boolean captions = marked("hearing_impaired") || marked("captions") || title.contains("sdh");
+        return new TrackLabel(
+                Languages.tagOf(stream.at("/tags/language").asText()).orElse(TrackLabel.UNDETERMINED),
+                isText() && forced
+                        ? TrackLabel.Role.FORCED
+                        : isText() && captions ? TrackLabel.Role.CAPTIONS : TrackLabel.Role.PLAIN);
     }
 
     boolean marked(String disposition) {

@@ -2,28 +2,52 @@ package popcorn.packager.video;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Optional;
+import popcorn.core.mp4.TrackLabel;
+import popcorn.plan.Languages;
 
-/** A video, and how long it really plays. */
-public record VideoFile(Path file, double seconds) {
-    private static final Pattern NAME = Pattern.compile(
-            "(?is).*\\.(mp4|m4v|mkv|webm|mov|3gp|3g2|avi|divx|ts|m2ts|mts|m2t|mpg|mpeg|vob|ogv|ogm|flv|f4v|wmv|asf|wtv|mxf|dv|rmvb)");
+/**
+ * A video, and how long it really plays.
+ *
+ * @param choices its text subtitles, and its sounds if it has several
+ */
+public record VideoFile(Path file, double seconds, List<TrackLabel> choices, List<Sidecar> sidecars) {
+    public VideoFile(Path file, double seconds) {
+        this(file, seconds, List.of(), List.of());
+    }
 
-    static VideoFile probe(Ffmpeg ffmpeg, Path file) throws IOException, InterruptedException {
-        double seconds = Scan.seconds(ffmpeg, file);
+    static VideoFile probe(Ffmpeg ffmpeg, Path file, List<Sidecar> sidecars) throws IOException, InterruptedException {
+        Header header = Header.read(ffmpeg, file);
+        double seconds = Scan.seconds(ffmpeg, file, header);
         if (!(seconds > 0)) {
             throw new BrokenVideoException("it has no running time");
         }
-        // ffprobe gives microseconds, and the rest is the noise of subtraction.
-        return new VideoFile(file, Math.rint(1e6 * seconds) / 1e6);
+        boolean dubbed = header.tracks().stream().filter(Track::isSound).count() > 1;
+        return new VideoFile(
+                file,
+                // ffprobe gives microseconds, and the rest is the noise of subtraction.
+                Math.rint(1e6 * seconds) / 1e6,
+                header.tracks().stream()
+                        .filter(track -> track.isText() || (dubbed && track.isSound()))
+                        .map(Track::label)
+                        .toList(),
+                sidecars);
     }
 
-    static boolean isNamedLikeOne(String title) {
-        return NAME.matcher(title).matches();
+    /** Tells apart what one choice of languages and another would take from within the file. */
+    public Optional<String> embeddedLanguages(Languages languages) {
+        List<TrackLabel> chosen = choices.stream()
+                .filter(label -> TrackChoice.selects(languages, label))
+                .sorted(TrackChoice.order(languages))
+                .toList();
+        return chosen.isEmpty() ? Optional.empty() : Optional.of(chosen.toString());
     }
 
-    /** The name without a video's extension. */
-    public static String stem(String title) {
-        return isNamedLikeOne(title) ? title.substring(0, title.lastIndexOf('.')) : title;
+    /** The sounds and subtitles beside it that are in these languages. */
+    public List<Sidecar> sidecarsIn(Languages languages) {
+        return sidecars.stream()
+                .filter(sidecar -> sidecar.isTrack() && TrackChoice.selects(languages, sidecar.label()))
+                .toList();
     }
 }

@@ -8,11 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import popcorn.core.io.Staged;
 import popcorn.core.units.BitRate;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
+import popcorn.plan.Languages;
 
 /**
  * Turns one video into a key and an encrypted, fragmented MP4 that a pipe carries. A track is copied if the copy proves
@@ -28,8 +29,8 @@ public final class VideoFitter {
     private static final double BYTES_PER_FRAGMENT = 300;
     private static final double MAX_SOUND_PACKETS_PER_SECOND = 47;
 
-    private static final double MIN_SOUND_BPS = 16_000;
-    private static final double MAX_SOUND_BPS = 128_000;
+    private static final double BYTES_PER_FURTHER_SOUND_FRAGMENT = 140;
+
     private static final double MIN_PICTURE_BPS = 16_000;
 
     private static final int MAX_ENCODINGS = 5;
@@ -42,11 +43,10 @@ public final class VideoFitter {
     private final Path output;
     private final DoubleConsumer progress;
     private final PictureConversions picture;
-    private final @Nullable SoundConversions sound;
+    private final List<String> notes;
+    private final Soundtracks sounds;
+    private final SubtitleTracks subtitles;
     private final double budgetBps;
-    private final double encodedSoundBps;
-
-    private boolean soundRefused;
 
     /**
      * What was made.
@@ -57,24 +57,33 @@ public final class VideoFitter {
     public record Result(DeliveryBudget.Trial trial, boolean encoded, List<String> notes) {}
 
     private VideoFitter(
-            Ffmpeg ffmpeg, Scan scan, DeliveryBudget pipe, Path scratch, Path output, DoubleConsumer progress)
+            Ffmpeg ffmpeg,
+            Footage footage,
+            List<String> notes,
+            DeliveryBudget pipe,
+            Path scratch,
+            Path output,
+            DoubleConsumer progress)
             throws IOException, InterruptedException {
         this.ffmpeg = ffmpeg;
-        this.scan = scan;
+        this.notes = notes;
         this.pipe = pipe;
         this.scratch = scratch;
         this.output = output;
         this.progress = progress;
+        scan = footage.steady();
         picture = new PictureConversions(ffmpeg, scan, scratch);
-        Track heard = scan.sound;
-        sound = heard == null ? null : new SoundConversions(ffmpeg, scan, heard, scratch);
-
+        sounds = new Soundtracks(ffmpeg, footage, scratch, notes::add);
+        subtitles = new SubtitleTracks(ffmpeg, footage, scratch, notes::add);
         double seconds = Math.max(scan.seconds(), FRAGMENT_SECONDS);
         double packetsPerSecond =
-                scan.packets(scan.picture).count() / seconds + (heard == null ? 0 : MAX_SOUND_PACKETS_PER_SECOND);
+                scan.packets(scan.picture).count() / seconds + sounds.count() * MAX_SOUND_PACKETS_PER_SECOND;
+        double fragmentBytes = BYTES_PER_FRAGMENT + Math.max(0, sounds.count() - 1) * BYTES_PER_FURTHER_SOUND_FRAGMENT;
         budgetBps = 8 * Math.min(pipe.bytesPerSecond(), pipe.roomBytes() / seconds)
-                - 8 * (packetsPerSecond * BYTES_PER_PACKET + BYTES_PER_FRAGMENT / FRAGMENT_SECONDS);
-        encodedSoundBps = heard == null ? 0 : Math.clamp(budgetBps / 8, MIN_SOUND_BPS, MAX_SOUND_BPS);
+                - 8
+                        * (packetsPerSecond * BYTES_PER_PACKET
+                                + fragmentBytes / FRAGMENT_SECONDS
+                                + subtitles.bytes() / seconds);
     }
 
     /**
@@ -82,20 +91,40 @@ public final class VideoFitter {
      *
      * @throws BrokenVideoException if the fault lies with this video
      */
-    public static Result run(Ffmpeg ffmpeg, Path video, DeliveryBudget pipe, Path output, DoubleConsumer progress)
+    public static Result run(
+            Ffmpeg ffmpeg,
+            VideoFile video,
+            Languages languages,
+            DeliveryBudget pipe,
+            Path output,
+            DoubleConsumer progress)
             throws IOException, InterruptedException {
-        Scan source = Scan.whole(ffmpeg, video, Header.read(ffmpeg, video));
         try (Staged scratch =
                 Staged.scratch(requireNonNull(output.toAbsolutePath().getParent()))) {
-            Scan steady = source.timeline.jumps() == 0 ? source : Retiming.run(ffmpeg, source, scratch.path());
-            return new VideoFitter(ffmpeg, steady, pipe, scratch.path(), output, progress).fit(notes(source));
+            Footage footage = Footage.of(ffmpeg, video, languages, scratch.path());
+            return new VideoFitter(
+                            ffmpeg.forSidecars(),
+                            footage,
+                            notes(footage, video, languages),
+                            pipe,
+                            scratch.path(),
+                            output,
+                            progress)
+                    .fit();
         }
     }
 
-    private static List<String> notes(Scan source) {
+    private static List<String> notes(Footage footage, VideoFile video, Languages languages) {
         var notes = new ArrayList<String>();
-        if (!source.dropped().isEmpty()) {
-            notes.add("dropped " + Formats.some(source.dropped()));
+        Scan source = footage.source();
+        List<String> dropped = footage.choice().dropped(source, video);
+        if (!dropped.isEmpty()) {
+            notes.add("dropped " + Formats.some(dropped));
+        }
+        if (!languages.any()
+                && !(video.choices().isEmpty()
+                        && video.sidecarsIn(Languages.ALL).isEmpty())) {
+            notes.add("library.languages would keep more");
         }
         source.damage().ifPresent(damage -> notes.add("it is damaged in places (%s)".formatted(damage)));
         if (source.timeline.jumps() > 0) {
@@ -107,7 +136,7 @@ public final class VideoFitter {
         return notes;
     }
 
-    private Result fit(List<String> notes) throws IOException, InterruptedException {
+    private Result fit() throws IOException, InterruptedException {
         Optional<DeliveryBudget.Trial> copied = copyPicture();
         if (copied.isPresent()) {
             return new Result(copied.get(), false, notes);
@@ -136,9 +165,8 @@ public final class VideoFitter {
         }
         double start = scan.startSeconds();
         try {
-            boolean copySound = mayCopySound(start);
-            Optional<DeliveryBudget.Trial> trial = attempt(picture.copy(), start, copySound);
-            return trial.isEmpty() && copySound && !soundRefused && ownSoundBps() > encodedSoundBps
+            Optional<DeliveryBudget.Trial> trial = attempt(picture.copy(), start, true);
+            return trial.isEmpty() && sounds.bps(start, true, budgetBps) > sounds.bps(start, false, budgetBps)
                     ? attempt(picture.copy(), start, false)
                     : trial;
         } catch (BrokenVideoException copyDoesNotPlay) {
@@ -148,13 +176,12 @@ public final class VideoFitter {
 
     private DeliveryBudget.Trial encodePicture() throws IOException, InterruptedException {
         double start = scan.startSeconds(picture.decoded().firstSeconds());
-        boolean soundIsSmall = ownSoundBps() <= budgetBps / 4;
-        double bps = 0.97 * budgetBps - (soundIsSmall && mayCopySound(start) ? ownSoundBps() : encodedSoundBps);
+        boolean soundIsSmall =
+                sounds.bps(start, true, budgetBps) <= Math.max(budgetBps / 4, sounds.bps(start, false, budgetBps));
+        double bps = 0.97 * budgetBps - sounds.bps(start, soundIsSmall, budgetBps);
         for (int encodings = 0; encodings < MAX_ENCODINGS && bps >= MIN_PICTURE_BPS; encodings++, bps *= RETRY_SHARE) {
-            Optional<DeliveryBudget.Trial> trial = attempt(
-                    picture.encode(bps, pipe.leadSeconds() - FRAGMENT_SECONDS),
-                    start,
-                    soundIsSmall && mayCopySound(start));
+            Optional<DeliveryBudget.Trial> trial =
+                    attempt(picture.encode(bps, pipe.leadSeconds() - FRAGMENT_SECONDS), start, soundIsSmall);
             if (trial.isPresent()) {
                 return trial.get();
             }
@@ -164,40 +191,29 @@ public final class VideoFitter {
                         .formatted(new BitRate(8 * pipe.bytesPerSecond())));
     }
 
-    private boolean mayCopySound(double start) {
-        return sound != null && !soundRefused && sound.mayCopy(start);
-    }
-
-    private double ownSoundBps() {
-        return sound == null ? 0 : sound.ownBps();
-    }
-
-    /** Nothing if the pipe does not carry it. Sound whose copy does not play is encoded, now and from now on. */
+    /** Nothing if the pipe does not carry it. */
     private Optional<DeliveryBudget.Trial> attempt(Conversion pictures, double start, boolean copySound)
             throws IOException, InterruptedException {
-        var inputs = new ArrayList<>(List.of(new Ffmpeg.Input(scan.file, -start)));
-        Conversion sounds = null;
-        if (sound != null) {
-            inputs.addAll(sound.inputs(start));
-            sounds = copySound ? sound.copy(start) : sound.encode(start, encodedSoundBps);
-        }
+        Soundtracks.Mix mix = sounds.mix(start, copySound, budgetBps);
         Path clear = scratch.resolve("clear.mp4");
         Protection protection;
         try {
             ffmpeg.convert(
-                    inputs,
-                    String.join(" ", pictures.options(), sounds == null ? "" : sounds.options(), MUXER),
+                    Stream.concat(Stream.of(new Ffmpeg.Input(scan.file, -start)), mix.inputs().stream())
+                            .toList(),
+                    String.join(" ", pictures.options(), mix.options(), MUXER),
                     clear,
                     seconds -> progress.accept(Math.min(1, seconds / scan.seconds())));
-            protection = Protection.apply(clear, output);
+            protection = Protection.apply(clear, sounds.labels(), subtitles.from(start), output);
             require(protection.plainChannels(), "browsers refuse the layout of its sound");
-            requireNo(sounds == null ? Optional.empty() : sounds.fault(clear));
         } catch (BrokenVideoException e) {
-            if (!copySound) {
+            if (!sounds.refuseCopies(mix)) {
                 throw e;
             }
-            soundRefused = true;
             return attempt(pictures, start, false);
+        }
+        if (!sounds.confirm(mix, clear)) {
+            return attempt(pictures, start, copySound);
         }
         require(protection.seekable(), "browsers cannot begin at its keyframes");
         DeliveryBudget.Trial trial = pipe.trial(output);

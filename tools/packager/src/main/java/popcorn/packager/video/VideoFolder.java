@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.DoubleConsumer;
 import popcorn.core.BadInputException;
 import popcorn.core.concurrent.Tasks;
+import popcorn.core.details.TitleName;
 import popcorn.core.io.TitleFolder;
 import popcorn.core.units.Formats;
 
@@ -24,16 +25,21 @@ import popcorn.core.units.Formats;
  */
 public record VideoFolder(
         SortedMap<String, VideoFile> videos, List<TitleFolder.Unreadable> broken, List<String> notes) {
-    /** Probes every file. */
-    public static VideoFolder probe(Ffmpeg ffmpeg, TitleFolder listed, DoubleConsumer progress)
+    /** Probes every file but the sidecars. */
+    public static VideoFolder probe(Ffmpeg ffmpeg, TitleFolder listed, Sidecars sidecars, DoubleConsumer progress)
             throws IOException, InterruptedException {
 
         var videos = new ConcurrentSkipListMap<String, VideoFile>();
         var unreadable = new ConcurrentLinkedQueue<>(listed.unreadable());
         Tasks.limited(
-                List.copyOf(listed.files().entrySet()), Runtime.getRuntime().availableProcessors(), progress, file -> {
+                listed.files().entrySet().stream()
+                        .filter(file -> !sidecars.contains(file.getKey()))
+                        .toList(),
+                Runtime.getRuntime().availableProcessors(),
+                progress,
+                file -> {
                     try {
-                        videos.put(file.getKey(), VideoFile.probe(ffmpeg, file.getValue()));
+                        videos.put(file.getKey(), VideoFile.probe(ffmpeg, file.getValue(), sidecars.of(file.getKey())));
                     } catch (BrokenVideoException e) {
                         unreadable.add(new TitleFolder.Unreadable(
                                 file.getKey(), file.getValue(), String.valueOf(e.getMessage())));
@@ -42,7 +48,7 @@ public record VideoFolder(
         var broken = new ArrayList<TitleFolder.Unreadable>();
         var others = new TreeSet<String>();
         for (TitleFolder.Unreadable file : unreadable) {
-            if (VideoFile.isNamedLikeOne(file.title()) || Files.isDirectory(file.path())) {
+            if (TitleName.isVideo(file.title()) || Files.isDirectory(file.path())) {
                 broken.add(file);
             } else {
                 others.add(file.title());

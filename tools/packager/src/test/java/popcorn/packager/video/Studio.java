@@ -3,7 +3,9 @@ package popcorn.packager.video;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import popcorn.core.mp4.Box;
+import popcorn.core.mp4.Fragment;
+import popcorn.core.mp4.Movie;
 
 /** Makes and measures clips with ffmpeg itself, and with none of the code under test. */
 public record Studio(Path folder, Path programs) {
@@ -82,6 +87,21 @@ public record Studio(Path folder, Path programs) {
         }
     }
 
+    /** Writes a fitted video in the clear beside it. */
+    public static Path decrypt(Path fitted) throws IOException {
+        Path clear = Path.of(fitted + ".mp4");
+        try (InputStream in = new ByteArrayInputStream(Files.readAllBytes(fitted));
+                OutputStream out = Files.newOutputStream(clear)) {
+            byte[] key = in.readNBytes(Movie.KEY_BYTES);
+            var movie = new Movie(Box.readThrough(in, "moov").orElseThrow());
+            out.write(movie.decrypted());
+            while (in.available() > 0) {
+                out.write(new Fragment(movie, Box.readThrough(in, "mdat").orElseThrow()).decrypt(key));
+            }
+        }
+        return clear;
+    }
+
     /** In the order decoded. */
     public List<Frame> frames(Path file) throws IOException, InterruptedException {
         List<String> times = ffprobe("-select_streams v -show_entries frame=pts_time", file)
@@ -101,7 +121,12 @@ public record Studio(Path folder, Path programs) {
 
     /** When each beep begins, if the samples are played one after another from the start, as in a browser. */
     public List<Double> beeps(Path file) throws IOException, InterruptedException {
-        byte[] samples = ffmpeg("-xerror -i " + file + " -vn -af atrim=start=0 -ac 1 -ar 8000 -f s8 -");
+        return beeps(file, 0);
+    }
+
+    public List<Double> beeps(Path file, int sound) throws IOException, InterruptedException {
+        byte[] samples =
+                ffmpeg("-xerror -i " + file + " -map 0:a:" + sound + " -af atrim=start=0 -ac 1 -ar 8000 -f s8 -");
         var beeps = new ArrayList<Double>();
         for (int i = 0; i < samples.length; i++) {
             if (Math.abs(samples[i]) > 12 && (beeps.isEmpty() || i / 8000.0 > beeps.getLast() + 0.5)) {

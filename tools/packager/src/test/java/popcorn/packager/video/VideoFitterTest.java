@@ -5,10 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -23,9 +19,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import popcorn.core.mp4.Box;
-import popcorn.core.mp4.Fragment;
-import popcorn.core.mp4.Movie;
+import popcorn.plan.Languages;
 
 /** Videos as people have them, fitted and then measured by ffmpeg. */
 @Timeout(300)
@@ -53,18 +47,9 @@ class VideoFitterTest {
 
     private static Fitted fit(String name) throws Exception {
         Path fitted = folder.resolve(name + ".fitted");
-        VideoFitter.Result result = VideoFitter.run(ffmpeg, folder.resolve(name), PIPE, fitted, done -> {});
-        Path clear = folder.resolve(name + ".clear.mp4");
-        try (InputStream in = new ByteArrayInputStream(Files.readAllBytes(fitted));
-                OutputStream out = Files.newOutputStream(clear)) {
-            byte[] key = in.readNBytes(Movie.KEY_BYTES);
-            var movie = new Movie(Box.readThrough(in, "moov").orElseThrow());
-            out.write(movie.decrypted());
-            while (in.available() > 0) {
-                out.write(new Fragment(movie, Box.readThrough(in, "mdat").orElseThrow()).decrypt(key));
-            }
-        }
-        return new Fitted(result, clear);
+        VideoFitter.Result result = VideoFitter.run(
+                ffmpeg, new VideoFile(folder.resolve(name), 0), Languages.NONE, PIPE, fitted, done -> {});
+        return new Fitted(result, Studio.decrypt(fitted));
     }
 
     private static void assertClose(List<Double> found, List<Double> expected) {
@@ -78,7 +63,9 @@ class VideoFitterTest {
     @MethodSource("cases")
     void itPlaysWholeInOrderAndInStep(VideoCase kind) throws Exception {
         Path source = kind.make(studio);
-        assertThat(VideoFile.probe(ffmpeg, source).seconds()).as("planned").isCloseTo(kind.seconds(), within(0.11));
+        assertThat(VideoFile.probe(ffmpeg, source, List.of()).seconds())
+                .as("planned")
+                .isCloseTo(kind.seconds(), within(0.11));
 
         Fitted fitted = fit(kind.name());
         List<Studio.Frame> frames = studio.frames(fitted.clear());
@@ -159,7 +146,7 @@ class VideoFitterTest {
         studio.ffmpeg(("-stream_loop 2 -i plain.mp4 -c copy " + options).strip(), name);
         byte[] whole = studio.bytes(name);
         studio.join(name, Arrays.copyOf(whole, whole.length * 2 / 3));
-        assertThatThrownBy(() -> VideoFile.probe(ffmpeg, folder.resolve(name)))
+        assertThatThrownBy(() -> VideoFile.probe(ffmpeg, folder.resolve(name), List.of()))
                 .isInstanceOf(BrokenVideoException.class)
                 .hasMessageMatching("it holds [\\d.]+ s of 12(\\.\\d)? s: .*");
     }
@@ -204,13 +191,15 @@ class VideoFitterTest {
                         .formatted(name, Studio.H264, extension.equals("mp4") ? "mov_text" : "srt"),
                 "steady-" + name);
         studio.ffmpeg("-i steady-%s -c copy -bsf:v %s -bsf:a %<s".formatted(name, setts), name);
-        assertThat(VideoFile.probe(ffmpeg, folder.resolve(name)).seconds()).isCloseTo(120, within(0.3));
+        assertThat(VideoFile.probe(ffmpeg, folder.resolve(name), List.of()).seconds())
+                .isCloseTo(120, within(0.3));
     }
 
     @Test
     void aStillPictureWithoutSoundIsHeldAndNotTakenForAJump() throws Exception {
         studio.ffmpeg("-f lavfi -i testsrc2=s=64x48:r=1/2:d=6 " + Studio.H264 + " slides.mkv");
-        assertThat(VideoFile.probe(ffmpeg, folder.resolve("slides.mkv")).seconds())
+        assertThat(VideoFile.probe(ffmpeg, folder.resolve("slides.mkv"), List.of())
+                        .seconds())
                 .isEqualTo(6);
         assertThat(fit("slides.mkv").result().trial().seconds()).isCloseTo(6, within(0.15));
     }
@@ -245,7 +234,7 @@ class VideoFitterTest {
                                 List.of(
                                         soundFault,
                                         new SoundConversions(ffmpeg, scan, scan.sound, own)
-                                                .copy(0)
+                                                .copy(0, 0)
                                                 .fault(result)
                                                 .orElse("")))
                 .forEach((track, pair) -> assertThat(pair.getLast())

@@ -1,4 +1,4 @@
-package popcorn.planner.input;
+package popcorn.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
