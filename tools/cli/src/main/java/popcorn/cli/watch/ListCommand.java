@@ -1,6 +1,7 @@
 package popcorn.cli.watch;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,9 @@ import popcorn.cli.terminal.Commands;
 import popcorn.cli.terminal.TableOrJson;
 import popcorn.client.PopcornClient;
 import popcorn.client.Title;
-import popcorn.core.text.Folding;
 import popcorn.core.text.Suggestions;
 import popcorn.core.text.Table;
+import popcorn.core.text.TextSearch;
 import popcorn.core.units.Bytes;
 import popcorn.core.units.Durations;
 import popcorn.core.units.Formats;
@@ -32,18 +33,17 @@ public final class ListCommand extends ViewerCommand {
 
     @Override
     protected int call(PopcornClient client) {
-        List<Entry> entries = client.titles().stream()
-                .filter(title -> words.stream()
-                        .allMatch(word -> Folding.withoutAccentsOrCase(title.name())
-                                .contains(Folding.withoutAccentsOrCase(word))))
-                .map(title -> new Entry(
-                        title.id(),
-                        title.name(),
-                        title.bytes(),
-                        title.runningTime().map(Durations::seconds).orElse(null),
-                        title.parts(),
-                        title.anonymity()))
-                .toList();
+        List<Entry> entries = new TextSearch<>(client.titles(), Title::name)
+                .find(String.join(" ", words)).stream()
+                        .sorted(Comparator.comparingInt(Title::id))
+                        .map(title -> new Entry(
+                                title.id(),
+                                title.name(),
+                                title.bytes(),
+                                title.runningTime().map(Durations::seconds).orElse(null),
+                                title.parts(),
+                                title.anonymity()))
+                        .toList();
         if (entries.isEmpty()) {
             warn("no title has those words. "
                     + Suggestions.nearest(
