@@ -24,6 +24,11 @@
       <artifactId>popcorn-pir</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.zxing</groupId>
+      <artifactId>core</artifactId>
+      <version>3.5.4</version>
+    </dependency>
     <!-- The simulated cluster runs the real servers. -->
     <dependency>
       <groupId>popcorn</groupId>

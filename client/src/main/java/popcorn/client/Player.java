@@ -1,235 +1,157 @@
 package popcorn.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.security.MessageDigest;
-import java.security.SecureRandom;
-import java.util.Comparator;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import popcorn.client.internal.player.PlayerSession;
-import popcorn.core.io.Json;
-import popcorn.core.io.Staged;
-import popcorn.core.protocol.ViewerSecret;
-import popcorn.core.units.Durations;
+import popcorn.client.internal.download.Downloader;
+import popcorn.client.internal.player.PlayerModel;
+import popcorn.client.internal.store.PlayerFolder;
+import popcorn.client.internal.web.HomeNetwork;
+import popcorn.client.internal.web.PlayerSite;
+import popcorn.core.BadInputException;
+import popcorn.core.io.InputFiles;
 
 /**
  * A catalog and player for a browser, served on loopback. The page is this library's own and loads nothing from elsewhere.
  * Its data and keys need the secret at the end of its address, so other sites and other users cannot have them.
  */
 public final class Player implements AutoCloseable {
-    private static final Map<String, String> FILES = Map.of(
-            "/",
-            "player.html",
-            "/player.css",
-            "player.css",
-            "/player.js",
-            "player.js",
-            "/catalog.js",
-            "catalog.js",
-            "/feed.js",
-            "feed.js",
-            "/api.js",
-            "api.js");
-    private static final String POLICY =
-            "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; media-src blob:; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    /** Requests from the home network beyond so many at once are dropped. */
+    private static final int HOME_NETWORK_THREADS = 64;
 
-    private final PopcornClient client;
-    private final HttpServer server;
-    private final ExecutorService threads = Executors.newCachedThreadPool(
-            Thread.ofPlatform().name("popcorn-player").daemon().factory());
-    private final String secret = ViewerSecret.fresh(new SecureRandom()).toHeader();
-    private volatile @Nullable PlayerSession session;
+    private static final ThreadFactory THREADS =
+            Thread.ofPlatform().name("popcorn-player").daemon().factory();
 
-    private record Listed(
-            int id,
-            String name,
-            @Nullable Double seconds,
-            int parts,
-            int anonymity,
-            @Nullable String warning) {}
+    private final PlayerModel model;
+    private final PlayerSite site;
+    private final @Nullable String warning;
+    private final ExecutorService threads = Executors.newCachedThreadPool(THREADS);
+    private final ExecutorService homeThreads =
+            new ThreadPoolExecutor(0, HOME_NETWORK_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), THREADS);
+    private @Nullable HomeNetwork homeNetwork;
 
-    Player(PopcornClient client) throws IOException {
-        this.client = client;
-        // Otherwise each fragment waits 40 ms for the acknowledgement of its headers.
-        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
-        server.setExecutor(threads);
-        server.createContext("/", this::handle);
-        server.start();
+    Player(Downloader downloader, PlayerFolder.@Nullable Location location) throws IOException {
+        PlayerModel opened = null;
+        String obstacle = null;
+        try {
+            opened = location == null
+                    ? null
+                    : over(
+                            downloader,
+                            PlayerFolder.open(
+                                    location.of(downloader.deployment().config()), location.keyFile()));
+        } catch (IOException e) {
+            obstacle = InputFiles.describe(e) + ".";
+        } catch (BadInputException e) {
+            obstacle = e.getMessage();
+        }
+        warning = obstacle == null ? null : "history and downloads will not be kept. " + obstacle;
+        model = opened != null ? opened : over(downloader, PlayerFolder.temporary());
+        site = new PlayerSite(model, threads);
+    }
+
+    private static PlayerModel over(Downloader downloader, PlayerFolder folder) throws IOException {
+        try {
+            return new PlayerModel(downloader, folder);
+        } catch (IOException | RuntimeException e) {
+            folder.close();
+            throw e;
+        }
     }
 
     /** The page. Whoever has this address can see what you watch. */
     public URI address() {
-        return URI.create("http://" + host() + "/#" + secret);
+        return site.address();
     }
 
-    private String host() {
-        return "127.0.0.1:" + server.getAddress().getPort();
+    /** Whatever is showing, as HLS for a media player on this computer. The address is as secret as the page's. */
+    public URI streamAddress() {
+        return site.streamAddress();
+    }
+
+    /** Why the client's folder could not be used, so that nothing will be kept. */
+    public Optional<String> warning() {
+        return Optional.ofNullable(warning);
     }
 
     /**
-     * Begins to fetch a video for the page.
+     * Shows a video in the page, and begins to fetch it unless the client's folder has it.
      *
      * @throws IllegalArgumentException if the title is not a fitted video
      * @throws IllegalStateException if another is still being downloaded
      */
-    public synchronized void play(Title title) throws IOException, InterruptedException {
-        if (title.runningTime().isEmpty()) {
-            throw new IllegalArgumentException(
-                    "this title is a plain file and not a fitted video. Fetch it with 'popcorn get'.");
+    public void play(Title title) throws IOException, InterruptedException {
+        PopcornException.translating(() -> {
+            model.play(title.entry);
+            return this;
+        });
+    }
+
+    /** Goes on with the download that an earlier player left unfinished in the client's folder, and says whether there was one. */
+    public boolean resume() {
+        return model.resumeUnfinished();
+    }
+
+    /** From now on, the viewer may keep downloads of so many bytes in all. Until then it is 20 GB. None that is kept is deleted. */
+    public void keepAtMost(long bytes) {
+        model.viewings.setQuota(bytes);
+    }
+
+    /**
+     * Offers whatever is showing to {@linkplain #pair paired} devices, as HLS. It goes unencrypted, so whoever can listen on that
+     * network can see it.
+     *
+     * @param address one of this computer's private IPv4 addresses
+     * @return where a device types its code
+     */
+    public synchronized URI serveHomeNetwork(InetSocketAddress address) throws IOException {
+        if (homeNetwork != null) {
+            throw new IllegalStateException("the home network is being served already");
         }
-        PlayerSession before = session;
-        if (downloading()) {
-            throw new IllegalStateException("another title is still being downloaded. Wait for it, or stop it.");
+        homeNetwork = new HomeNetwork(model, address, homeThreads);
+        site.offer(homeNetwork);
+        return homeNetwork.address();
+    }
+
+    /** Returns a link that ends in a new code. It pairs one device, within five minutes and five wrong guesses. */
+    public synchronized URI pair() {
+        if (homeNetwork == null) {
+            throw new IllegalStateException("the home network is not being served");
         }
-        session = new PlayerSession(title.entry, client.start(title, Staged.diskForScratch()));
-        if (before != null) {
-            before.download().discard();
-        }
+        return homeNetwork.pair();
     }
 
     /** Whether servers would see it if this program stopped now. */
     public boolean downloading() {
-        PlayerSession current = session;
-        return current != null && current.download().fetching();
+        return model.downloading();
     }
 
-    private void handle(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            String path = exchange.getRequestURI().getPath();
-            // Another site can have its own name resolve to this address, but cannot change what Host says.
-            if (!host().equals(exchange.getRequestHeaders().getFirst("Host"))) {
-                text(exchange, 403, "wrong host");
-            } else if (FILES.containsKey(path)) {
-                file(exchange, FILES.get(path));
-            } else if (!MessageDigest.isEqual(
-                    ("Bearer " + secret).getBytes(UTF_8),
-                    String.valueOf(exchange.getRequestHeaders().getFirst("Authorization"))
-                            .getBytes(UTF_8))) {
-                text(exchange, 401, "open the whole address that 'popcorn play' printed.");
-            } else {
-                try {
-                    api(
-                            exchange,
-                            exchange.getRequestMethod() + " " + path,
-                            String.valueOf(exchange.getRequestURI().getQuery()));
-                } catch (PopcornException | IllegalArgumentException | IllegalStateException e) {
-                    text(exchange, 409, String.valueOf(e.getMessage()));
-                }
-            }
-        } catch (InterruptedException closing) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private void api(HttpExchange exchange, String route, String argument) throws IOException, InterruptedException {
-        PlayerSession current = session;
-        if (route.equals("GET /api/catalog")) {
-            json(
-                    exchange,
-                    Map.of(
-                            "guarantee",
-                            client.guarantee(),
-                            "titles",
-                            client.titles().stream()
-                                    .map(title -> new Listed(
-                                            title.id(),
-                                            title.name(),
-                                            title.runningTime()
-                                                    .map(Durations::seconds)
-                                                    .orElse(null),
-                                            title.parts(),
-                                            title.anonymity(),
-                                            title.entry.anonymity().warning().orElse(null)))
-                                    .toList()));
-        } else if (route.equals("POST /api/play")) {
-            // By name too, since a newer generation may have moved the numbers since the page listed them.
-            String name = new String(exchange.getRequestBody().readNBytes(1 << 16), UTF_8);
-            play(client.findAll(name).stream()
-                    .min(Comparator.comparing(title -> !argument.equals(Integer.toString(title.id()))))
-                    .orElseThrow(() -> new IllegalArgumentException("the library has no such title.")));
-            json(exchange, Map.of());
-        } else if (current == null) {
-            send(exchange, 204, "text/plain", new byte[0]);
-        } else {
-            switch (route) {
-                case "GET /api/state" -> json(exchange, current.state());
-                case "GET /api/piece" -> bytes(exchange, current.piece(Integer.parseInt(argument)));
-                case "GET /api/seek" -> json(exchange, current.pieceAt(Double.parseDouble(argument)));
-                case "GET /api/key" -> bytes(exchange, current.key());
-                case "POST /api/stop" -> {
-                    current.download().cancel();
-                    json(exchange, Map.of());
-                }
-                default -> text(exchange, 404, "no such route");
-            }
-        }
-    }
-
-    private static void file(HttpExchange exchange, String name) throws IOException {
-        try (InputStream in = requireNonNull(Player.class.getResourceAsStream(name))) {
-            send(
-                    exchange,
-                    200,
-                    "text/" + (name.endsWith(".js") ? "javascript" : name.substring(name.indexOf('.') + 1))
-                            + "; charset=utf-8",
-                    in.readAllBytes());
-        }
-    }
-
-    private static void bytes(HttpExchange exchange, Optional<byte[]> body) throws IOException {
-        send(exchange, body.isPresent() ? 200 : 404, "application/octet-stream", body.orElse(new byte[0]));
-    }
-
-    private static void json(HttpExchange exchange, Object body) throws IOException {
-        send(exchange, 200, "application/json", Json.writeCompact(body).getBytes(UTF_8));
-    }
-
-    private static void text(HttpExchange exchange, int status, String message) throws IOException {
-        send(exchange, status, "text/plain; charset=utf-8", message.getBytes(UTF_8));
-    }
-
-    private static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {
-        Map.of(
-                        "Content-Type",
-                        type,
-                        "Content-Security-Policy",
-                        POLICY,
-                        "Cache-Control",
-                        "no-store",
-                        "X-Content-Type-Options",
-                        "nosniff",
-                        "Referrer-Policy",
-                        "no-referrer",
-                        "Cross-Origin-Resource-Policy",
-                        "same-origin",
-                        "Cross-Origin-Opener-Policy",
-                        "same-origin")
-                .forEach(exchange.getResponseHeaders()::set);
-        exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
-        exchange.getResponseBody().write(body);
+    /** Stops the download, which servers see, so that a later player can {@link #resume} it. This one then fetches no more. */
+    public void suspend() {
+        model.suspend();
     }
 
     /** Stops serving the page. A download goes on to its end. */
     @Override
-    public void close() {
-        server.stop(0);
-        threads.shutdownNow();
-        PlayerSession current = session;
-        if (current != null) {
-            current.download().discard();
+    public synchronized void close() {
+        site.close();
+        if (homeNetwork != null) {
+            homeNetwork.close();
         }
+        threads.shutdownNow();
+        homeThreads.shutdownNow();
+        model.close();
+    }
+
+    void awaitRelease() {
+        model.awaitRelease();
     }
 }

@@ -9,14 +9,19 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.download.Download;
 import popcorn.client.internal.download.Downloader;
 import popcorn.client.internal.download.Environment;
 import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.store.CatalogCache;
+import popcorn.client.internal.store.PlayerFolder;
 import popcorn.client.internal.transport.Credentials;
 import popcorn.core.io.Staged;
 import popcorn.core.manifest.Manifest;
@@ -35,6 +40,8 @@ import popcorn.core.units.Durations;
 public final class PopcornClient implements AutoCloseable {
     final Downloader downloader;
     private final Deployment deployment;
+    private final PlayerFolder.@Nullable Location location;
+    private final Queue<Player> players = new ConcurrentLinkedQueue<>();
 
     /** Hears how a download is going. It is called on the waiting thread, and cannot delay a request. */
     public interface Progress {
@@ -45,7 +52,8 @@ public final class PopcornClient implements AutoCloseable {
         default void outage(boolean begun) {}
     }
 
-    private PopcornClient(Environment environment, Deployment deployment) {
+    private PopcornClient(Environment environment, Deployment deployment, PlayerFolder.@Nullable Location location) {
+        this.location = location;
         this.deployment = deployment;
         downloader = new Downloader(environment, deployment);
     }
@@ -66,7 +74,29 @@ public final class PopcornClient implements AutoCloseable {
         return connect(config, tokenFile, Environment.real());
     }
 
+    /**
+     * The same, for a client whose {@link #player} keeps its history and downloads. If the service cannot be reached, this one
+     * lists the titles that the player last saw, and plays what it has kept.
+     *
+     * @param tokenFile null if the service wants no tokens
+     * @param folder where the player's data goes, encrypted
+     * @param keyFile the key to it, which is made if it does not exist
+     */
+    public static PopcornClient connect(Path config, @Nullable Supplier<String> tokenFile, Path folder, Path keyFile)
+            throws IOException, InterruptedException {
+        return connect(config, tokenFile, new PlayerFolder.Location(folder, keyFile), Environment.real());
+    }
+
     static PopcornClient connect(Path config, @Nullable Supplier<String> tokenFile, Environment environment)
+            throws IOException, InterruptedException {
+        return connect(config, tokenFile, null, environment);
+    }
+
+    static PopcornClient connect(
+            Path config,
+            @Nullable Supplier<String> tokenFile,
+            PlayerFolder.@Nullable Location location,
+            Environment environment)
             throws IOException, InterruptedException {
         return PopcornException.translating(() -> {
             var deployment = new Deployment(
@@ -74,8 +104,17 @@ public final class PopcornClient implements AutoCloseable {
                     new Credentials(tokenFile, environment.random().get()),
                     environment.transport(),
                     environment.clock());
-            deployment.connect();
-            return new PopcornClient(environment, deployment);
+            try {
+                deployment.connect();
+            } catch (ClientFailure e) {
+                if (location == null || e.kind() != ClientFailure.Kind.UNAVAILABLE) {
+                    throw e;
+                }
+                deployment.fallBackOn(new CatalogCache(location.of(deployment.config()))
+                        .newest(deployment)
+                        .orElseThrow(() -> e));
+            }
+            return new PopcornClient(environment, deployment, location);
         });
     }
 
@@ -216,7 +255,9 @@ public final class PopcornClient implements AutoCloseable {
 
     /** Serves a catalog and a player to a browser on this computer. */
     public Player player() throws IOException {
-        return new Player(this);
+        var player = new Player(downloader, location);
+        players.add(player);
+        return player;
     }
 
     /** Stops every download, and returns once the servers have been told. They see when you stop, which can hint at what you were watching. */
@@ -228,5 +269,6 @@ public final class PopcornClient implements AutoCloseable {
     @Override
     public void close() {
         downloader.close();
+        players.forEach(Player::awaitRelease);
     }
 }

@@ -20,6 +20,7 @@ import popcorn.cli.serve.PeerCommand;
 import popcorn.cli.serve.ServeCommand;
 import popcorn.cli.terminal.Commands;
 import popcorn.cli.watch.CheckCommand;
+import popcorn.cli.watch.ForgetCommand;
 import popcorn.cli.watch.GetCommand;
 import popcorn.cli.watch.ListCommand;
 import popcorn.cli.watch.PlayCommand;
@@ -45,6 +46,7 @@ import popcorn.cli.watch.PlayCommand;
             GetCommand.class,
             CheckCommand.class,
             PlayCommand.class,
+            ForgetCommand.class,
             AuditCommand.class,
             ServeCommand.class,
             KeyServerCommand.class,

@@ -4,23 +4,64 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Headless Chromium, which can resolve no name and so reaches only loopback. */
+/** A headless browser, which can resolve no name and so reaches only loopback. */
 final class Browser implements AutoCloseable {
-    final ChromeDriver driver;
+    final RemoteWebDriver driver;
+
+    enum Make {
+        CHROMIUM,
+        FIREFOX
+    }
 
     Browser(Workbench bench) throws IOException, InterruptedException {
-        List<String> programs = bench.exec(Map.of(), Workbench.ROOT.resolve("libexec/dev/chromium"))
+        this(bench, Make.CHROMIUM);
+    }
+
+    Browser(Workbench bench, Make make) throws IOException, InterruptedException {
+        List<String> programs = bench.exec(
+                        Map.of(),
+                        Workbench.ROOT.resolve("libexec/dev/" + make.name().toLowerCase(Locale.ROOT)))
                 .succeeded()
                 .out()
                 .lines()
                 .toList();
+        driver = make == Make.CHROMIUM ? chromium(programs) : firefox(programs);
+        // The test's own time limit ends a script that never does.
+        driver.manage().timeouts().scriptTimeout(Duration.ofMinutes(10));
+    }
+
+    private static RemoteWebDriver firefox(List<String> programs) {
+        return new FirefoxDriver(
+                new GeckoDriverService.Builder()
+                        .usingDriverExecutable(new File(programs.getLast()))
+                        .build(),
+                new FirefoxOptions()
+                        .setBinary(programs.getFirst())
+                        .addArguments("--headless", "--width=520", "--height=700")
+                        .addPreference("network.dns.disabled", true)
+                        .addPreference("network.connectivity-service.enabled", false)
+                        .addPreference("media.gmp-manager.updateEnabled", false)
+                        // With no sound card, an AudioContext would never run.
+                        .addPreference("media.cubeb.force_mock_context", true)
+                        .addPreference("media.autoplay.default", 0)
+                        .addPreference("media.autoplay.block-webaudio", false));
+    }
+
+    private static RemoteWebDriver chromium(List<String> programs) {
         var options = new ChromeOptions()
                 .setBinary(programs.getFirst())
                 .addArguments(
@@ -39,34 +80,79 @@ final class Browser implements AutoCloseable {
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
-        driver = new ChromeDriver(
+        return new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(new File(programs.getLast()))
                         .build(),
                 options);
-        // The test's own time limit ends a script that never does.
-        driver.manage().timeouts().scriptTimeout(Duration.ofMinutes(10));
     }
 
     /** Runs a script before the page's own, at every load. */
     void beforeEachPage(String script) {
-        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", script));
+        devTools("Page.addScriptToEvaluateOnNewDocument", Map.of("source", script));
+    }
+
+    void devTools(String command, Map<String, Object> parameters) {
+        ((ChromeDriver) driver).executeCdpCommand(command, parameters);
+    }
+
+    /** Loads the page afresh, even if only the part after the # differs. */
+    void open(Object address) {
+        driver.get("about:blank");
+        driver.get(address.toString());
+    }
+
+    /** Clicks the first button that shows this text, once there is one. */
+    void click(String text) throws InterruptedException {
+        Workbench.until(() -> Boolean.TRUE.equals(driver.executeScript(
+                "const found = [...document.querySelectorAll('button:enabled, summary')].find((each) => each.checkVisibility() && each.textContent.includes(arguments[0]));"
+                        + " found?.click(); return found !== undefined;",
+                text)));
+    }
+
+    /** Waits for these words, whatever trouble the page shows. */
+    void sees(String words) throws InterruptedException {
+        try {
+            Workbench.until(() -> text().contains(words));
+        } catch (InterruptedException e) {
+            throw new AssertionError("'%s' never came in: %s".formatted(words, text()), e);
+        }
+    }
+
+    double position() {
+        return ((Number) value("video.currentTime")).doubleValue();
+    }
+
+    void screenshot(String name) throws IOException {
+        Files.write(
+                Workbench.ROOT.resolve("tools/cli/target/player-" + name + ".png"),
+                driver.getScreenshotAs(OutputType.BYTES));
     }
 
     Object value(String expression) {
         return driver.executeScript("const video = document.querySelector('video'); return " + expression);
     }
 
+    /** Waits for a condition, whatever trouble the page shows. */
+    void despiteTrouble(String condition) throws InterruptedException {
+        Workbench.until(() -> Boolean.TRUE.equals(value(condition)));
+    }
+
+    /** Waits for a condition, and fails at any trouble. */
     void until(String condition) throws InterruptedException {
-        Workbench.until(() -> {
-            assertThat(value("document.getElementById('problem')?.textContent ?? ''"))
-                    .isEqualTo("");
-            return Boolean.TRUE.equals(value(condition));
-        });
+        try {
+            Workbench.until(() -> {
+                assertThat(value("document.getElementById('problem')?.textContent ?? ''"))
+                        .isEqualTo("");
+                return Boolean.TRUE.equals(value(condition));
+            });
+        } catch (InterruptedException e) {
+            throw new AssertionError("%s never held in: %s".formatted(condition, text()), e);
+        }
     }
 
     String text() {
-        return (String) value("document.body.innerText");
+        return ((String) value("document.body.innerText")).replaceAll("[\\u2068\\u2069]", "");
     }
 
     @Override

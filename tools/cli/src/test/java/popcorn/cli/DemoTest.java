@@ -95,7 +95,7 @@ class DemoTest {
     }
 
     private static void watch(Browser browser, PopcornClient client, List<VideoCase> cases) throws Exception {
-        browser.driver.executeCdpCommand("Page.setBypassCSP", Map.of("enabled", true));
+        browser.devTools("Page.setBypassCSP", Map.of("enabled", true));
         String ear = Files.readString(Workbench.ROOT.resolve("tools/cli/src/test/resources/beep.js"));
         var players = new ArrayList<Player>();
         for (VideoCase kind : cases) {

@@ -22,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.OutputType;
 import org.openqa.selenium.interactions.Actions;
 import popcorn.client.Player;
 import popcorn.client.PopcornClient;
@@ -107,7 +106,7 @@ class PlayerTest {
         browser.until("/Starts in|Waiting/.test(document.body.innerText) || window.began > 0");
         assertPlayedToTheEnd(1.5);
         List<String> shortest = wire();
-        assertThat(browser.text()).contains(PADDED, "unless both domains collude");
+        assertThat(browser.text()).contains(PADDED.replace(".mp4", ""), "unless both domains collude");
         assertThat(
                         browser.value(
                                 "[document.images.length, document.title, performance.getEntriesByType('resource').every(entry => entry.name.startsWith(location.origin))]"))
@@ -152,7 +151,7 @@ class PlayerTest {
 
     @Test
     void theCatalogWorksByKeyboardOnAPhoneAndASeekTooFarSaysWhy() throws Exception {
-        browser.driver.executeCdpCommand(
+        browser.devTools(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", 360, "height", 740, "deviceScaleFactor", 1, "mobile", true));
         var held = new CountDownLatch(1);
@@ -166,20 +165,21 @@ class PlayerTest {
             browser.driver.get(player.address().toString());
             browser.until("document.activeElement.id === 'search'");
             new Actions(browser.driver).sendKeys("SPL").perform();
-            assertThat(browser.text()).contains("1 of 3").doesNotContain("compressed");
+            browser.sees("1 title");
+            assertThat(browser.text()).doesNotContain("compressed");
             assertThat(tap.drain()).as("searching is local").isEmpty();
             new Actions(browser.driver).sendKeys(Keys.TAB, Keys.ENTER).perform();
             browser.until("document.getElementById('exposure').open");
             assertThat(browser.text()).contains("not hidden", "alone in its class");
             assertThat(tap.drain()).as("the warning comes first").isEmpty();
-            screenshot("exposure");
+            browser.screenshot("exposure");
             new Actions(browser.driver).sendKeys(Keys.TAB, Keys.ENTER).perform();
             browser.until("video?.buffered.length > 0");
             browser.value("video.currentTime = 7.2");
             browser.until(
                     "document.getElementById('notice').textContent.includes('has arrived') && video.currentTime < 7");
             assertThat(browser.value("document.documentElement.scrollWidth")).isEqualTo(360L);
-            screenshot("phone");
+            browser.screenshot("phone");
 
             browser.value("document.getElementById('stop').click()");
             assertThat(browser.text()).contains("The servers will see the moment");
@@ -188,7 +188,7 @@ class PlayerTest {
         } finally {
             held.countDown();
             tap.tamper = exchange -> exchange;
-            browser.driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+            browser.devTools("Emulation.clearDeviceMetricsOverride", Map.of());
         }
     }
 
@@ -230,17 +230,11 @@ class PlayerTest {
             try {
                 browser.driver.get(play.inputReader(UTF_8).readLine());
                 browser.until("video.currentTime > 2");
-                screenshot("film");
+                browser.screenshot("film");
                 assertPlayedToTheEnd(5.3);
             } finally {
                 play.destroyForcibly().waitFor();
             }
         }
-    }
-
-    private static void screenshot(String name) throws IOException {
-        Files.write(
-                Workbench.ROOT.resolve("tools/cli/target/player-" + name + ".png"),
-                browser.driver.getScreenshotAs(OutputType.BYTES));
     }
 }

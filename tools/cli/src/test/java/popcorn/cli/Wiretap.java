@@ -240,6 +240,9 @@ final class Wiretap implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        if (threads.isShutdown()) {
+            return;
+        }
         proxies.forEach(proxy -> proxy.stop(0));
         threads.shutdownNow();
         http.shutdownNow();

@@ -210,6 +210,8 @@ final class Workbench {
     ProcessBuilder program(Object... command) {
         var builder = new ProcessBuilder(Stream.of(command).map(String::valueOf).toList()).directory(folder.toFile());
         builder.environment().put("POPCORN_JAVA_OPTS", QUICK_JVM);
+        builder.environment().put("XDG_DATA_HOME", folder.resolve("data").toString());
+        builder.environment().put("XDG_CONFIG_HOME", folder.resolve("config").toString());
         return builder;
     }
 

@@ -123,7 +123,8 @@ public final class Download {
             Settings settings,
             Target target,
             Journal journal,
-            Checkpoint checkpoint) {
+            Checkpoint checkpoint)
+            throws IOException {
         loadLibraries(target.catalog().manifest());
         return new Download(
                 environment,
@@ -154,7 +155,8 @@ public final class Download {
             @Nullable Spool scratch,
             @Nullable Journal journal,
             @Nullable Checkpoint checkpoint,
-            long startNanos) {
+            long startNanos)
+            throws IOException {
         this.target = target;
         this.scratch = scratch;
         this.startNanos = startNanos;

@@ -92,7 +92,7 @@ public final class Downloader {
     }
 
     /** Returns at once. */
-    public Download resume(Target target, Journal journal, Checkpoint checkpoint) throws ClientFailure {
+    public Download resume(Target target, Journal journal, Checkpoint checkpoint) throws IOException {
         requireHidden(target.chosen());
         requireOpen();
         return tracked(Download.resume(

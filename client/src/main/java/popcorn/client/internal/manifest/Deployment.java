@@ -23,6 +23,7 @@ import popcorn.client.internal.transport.Transport;
 import popcorn.core.concurrent.Clock;
 import popcorn.core.concurrent.Signal;
 import popcorn.core.config.ClientConfig;
+import popcorn.core.details.Details;
 import popcorn.core.io.Json;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.SignedManifest;
@@ -31,6 +32,9 @@ import popcorn.core.scheme.Access;
 
 /** A service as one subscriber reaches it: its servers, the tokens for them, and its current catalog. Safe for concurrent use. */
 public final class Deployment {
+    /** Enough for the largest file of details at 1 Mbps. */
+    private static final Duration DETAILS_TIME = Duration.ofMinutes(10);
+
     private final ClientConfig config;
     private final Credentials credentials;
     private final Transport transport;
@@ -130,6 +134,23 @@ public final class Deployment {
     /** The catalog of a manifest that was accepted earlier, and stored. */
     public Catalog reopen(byte[] wire, String source) {
         return new Catalog(SignedManifest.fromWire(wire, config.trustedKey(), source));
+    }
+
+    /** A catalog's file of details, whole. Nothing if the key server is too old to serve it. */
+    public Optional<byte[]> fetchDetails(Manifest manifest, Details.Reference reference)
+            throws ClientFailure, InterruptedException {
+        try (ServerPool servers = openServers()) {
+            Replicas source = servers.keyServers(manifest.keyservers());
+            Request request = Request.of("GET", Routes.under(manifest.generation(), Routes.DETAILS))
+                    .expecting(reference.bytes())
+                    .sentWithin(DETAILS_TIME);
+            Optional<byte[]> file =
+                    source.insistIfKnown(source.authorised(source.quick(request)), new Retry(clock, Retry.PAUSE));
+            if (file.isPresent() && !Details.Reference.to(file.get()).equals(reference)) {
+                throw new ClientFailure(Kind.VERIFICATION, "the library's details do not match its manifest.");
+            }
+            return file;
+        }
     }
 
     /** That of the generation that was last seen. */

@@ -1,16 +1,23 @@
 package popcorn.cli.watch;
 
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import popcorn.cli.terminal.Arguments;
 import popcorn.cli.terminal.Commands;
 import popcorn.client.Player;
 import popcorn.client.PopcornClient;
 import popcorn.client.Title;
 import popcorn.core.BadInputException;
+import popcorn.core.units.Bytes;
 
 @Command(
         name = "play",
@@ -22,6 +29,38 @@ public final class PlayCommand extends ViewerCommand {
     @Mixin
     private PlayerPage page;
 
+    @Option(
+            names = "--keep-quota",
+            paramLabel = "SIZE",
+            converter = Arguments.Size.class,
+            description = "How much room kept downloads may take (default: 20 GB).")
+    private @Nullable Bytes quota;
+
+    @Option(
+            names = "--no-history",
+            description = "Keep nothing on disk once this command stops, and show nothing that was kept.")
+    private boolean noHistory;
+
+    @Mixin
+    private DataOptions data;
+
+    @Mixin
+    private LanOptions lan;
+
+    private volatile @Nullable Player running;
+
+    @Override
+    protected PopcornClient connect(Path service, @Nullable Supplier<String> tokens)
+            throws IOException, InterruptedException {
+        return noHistory
+                ? super.connect(service, tokens)
+                : PopcornClient.connect(
+                        service,
+                        tokens,
+                        data.location().folder(),
+                        data.location().keyFile());
+    }
+
     @Override
     protected int call(PopcornClient client) throws IOException, InterruptedException {
         Title title = name == null ? null : TitleChoice.of(client, name);
@@ -31,22 +70,38 @@ public final class PlayCommand extends ViewerCommand {
         }
         try (Player player = client.player();
                 PlayerPage opened = page) {
+            running = player;
+            player.warning().ifPresent(this::warn);
+            if (quota != null) {
+                player.keepAtMost(quota.count());
+            }
+            Optional<URI> home = lan.serve(player);
             if (title != null) {
                 tellAnonymity(client, title);
                 player.play(title);
+            } else if (player.resume()) {
+                tell("Going on with the download that was cut off.");
             }
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                if (player.downloading()) {
-                    warn("stopped during a download; servers can see when.");
-                }
-            }));
-
             announce(player.address().toString());
-            err().println(
-                            "That address is for you alone. Leave this running until the page says that the download has finished.");
+            tell(
+                    "That address is for you alone. Leave this running until the page says that the download has finished.");
+            tell("VLC and mpv can play what is showing from " + player.streamAddress());
+            home.ifPresent(address -> LanOptions.invite(player, address, err()));
             opened.open(player.address(), err());
             new CountDownLatch(1).await();
         }
         return Commands.DONE;
+    }
+
+    @Override
+    protected void stop(PopcornClient client) {
+        Player player = running;
+        if (player != null) {
+            if (player.downloading()) {
+                warn("stopped during a download; servers can see when."
+                        + (noHistory || player.warning().isPresent() ? "" : " It goes on when you start again."));
+            }
+            player.suspend();
+        }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import popcorn.cli.terminal.Arguments;
@@ -63,9 +64,8 @@ public abstract class ViewerCommand extends Subcommand {
     public final Integer call() throws IOException, InterruptedException {
         Arguments.within("--min-anonymity", minAnonymity, 1, Integer.MAX_VALUE);
         Path tokens = tokenFile;
-        try (PopcornClient client = tokens == null
-                ? PopcornClient.connect(config)
-                : PopcornClient.connect(config, () -> new String(InputFiles.read(tokens, 1 << 20), UTF_8))) {
+        try (PopcornClient client =
+                connect(config, tokens == null ? null : () -> new String(InputFiles.read(tokens, 1 << 20), UTF_8))) {
             client.requireAnonymity(minAnonymity);
             if (noPeers) {
                 client.avoidPeers();
@@ -83,6 +83,11 @@ public abstract class ViewerCommand extends Subcommand {
             }
             throw e;
         }
+    }
+
+    protected PopcornClient connect(Path service, @Nullable Supplier<String> tokens)
+            throws IOException, InterruptedException {
+        return tokens == null ? PopcornClient.connect(service) : PopcornClient.connect(service, tokens);
     }
 
     private int callUntilStopped(PopcornClient client) throws IOException, InterruptedException {

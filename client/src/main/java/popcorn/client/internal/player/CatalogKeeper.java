@@ -1,0 +1,188 @@
+package popcorn.client.internal.player;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.client.internal.ClientFailure;
+import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.store.CatalogCache;
+import popcorn.client.internal.transport.Retry;
+import popcorn.core.BadInputException;
+import popcorn.core.VerificationException;
+import popcorn.core.concurrent.Clock;
+import popcorn.core.details.Details;
+
+/** Keeps a view of the current catalog, with its details, and a copy of both for a start with no network. Safe for concurrent use. */
+final class CatalogKeeper {
+    private static final Duration RECONNECTING_PAUSE = Duration.ofSeconds(5);
+
+    private final Deployment deployment;
+    private final CatalogCache cache;
+    private final Clock clock;
+    private final Supplier<Stream<String>> manifestsInUse;
+    private final Consumer<Throwable> log;
+    private volatile CatalogView view;
+    private volatile @Nullable Trouble trouble;
+
+    /** The catalog that there is nothing more to do for. */
+    private @Nullable Catalog settled;
+
+    private @Nullable Runnable interruptWorker;
+    private boolean asked;
+    private boolean closed;
+
+    CatalogKeeper(
+            Deployment deployment,
+            CatalogCache cache,
+            Clock clock,
+            Supplier<Stream<String>> manifestsInUse,
+            Consumer<Throwable> log) {
+        this.deployment = deployment;
+        this.cache = cache;
+        this.clock = clock;
+        this.manifestsInUse = manifestsInUse;
+        this.log = log;
+        view = fromDisk(deployment.catalog());
+    }
+
+    private CatalogView fromDisk(Catalog catalog) {
+        return new CatalogView(
+                catalog,
+                Optional.ofNullable(catalog.manifest().details())
+                        .flatMap(cache::details)
+                        .map(this::parse)
+                        .orElse(Details.NONE));
+    }
+
+    private Details parse(byte[] file) {
+        try {
+            return Details.read(file);
+        } catch (IllegalArgumentException e) {
+            log.accept(e);
+            return Details.NONE;
+        }
+    }
+
+    CatalogView view() {
+        return view;
+    }
+
+    Optional<Trouble> trouble() {
+        return deployment.connected()
+                ? Optional.ofNullable(trouble)
+                : Optional.of(requireNonNullElse(
+                        trouble,
+                        new Trouble(
+                                "The service cannot be reached. Check your network. Your downloads still play.",
+                                true,
+                                0)));
+    }
+
+    /** Catches up in the background. Nothing that calls it depends on a title. */
+    synchronized void refresh() {
+        asked = true;
+        if (interruptWorker == null && !closed) {
+            interruptWorker = clock.fork(this::work);
+        }
+    }
+
+    private synchronized boolean takeTurn() {
+        boolean more = asked && !closed;
+        asked = false;
+        interruptWorker = more ? interruptWorker : null;
+        return more;
+    }
+
+    private void work() {
+        try {
+            while (takeTurn()) {
+                if (connect()) {
+                    catchUp(deployment.catalog());
+                }
+            }
+        } catch (InterruptedException closing) {
+            // Nothing is wanted any more.
+        }
+    }
+
+    private boolean connect() throws InterruptedException {
+        while (!deployment.connected()) {
+            try {
+                deployment.connect();
+            } catch (ClientFailure | BadInputException | VerificationException e) {
+                if (!(e instanceof ClientFailure failure && failure.kind() == ClientFailure.Kind.UNAVAILABLE)) {
+                    log.accept(e);
+                    trouble = Trouble.of(e, 0);
+                    return false;
+                }
+                trouble = null;
+                pause();
+            }
+        }
+        return true;
+    }
+
+    /** It ends early if the viewer asks for another try. */
+    private void pause() throws InterruptedException {
+        for (long left = RECONNECTING_PAUSE.dividedBy(Retry.PAUSE); left > 0 && !takeAsk(); left--) {
+            clock.sleep(Retry.PAUSE);
+        }
+    }
+
+    private synchronized boolean takeAsk() {
+        boolean was = asked;
+        asked = false;
+        return was;
+    }
+
+    private void catchUp(Catalog catalog) throws InterruptedException {
+        if (catalog.equals(settled)) {
+            return;
+        }
+        trouble = null;
+        if (!catalog.equals(view.catalog)) {
+            view = fromDisk(catalog);
+        }
+        Details.Reference wanted = catalog.manifest().details();
+        try {
+            cache.putNewest(catalog);
+            if (wanted != null
+                    && view.details.titles().isEmpty()
+                    && !catalog.manifest().keyservers().isEmpty()) {
+                Optional<byte[]> file = deployment.fetchDetails(catalog.manifest(), wanted);
+                if (file.isPresent()) {
+                    view = new CatalogView(catalog, parse(file.get()));
+                    cache.putDetails(wanted, file.get());
+                }
+            }
+            cache.retain(Stream.concat(
+                            manifestsInUse.get(),
+                            Stream.of(catalog.signed().digest(), wanted == null ? "" : wanted.sha256()))
+                    .collect(Collectors.toSet()));
+            settled = catalog;
+        } catch (IOException | BadInputException e) {
+            log.accept(e);
+            Trouble cause = Trouble.of(e, 0);
+            trouble = new Trouble(
+                    (e instanceof ClientFailure ? "Posters and descriptions could not be fetched. " : "")
+                            + cause.text(),
+                    cause.retry(),
+                    0);
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        if (interruptWorker != null) {
+            interruptWorker.run();
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package popcorn.client.internal.player;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.store.Card;
+import popcorn.core.details.Description;
+import popcorn.core.details.Details;
+import popcorn.core.details.TitleName;
+import popcorn.core.manifest.Listing;
+import popcorn.core.text.Folding;
+import popcorn.core.text.TextSearch;
+
+/** A catalog as a viewer browses it: films, and series of episodes. It never changes, and nothing in it asks a server. */
+final class CatalogView {
+    private static final Comparator<Title> BY_EPISODE = Comparator.comparing(
+                    (Title title) -> title.card().description().season(),
+                    Comparator.nullsLast(Comparator.<Integer>naturalOrder()))
+            .thenComparing(
+                    title -> title.card().description().episode(),
+                    Comparator.nullsLast(Comparator.<Integer>naturalOrder()))
+            .thenComparing(title -> title.card().name());
+
+    final Catalog catalog;
+    final Details details;
+
+    /** By id. */
+    private final List<Title> titles;
+
+    private final Map<String, Title> byKey = new HashMap<>();
+    private final Map<String, Series> series = new HashMap<>();
+    private final TextSearch<Item> search;
+
+    /** What a list shows. */
+    sealed interface Item {
+        /** What it is found and sorted by. */
+        String text();
+    }
+
+    /** {@code seriesKey} is null for a film. */
+    record Title(Catalog.Entry entry, Card card, @Nullable String seriesKey) implements Item {
+        @Override
+        public String text() {
+            return Objects.toString(card.description().title(), "") + " "
+                    + Objects.toString(card.description().year(), "");
+        }
+    }
+
+    record Series(String key, List<Title> episodes) implements Item {
+        @Override
+        public String text() {
+            return requireNonNull(episodes.getFirst().card().description().series());
+        }
+    }
+
+    CatalogView(Catalog catalog, Details details) {
+        this.catalog = catalog;
+        this.details = details;
+        int[] firstOfClass = new int[catalog.manifest().lengthClasses()];
+        for (int next = 1; next < firstOfClass.length; next++) {
+            firstOfClass[next] = firstOfClass[next - 1]
+                    + catalog.manifest().titlesOf(next - 1).size();
+        }
+        titles = catalog.entries().stream()
+                .map(entry -> titleOf(entry, firstOfClass[entry.lengthClass()] + entry.place()))
+                .toList();
+        titles.forEach(title -> byKey.putIfAbsent(title.card().key(), title));
+        titles.stream()
+                .filter(title -> title.seriesKey() != null)
+                .sorted(BY_EPISODE)
+                .forEachOrdered(title -> series.computeIfAbsent(
+                                requireNonNull(title.seriesKey()), key -> new Series(key, new ArrayList<>()))
+                        .episodes()
+                        .add(title));
+        search = new TextSearch<>(
+                Stream.<Item>concat(
+                                series.values().stream(),
+                                titles.stream()
+                                        .filter(title -> title.seriesKey() == null
+                                                || title.card().description().title() != null))
+                        .map(item -> Map.entry(Folding.forSearch(item.text()), item))
+                        .sorted(Map.Entry.comparingByKey())
+                        .map(Map.Entry::getValue)
+                        .toList(),
+                Item::text);
+    }
+
+    /** What the details say comes before what the name does. */
+    private Title titleOf(Catalog.Entry entry, int place) {
+        String name = entry.listing().name();
+        Listing.Video video = entry.listing().video();
+        Description plain = new Description(name, null, null, null, null, null, null);
+        if (video == null) {
+            return new Title(entry, new Card(name, plain, null), null);
+        }
+        Description named = TitleName.read(name);
+        Description known = (place < details.titles().size()
+                        ? details.titles().get(place).description()
+                        : Description.NONE)
+                .or(named);
+        if (known.series() == null && known.episode() != null) {
+            known = new Description(
+                    null,
+                    known.year(),
+                    known.synopsis(),
+                    known.title(),
+                    known.season(),
+                    known.episode(),
+                    known.poster());
+        }
+        // A year in an episode's path is that of its series, and tells a remake from the original.
+        return known.series() == null
+                ? new Title(entry, new Card(name, known.or(plain), video.seconds()), null)
+                : new Title(
+                        entry,
+                        new Card(name, known, video.seconds()),
+                        Folding.forSearch(known.series()) + "/" + (named.series() == null ? null : named.year()));
+    }
+
+    /** Changes with the titles, and with their details. */
+    String version() {
+        return catalog.signed().digest() + (details.titles().isEmpty() ? "" : "+");
+    }
+
+    /** Episodes are listed under their series, and by themselves only where the words are in their own titles. */
+    List<Item> find(String words) {
+        boolean all = Folding.forSearch(words).isEmpty();
+        return search.find(words).stream()
+                .filter(item -> !(all && item instanceof Title title && title.seriesKey() != null))
+                .toList();
+    }
+
+    List<Title> titles() {
+        return titles;
+    }
+
+    Optional<Title> withKey(String key) {
+        return Optional.ofNullable(byKey.get(key));
+    }
+
+    List<Title> episodesOf(String seriesKey) {
+        return Optional.ofNullable(series.get(seriesKey)).map(Series::episodes).orElse(List.of());
+    }
+
+    Optional<Title> episodeAfter(Card watched) {
+        return withKey(watched.key())
+                .filter(title -> title.seriesKey() != null)
+                .flatMap(title -> episodesOf(requireNonNull(title.seriesKey())).stream()
+                        .dropWhile(episode -> !episode.equals(title))
+                        .skip(1)
+                        .findFirst());
+    }
+
+    /** The same for a title of this or another catalog. */
+    Card cardOf(Catalog.Entry entry) {
+        Card bare = titleOf(entry, Integer.MAX_VALUE).card();
+        return entry.catalog().equals(catalog)
+                ? titles.get(entry.id()).card()
+                : withKey(bare.key()).map(Title::card).orElse(bare);
+    }
+}

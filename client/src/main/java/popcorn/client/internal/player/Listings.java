@@ -1,0 +1,138 @@
+package popcorn.client.internal.player;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import popcorn.client.internal.store.Card;
+import popcorn.core.details.Description;
+import popcorn.core.manifest.Anonymity;
+import popcorn.core.manifest.Listing;
+
+/** The lists of titles that the page asks for, with what the viewer has watched and kept of them. */
+public final class Listings {
+    private static final int PAGE_ITEMS = 60;
+    private static final int RECENT_ITEMS = 6;
+
+    /** Credits are not waited for. */
+    private static final double WATCHED_SHARE = 0.95;
+
+    private final PlayerModel model;
+
+    /**
+     * A title, or with {@code episodes} a series.
+     *
+     * @param id null for a series
+     * @param series the key of the series that it is or belongs to
+     * @param stored whether choosing it shows a download, and so asks for no new title
+     */
+    record Item(
+            @Nullable Integer id,
+            Card card,
+            @Nullable String series,
+            @Nullable Integer episodes,
+            Listing.@Nullable Video video,
+            int anonymity,
+            @Nullable String warning,
+            double position,
+            boolean watched,
+            boolean stored) {}
+
+    /** Some of {@code found} items. Ids count in the catalog with this version. */
+    public record Page(String version, int found, List<Item> items) {}
+
+    public Listings(PlayerModel model) {
+        this.model = model;
+    }
+
+    public Page search(String words, int from) {
+        CatalogView view = model.catalogs.view();
+        List<CatalogView.Item> found = view.find(words);
+        return new Page(
+                view.version(),
+                found.size(),
+                found.stream().skip(from).limit(PAGE_ITEMS).map(this::item).toList());
+    }
+
+    public Page episodes(String series) {
+        CatalogView view = model.catalogs.view();
+        return whole(view, view.episodesOf(series).stream());
+    }
+
+    /** What was left unfinished, and the episode after one that was finished: the latest first, and one for each series. */
+    public Page recent() {
+        CatalogView view = model.catalogs.view();
+        var series = new HashSet<String>();
+        return whole(
+                view,
+                model.history.recent().stream()
+                        .flatMap(key -> view.withKey(key).stream())
+                        .filter(title -> title.seriesKey() == null || series.add(title.seriesKey()))
+                        .flatMap(title -> isWatched(title.card(), model.history.positionIn(title.card()))
+                                ? view.episodeAfter(title.card()).stream()
+                                : Stream.of(title))
+                        .limit(RECENT_ITEMS));
+    }
+
+    private Page whole(CatalogView view, Stream<CatalogView.Title> titles) {
+        List<Item> items = titles.map(this::item).toList();
+        return new Page(view.version(), items.size(), items);
+    }
+
+    static boolean isWatched(Card card, double position) {
+        return card.seconds() != null && position > 0 && position >= WATCHED_SHARE * card.seconds();
+    }
+
+    Item item(CatalogView.Item item) {
+        return switch (item) {
+            case CatalogView.Title title -> {
+                double position = model.history.positionIn(title.card());
+                Anonymity anonymity = title.entry().anonymity();
+                yield new Item(
+                        title.entry().id(),
+                        title.card(),
+                        title.seriesKey(),
+                        null,
+                        title.entry().listing().video(),
+                        anonymity.classSize(),
+                        anonymity.warning().orElse(null),
+                        position,
+                        isWatched(title.card(), position),
+                        model.viewings.of(title.card()).isPresent());
+            }
+            case CatalogView.Series series -> {
+                List<Description> all = series.episodes().stream()
+                        .map(episode -> episode.card().description())
+                        .toList();
+                var description = new Description(
+                        series.text(),
+                        all.stream()
+                                .map(Description::year)
+                                .filter(Objects::nonNull)
+                                .min(Integer::compare)
+                                .orElse(null),
+                        null,
+                        null,
+                        null,
+                        null,
+                        all.stream()
+                                .map(Description::poster)
+                                .filter(Objects::nonNull)
+                                .findFirst()
+                                .orElse(null));
+                yield new Item(
+                        null,
+                        new Card(series.text(), description, null),
+                        series.key(),
+                        all.size(),
+                        null,
+                        0,
+                        null,
+                        0,
+                        false,
+                        false);
+            }
+        };
+    }
+}

@@ -1,0 +1,101 @@
+package popcorn.client.internal.player;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import popcorn.client.internal.download.Download;
+import popcorn.client.internal.film.Film;
+import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.store.Card;
+import popcorn.client.internal.store.StoredDownload;
+import popcorn.core.manifest.Listing;
+import popcorn.core.units.Durations;
+
+/** A stored download, with its film and whatever is fetching it. Safe for concurrent use. */
+public final class Viewing {
+    final StoredDownload stored;
+
+    /** As the catalog that it was chosen from has it; null once that is no longer at hand. */
+    final Catalog.@Nullable Entry entry;
+
+    private final Film film;
+    private volatile @Nullable Download download;
+    private volatile boolean resumed;
+
+    Viewing(StoredDownload stored, Catalog.@Nullable Entry entry) {
+        this.stored = stored;
+        this.entry = entry;
+        film = new Film(stored.listing().bytes(), stored::readableBytes, stored::read);
+    }
+
+    void follow(Download fetching, boolean inMidFilm) {
+        resumed = inMidFilm;
+        download = fetching;
+    }
+
+    public String id() {
+        return stored.id();
+    }
+
+    public Card card() {
+        return stored.card();
+    }
+
+    public Film film() {
+        return film;
+    }
+
+    public double seconds() {
+        return Optional.ofNullable(stored.listing().video())
+                .map(Listing.Video::seconds)
+                .orElse(requireNonNullElse(card().seconds(), 0.0));
+    }
+
+    public long bytes() {
+        return stored.listing().bytes();
+    }
+
+    Optional<Download> download() {
+        return Optional.ofNullable(download);
+    }
+
+    /** Whether more of it may come without the viewer's doing. */
+    public boolean running() {
+        return download().filter(current -> !current.ended()).isPresent();
+    }
+
+    /** Whether every request has been made. */
+    boolean fetched() {
+        return stored.outcome() == StoredDownload.Outcome.FINISHED
+                || download()
+                        .filter(current ->
+                                !current.fetching() && current.fetchFailure().isEmpty())
+                        .isPresent();
+    }
+
+    /** The time until playback is safe. It is a little short, so that the first picture shows within the promise. */
+    public double startsIn() {
+        return download()
+                .filter(current -> !resumed && !current.ended())
+                .map(current -> Durations.seconds(current.decoder().stats().startup())
+                        - Math.min(0.25, current.collection().timetable().playbackBufferSeconds() / 4)
+                        - current.elapsedSeconds())
+                .orElse(0.0);
+    }
+
+    /** What is wrong with what arrived. It depends on the title, so nothing that is sent or offered may depend on it. */
+    Optional<Trouble> fault(Film.Extent extent) {
+        if (stored.listing().video() == null) {
+            return Optional.of(Trouble.WITHDRAWN);
+        }
+        if (stored.failedCheck() || extent.fault() == Film.Fault.MALFORMED) {
+            return Optional.of(Trouble.FAILED_CHECK);
+        }
+        if (extent.fault() == Film.Fault.UNREADABLE) {
+            return Optional.of(Trouble.DAMAGED);
+        }
+        return Optional.of(Trouble.NOT_STORED)
+                .filter(trouble -> fetched() && !running() && stored.readableBytes() < bytes());
+    }
+}

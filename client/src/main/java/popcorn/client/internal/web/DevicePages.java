@@ -1,0 +1,63 @@
+package popcorn.client.internal.web;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import popcorn.client.internal.store.Card;
+import popcorn.core.details.Description;
+
+/** The pages that another device gets. They have no script, so that a television's browser can show them. */
+final class DevicePages {
+    private static final String PAGE = """
+            <!doctype html>
+            <html lang="en">
+            <meta charset="utf-8">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <title>Popcorn</title>
+            <link rel="icon" href="data:,">
+            <link rel="stylesheet" href="/player.css">
+            <main><h1>Popcorn</h1>%s</main>
+            """;
+
+    private DevicePages() {}
+
+    static String film(Optional<Card> showing) {
+        return PAGE.formatted(showing.map(card -> """
+                        <h2 translate="no"><bdi>%s</bdi></h2>
+                        <video src="index.m3u8" controls playsinline></video>
+                        <p>Titles are chosen on the computer that runs Popcorn. <a href="./">Reload</a> after choosing another.</p>
+                        <p>If it does not play here, open <a href="index.m3u8">this address</a> in VLC or mpv. Bookmark this page, and give its address to nobody.</p>
+                        """.formatted(escape(heading(card.description()))))
+                .orElse("""
+                        <meta http-equiv="refresh" content="3">
+                        <p>This device is paired. Choose a title on the computer that runs Popcorn, and it will show here.</p>
+                        """));
+    }
+
+    private static String heading(Description title) {
+        return Stream.of(title.series(), title.episode() == null ? null : "episode " + title.episode(), title.title())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String escape(String text) {
+        return text.replace("&", "&amp;").replace("<", "&lt;");
+    }
+
+    static String pairing(boolean wrong) {
+        return PAGE.formatted(
+                """
+                <form action="/pair">%s
+                <p><label for="code">Type the code that your computer shows</label>
+                <input id="code" name="code" inputmode="numeric" autocomplete="off" required autofocus></p>
+                <button>Pair this device</button>
+                </form>
+                """.formatted(wrong ? "<p class=\"trouble\" role=\"alert\">That is not the code.</p>" : ""));
+    }
+
+    static String closed() {
+        return PAGE.formatted(
+                "<p>This device is not paired, and no code is open. Ask for one on the computer that runs Popcorn.</p>");
+    }
+}
