@@ -21,6 +21,7 @@ demo:
 
 dist:
 	@libexec/dist
+	@libexec/dist --platform
 
 baselines:
 	@libexec/maven --jdk21 --quiet --projects planner --also-make test \

@@ -1,6 +1,7 @@
 # The operator's own settings. Exporting again leaves this file alone. Paths are relative to this folder.
 
-# The archive that `make dist` writes, and the distributor's public key (the line in public/manifest.pub).
+# An archive that `make dist` writes, and the distributor's public key (the line in public/manifest.pub). The archive
+# for a platform brings Java and SEAL to the machines that they fit; others install Java and build SEAL.
 # If they are empty, ./deploy fills in your own release of Popcorn, and the key of the first library.
 popcorn_archive: ""
 popcorn_manifest_key: ""
@@ -26,7 +27,7 @@ popcorn_manifest_key: ""
 # popcorn_approved_peers: approved-peers.txt
 
 # For the key server, and a domain that is the only one: a release of SEAL to build there, or a libsealc.so for its architecture.
-# With neither, SEAL 4.1.2 is built. Production needs 4.4 or later.
+# With neither, the archive's own is used, or 4.1.2 is built. Production needs 4.4 or later.
 # popcorn_seal_source: SEAL-4.4.3.tar.gz
 # popcorn_seal_library: libsealc.so
 

@@ -3,6 +3,10 @@
 
 POPCORN_CACHE=${POPCORN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/popcorn}
 
+# An archive for one platform has its own Java and SEAL here. On any other they are not found, and so not used.
+PLATFORM=$(uname -sm | tr 'A-Z ' 'a-z-')
+BUNDLED=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/platform/$PLATFORM
+
 say() { printf '%s\n' "$*" >&2; }
 
 die() {
@@ -67,7 +71,7 @@ java_major() {
 
 java_homes() {
   local java
-  printf '%s\n' "${JAVA_HOME:-}"
+  printf '%s\n' "$BUNDLED/java" "${JAVA_HOME:-}"
   if java=$(command -v java); then
     java=$(readlink -f "$java")
     printf '%s\n' "${java%/bin/java}"

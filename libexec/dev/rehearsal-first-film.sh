@@ -29,7 +29,6 @@ for machine in a:51 b:52; do
   eventually 90 on "$bundle" "${machine#*:}" true
 done
 echo "a-1: $net.51" >deploy/a/addresses.yml
-echo "popcorn_seal_library: $seal" >>deploy/keyserver/settings.yml
 
 as_operator a deploy/a/deploy library --yes
 as_operator b deploy/b/deploy library --yes

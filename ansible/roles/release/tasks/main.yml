@@ -23,9 +23,6 @@
     dest: /etc/needrestart/conf.d/popcorn.conf
     mode: "0644"
 
-- name: Install Java 21 and the tools that the roles use
-  ansible.builtin.import_tasks: packages.yml
-
 - name: Add the user that servers run as
   ansible.builtin.user:
     name: "{{ popcorn_service }}"
@@ -71,6 +68,17 @@
             content: ""
             dest: "{{ release_folder }}/.whole"
             mode: "0644"
+
+    - name: See whether it has a Java and a SEAL of its own that run here
+      ansible.builtin.command:
+        argv: ["{{ release_folder }}/libexec/bundled"]
+        removes: "{{ release_folder }}/libexec/bundled"
+      register: release_bundled
+      changed_when: "'Removing' in release_bundled.stderr | default('')"
+      check_mode: false
+
+    - name: Install the tools that the roles use, and whatever it does not bring
+      ansible.builtin.import_tasks: packages.yml
 
     - name: Make it the one that starts next
       ansible.builtin.file:

@@ -1,9 +1,12 @@
 release_archive: "{{ [popcorn_bundle, popcorn_archive] | path_join }}"
-release_builds_seal: "{{ popcorn_uses_seal and popcorn_seal_library is not defined }}"
+release_finds_seal: "{{ popcorn_uses_seal and popcorn_seal_library is not defined }}"
 # Named as its archive is, so that another release goes in another folder.
 release_seal_source: >-
-  {{ '/opt/' ~ popcorn_service ~ '/sources/' ~ popcorn_seal_source | basename if release_builds_seal and popcorn_seal_source is defined else '' }}
+  {{ '/opt/' ~ popcorn_service ~ '/sources/' ~ popcorn_seal_source | basename if release_finds_seal and popcorn_seal_source is defined else '' }}
+release_brings: "{{ release_bundled.stdout_lines | default([]) }}"
+release_compiles_seal: "{{ release_finds_seal and (popcorn_seal_source is defined or 'seal' not in release_brings) }}"
 release_packages: >-
-  {{ ['openjdk-21-jre-headless', 'openssl']
+  {{ ['openssl']
+     + ([] if 'java' in release_brings else ['openjdk-21-jre-headless'])
      + ([] if popcorn_keys else ['mdadm', 'e2fsprogs'])
-     + (['g++', 'make', 'cmake', 'python3-pip', 'python3-venv'] if release_builds_seal else []) }}
+     + (['g++', 'make', 'cmake', 'python3-pip', 'python3-venv'] if release_compiles_seal else []) }}

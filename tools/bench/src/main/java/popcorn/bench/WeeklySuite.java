@@ -137,7 +137,8 @@ final class WeeklySuite {
         var updated = new LibraryFolder(scratch.resolve("updated"));
         var fresh = new LibraryFolder(scratch.resolve("fresh"));
         List<Manifest> manifests = List.of(
-                new Packager(Libraries.admittingAll(plan, cycle -> 0.001), updated.root(), null).reuse(library, false),
+                new Packager(Libraries.admittingAll(plan, cycle -> 0.001), updated.root(), null)
+                        .reuse(library, false, null, Packager.Listener.SILENT),
                 new Packager(Libraries.admittingAll(Libraries.plan(scratch, SPEC), cycle -> 0.001), fresh.root(), null)
                         .pack(new Originals.OfFiles(films), Packager.Listener.SILENT));
         rewriteAlike(List.of(updated, fresh), manifests);

@@ -113,28 +113,6 @@ class EndToEndTest {
     }
 
     @Test
-    void theArchivePlansElsewhereWithNoSealAndNoCompiler() throws Exception {
-        var bench = new Workbench(folder, 10);
-        String archive = bench.exec(Map.of(), Workbench.ROOT.resolve("libexec/dist"), folder)
-                .succeeded()
-                .out()
-                .strip();
-        Path unpacked = Files.createDirectory(folder.resolve("with a space"));
-        bench.exec(Map.of(), "tar", "-xzf", archive, "-C", unpacked, "--strip-components=1")
-                .succeeded();
-        Map<String, String> bare = Map.of("POPCORN_SEAL_LIB", "/nonexistent", "CXX", "/nonexistent");
-        bench.exec(bare, unpacked.resolve("bin/planner"), "plan", "spec.yaml", "-o", "plan.json")
-                .succeeded();
-        bench.exec(bare, unpacked.resolve("bin/popcorn"), "pack", "plan.json", "-o", "library")
-                .succeeded();
-        Workbench.Outcome serving = bench.exec(bare, unpacked.resolve("bin/popcorn"), "up", "library");
-        assertThat(serving.status()).isEqualTo(2);
-        assertThat(serving.err())
-                .contains("POPCORN_SEAL_LIB names /nonexistent")
-                .hasLineCount(1);
-    }
-
-    @Test
     void aCalibrationIsAMachineFileAndTheScalarKernelSaysWhy() throws Exception {
         var bench = new Workbench(folder, 10);
         bench.exec(

@@ -4,9 +4,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.BadInputException;
+import popcorn.core.io.Installation;
 import popcorn.pir.seal.SealContext;
 
-/** Finds SEAL's C library: the one that the user names, else one that is installed or on the class path, else the one the launchers built. */
+/** Finds SEAL's C library: the one that the user names, else one that is installed or on the class path, else the one that the launchers brought or built. */
 public final class SealFinder {
     private static @Nullable SealContext instance;
 
@@ -32,7 +33,9 @@ public final class SealFinder {
         try {
             return SealContext.load("sealc");
         } catch (UnsatisfiedLinkError notInstalled) {
-            Path built = cache().resolve("seal").resolve(System.mapLibraryName("sealc"));
+            Path file = Path.of("seal", System.mapLibraryName("sealc"));
+            Path bundled = Installation.bundled().resolve(file);
+            Path built = Files.exists(bundled) ? bundled : cache().resolve(file);
             if (!Files.exists(built)) {
                 throw new BadInputException(
                         "Microsoft SEAL's C library (libsealc) was not found. Add the popcorn-natives jar,"

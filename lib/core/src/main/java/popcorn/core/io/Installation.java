@@ -10,4 +10,9 @@ public final class Installation {
     public static Path root() {
         return Path.of(System.getProperty("popcorn.root", "."));
     }
+
+    /** The folder in which an archive for this platform has its own Java and SEAL. It need not exist. */
+    public static Path bundled() {
+        return root().resolve(System.getProperty("popcorn.bundled", "platform"));
+    }
 }
