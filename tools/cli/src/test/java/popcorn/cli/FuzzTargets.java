@@ -3,6 +3,7 @@ package popcorn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -13,8 +14,13 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
+import popcorn.client.internal.film.Film;
+import popcorn.client.internal.film.Hls;
+import popcorn.client.internal.film.TrackSelection;
 import popcorn.core.BadInputException;
 import popcorn.core.Generation;
 import popcorn.core.VerificationException;
@@ -25,6 +31,8 @@ import popcorn.core.config.Tokens;
 import popcorn.core.crypto.SealFinder;
 import popcorn.core.crypto.SigningKey;
 import popcorn.core.crypto.SigningKeys;
+import popcorn.core.details.Details;
+import popcorn.core.details.TitleName;
 import popcorn.core.io.Json;
 import popcorn.core.io.Staged;
 import popcorn.core.layout.Layout;
@@ -240,6 +248,28 @@ public final class FuzzTargets {
                     }),
             new Target("mp4", () -> Files.readAllBytes(STORED.resolve("fitted.mp4")), malformed(FuzzTargets::mp4)),
             new Target(
+                    "film",
+                    () -> Files.readAllBytes(STORED.resolveSibling("format-2/languages.film")),
+                    FuzzTargets::film),
+            new Target(
+                    "details",
+                    () -> details("{\"format_version\":1,\"titles\":[],\"posters\":[]}".getBytes(UTF_8)),
+                    malformed(Details::read)),
+            new Target(
+                    "details-index",
+                    () -> json(Map.of(
+                            "format_version",
+                            1,
+                            "titles",
+                            List.of(new Details.Title("a.mkv", TitleName.read("A (1999)/A S01E02 B.mkv"))),
+                            "posters",
+                            List.of(Map.of("name", "p", "bytes", 2)))),
+                    malformed(bytes -> Details.read(details(bytes)))),
+            new Target(
+                    "title-name",
+                    () -> "Dark (2017)/Season 1/Dark.S01E02.Lies.1080p.mkv".getBytes(UTF_8),
+                    bytes -> TitleName.read(text(bytes))),
+            new Target(
                     "signing-key",
                     () -> Files.readAllBytes(STORED.resolve("library/secret/signing-key.json")),
                     bytes -> SigningKeys.read(file("key", bytes))),
@@ -351,5 +381,34 @@ public final class FuzzTargets {
         var movie = new Movie(Box.readThrough(in, "moov").orElse(bytes));
         movie.decrypted();
         new Fragment(movie, Box.readThrough(in, "mdat").orElse(bytes)).decrypt(new byte[Movie.KEY_BYTES]);
+    }
+
+    /** A file of details with this index, and a few bytes of posters. */
+    private static byte[] details(byte[] index) throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(packed)) {
+            out.write(index);
+        }
+        return ByteBuffer.allocate(packed.size() + 8)
+                .putInt(packed.size())
+                .put(packed.toByteArray())
+                .array();
+    }
+
+    /** All that the player makes of a title. It reports a fault, and throws nothing. */
+    private static void film(byte[] bytes) {
+        var film = new Film(
+                bytes.length,
+                () -> bytes.length,
+                (position, length) -> Arrays.copyOfRange(bytes, (int) position, (int) position + length));
+        film.extend().movie().ifPresent(movie -> {
+            var hls = new Hls(film, movie, 8);
+            hls.multivariantPlaylist("x", TrackSelection.of(movie, null, null), 1);
+            for (Movie.Track track : movie.tracks()) {
+                hls.initialization(track);
+                hls.segment(track, 0);
+                hls.segment(track, 1);
+            }
+        });
     }
 }

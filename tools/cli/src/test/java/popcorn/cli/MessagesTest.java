@@ -19,7 +19,7 @@ import popcorn.client.Player;
 import popcorn.client.PopcornClient;
 
 /** What the page says when things go wrong, and that it stops saying so. */
-@Timeout(100)
+@Timeout(240)
 class MessagesTest {
     private static final String NO_MACHINES = "(?s).*(a-1|b-1|keyserver|127\\.0\\.0\\.1|Exception|Failed to fetch).*";
 

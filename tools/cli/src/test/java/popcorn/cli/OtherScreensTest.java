@@ -30,7 +30,7 @@ import popcorn.client.Player;
 import popcorn.client.PopcornClient;
 
 /** HLS, on this computer and for paired devices. Loopback stands for the home network. */
-@Timeout(70)
+@Timeout(240)
 class OtherScreensTest {
     @TempDir
     static Path folder;

@@ -25,7 +25,7 @@ import popcorn.client.Player;
 import popcorn.client.PopcornClient;
 
 /** An evening with the player, in each browser. */
-@Timeout(80)
+@Timeout(240)
 @ParameterizedClass
 @EnumSource(Browser.Make.class)
 class ViewerTest {

@@ -1,7 +1,7 @@
 // Feeds one film with one sound to a media element through Media Source Extensions, and its key through ClearKey.
 import {bytes, json} from './api.js';
 
-const KEY_ID = new TextEncoder().encode('popcorn-cenc-key');
+const PACKED_KEY_ID = new TextEncoder().encode('popcorn-cenc-key');
 
 // The client keeps the whole film on disk, so the browser need hold only a little on either side.
 const AHEAD_SECONDS = 20;
@@ -35,6 +35,15 @@ async function clearKeyFor(tracks) {
   }]).then((access) => access.createMediaKeys()).catch(() => null);
 }
 
+// Every film is packed with the same key id, and Firefox keeps the first key that it is given for an id, from film to film.
+function replaceKeyId(header, id) {
+  for (let at = 0; at < header.length; at++) {
+    if (PACKED_KEY_ID.every((byte, index) => header[at + index] === byte)) {
+      header.set(id, at);
+    }
+  }
+}
+
 // How far the browser can play on from where it stands.
 export function ahead({buffered, currentTime}) {
   for (let i = 0; i < buffered.length; i++) {
@@ -49,6 +58,7 @@ export class Feed {
   #video;
   #film;
   #source = new MediaSource();
+  #keyId = crypto.getRandomValues(new Uint8Array(PACKED_KEY_ID.length));
   #tracks;
   #next = 1;
   #sought = false;
@@ -66,10 +76,10 @@ export class Feed {
     await video.setMediaKeys(keys);
     const session = keys.createSession();
     const asked = once(session, 'message');
-    await session.generateRequest('keyids', encode({kids: [base64url(KEY_ID)]}));
+    await session.generateRequest('keyids', encode({kids: [base64url(feed.#keyId)]}));
     await asked;
     const key = new Uint8Array(await bytes('film/key', feed.#film));
-    await session.update(encode({keys: [{kty: 'oct', kid: base64url(KEY_ID), k: base64url(key)}]}));
+    await session.update(encode({keys: [{kty: 'oct', kid: base64url(feed.#keyId), k: base64url(key)}]}));
 
     video.src = URL.createObjectURL(feed.#source);
     await once(feed.#source, 'sourceopen');
@@ -97,6 +107,9 @@ export class Feed {
     await Promise.all(this.#tracks.map(({buffer}, index) => {
       if (pieces[index].byteLength === 0) {
         return null;
+      }
+      if (number === 0) {
+        replaceKeyId(new Uint8Array(pieces[index]), this.#keyId);
       }
       buffer.appendBuffer(pieces[index]);
       return once(buffer, 'updateend');
