@@ -1,8 +1,14 @@
 package popcorn.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -14,6 +20,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import popcorn.client.Player;
+import popcorn.client.PopcornClient;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.config.RevocationList;
 import popcorn.core.config.Tokens;
@@ -93,13 +101,50 @@ class CompatibilityTest {
         assertCounts(next, "To 420", 420);
     }
 
+    /** A film with two sounds, two subtitles and details, and the folder of a player that has kept it. */
+    @Test
+    void aLibraryWithLanguagesAndAPlayersFolderStillOpen() throws Exception {
+        Path stored = Workbench.ROOT.resolve("tools/cli/src/test/resources/format-2/videos");
+        Path config;
+        try (var tap = new Wiretap(copyOfLibrary(stored))) {
+            config = tap.config;
+            Workbench.popcorn("get", "Sample.mkv", "--config", config, "-o", folder.resolve("copy"))
+                    .succeeded();
+            assertThat(folder.resolve("copy")).content(ISO_8859_1).contains("Hello");
+        }
+        try (PopcornClient client =
+                        PopcornClient.connect(config, null, copy(stored, "player"), copy(stored, "player-key.json"));
+                Player player = client.player();
+                HttpClient http = HttpClient.newHttpClient()) {
+            HttpRequest request = HttpRequest.newBuilder(player.address().resolve("/api/status"))
+                    .header("Authorization", "Bearer " + player.address().getFragment())
+                    .build();
+            JsonNode status = new ObjectMapper()
+                    .readTree(http.send(request, HttpResponse.BodyHandlers.ofString())
+                            .body());
+            assertThat(Stream.of(
+                                    "/showing/whole",
+                                    "/showing/position",
+                                    "/showing/sound",
+                                    "/showing/texts/0/name",
+                                    "/downloads/0/kept",
+                                    "/downloads/0/card/description/title")
+                            .map(path -> status.at(path).asText()))
+                    .containsExactly("true", "0.5", "3", "German", "true", "A sample");
+        }
+    }
+
     private LibraryFolder copyOfLibrary(Path stored) throws IOException {
-        try (Stream<Path> files = Files.walk(stored.resolve("library"))) {
+        return new LibraryFolder(copy(stored, "library"));
+    }
+
+    private Path copy(Path stored, String name) throws IOException {
+        try (Stream<Path> files = Files.walk(stored.resolve(name))) {
             for (Path file : files.toList()) {
                 Files.copy(file, folder.resolve(stored.relativize(file)));
             }
         }
-        return new LibraryFolder(folder.resolve("library"));
+        return folder.resolve(name);
     }
 
     private static String counting(int last) {

@@ -249,7 +249,7 @@ public final class FuzzTargets {
             new Target("mp4", () -> Files.readAllBytes(STORED.resolve("fitted.mp4")), malformed(FuzzTargets::mp4)),
             new Target(
                     "film",
-                    () -> Files.readAllBytes(STORED.resolveSibling("format-2/languages.film")),
+                    () -> Files.readAllBytes(STORED.resolveSibling("format-2/videos/languages.film")),
                     FuzzTargets::film),
             new Target(
                     "details",

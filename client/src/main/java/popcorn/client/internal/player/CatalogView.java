@@ -147,6 +147,11 @@ final class CatalogView {
         return Optional.ofNullable(byKey.get(key));
     }
 
+    /** A download's card may have been made before the details had come. */
+    Card latest(Card card) {
+        return withKey(card.key()).map(Title::card).orElse(card);
+    }
+
     List<Title> episodesOf(String seriesKey) {
         return Optional.ofNullable(series.get(seriesKey)).map(Series::episodes).orElse(List.of());
     }
@@ -163,8 +168,6 @@ final class CatalogView {
     /** The same for a title of this or another catalog. */
     Card cardOf(Catalog.Entry entry) {
         Card bare = titleOf(entry, Integer.MAX_VALUE).card();
-        return entry.catalog().equals(catalog)
-                ? titles.get(entry.id()).card()
-                : withKey(bare.key()).map(Title::card).orElse(bare);
+        return entry.catalog().equals(catalog) ? titles.get(entry.id()).card() : latest(bare);
     }
 }

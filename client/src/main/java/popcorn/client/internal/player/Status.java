@@ -71,7 +71,9 @@ public record Status(
                 showing.flatMap(viewing -> view.episodeAfter(viewing.card()))
                         .map(new Listings(model)::item)
                         .orElse(null),
-                queue.current() == null ? null : job(queue.current(), model.clock),
+                queue.current() == null
+                        ? null
+                        : job(queue.current(), view.latest(queue.current().job().card()), model.clock),
                 queue.queued() == null ? null : queue.queued().card(),
                 failure == null
                         ? null
@@ -82,7 +84,7 @@ public record Status(
                 model.viewings.all().reversed().stream()
                         .map(viewing -> new Stored(
                                 viewing.id(),
-                                viewing.card(),
+                                view.latest(viewing.card()),
                                 viewing.stored.diskBytes(),
                                 viewing.stored.progress(),
                                 viewing.fetched(),
@@ -95,7 +97,7 @@ public record Status(
                 model.viewings.quotaBytes());
     }
 
-    private static Job job(DownloadQueue.Current current, Clock clock) {
+    private static Job job(DownloadQueue.Current current, Card card, Clock clock) {
         Viewing viewing = current.viewing();
         if (viewing == null) {
             Trouble slow = new Trouble(
@@ -103,16 +105,11 @@ public record Status(
                     false,
                     0);
             return new Job(
-                    current.job().card(),
-                    null,
-                    0,
-                    0,
-                    false,
-                    clock.secondsSince(current.sinceNanos()) > SLOW_SECONDS ? slow : null);
+                    card, null, 0, 0, false, clock.secondsSince(current.sinceNanos()) > SLOW_SECONDS ? slow : null);
         }
         Download download = viewing.download().orElseThrow();
         return new Job(
-                viewing.card(),
+                card,
                 viewing.id(),
                 download.progress(),
                 (1 - download.progress()) * viewing.stored.downloadSeconds(),

@@ -1,0 +1,73 @@
+package popcorn.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import popcorn.core.details.Details;
+import popcorn.core.io.Staged;
+import popcorn.core.library.LibraryFolder;
+
+/** Descriptions and posters, from one generation to the next. */
+@Timeout(240)
+class DetailsPackingTest {
+    @TempDir
+    Path folder;
+
+    /** Each title's name, its synopsis, and whether its poster is there. */
+    private static List<String> detailsOf(LibraryFolder library) {
+        Details details = Details.read(
+                library.readDetails(library.readManifest().manifest().details()));
+        return details.titles().stream()
+                .map(title -> "%s: %s, %s"
+                        .formatted(
+                                title.name(),
+                                title.description().synopsis(),
+                                Optional.ofNullable(title.description().poster())
+                                        .flatMap(details::poster)
+                                        .isPresent()))
+                .toList();
+    }
+
+    private void describe(String film, String plot) throws IOException {
+        Files.writeString(folder.resolve("films/" + film + ".nfo"), "<movie><plot>%s</plot></movie>".formatted(plot));
+    }
+
+    @Test
+    void theyComeThroughShardsAnUpdateAndAReuseWithoutTheOriginals() throws Exception {
+        var bench = new Workbench(folder);
+        Clips clips = Clips.on(bench);
+        Path heat = clips.make("Heat.mp4", 1, Clips.H264);
+        describe("Heat", "Robbers");
+        clips.ffmpeg("-f lavfi -i smptebars=s=200x300 -frames:v 1", folder.resolve("films/Heat-poster.png"));
+        String spec = "library={media: films, languages: all, bitrate: 500 kbps}";
+        Path plan = bench.plan(spec);
+        var first = new LibraryFolder(folder.resolve("library"));
+        Workbench.popcorn("pack", plan, "-o", first.root(), "--shard", "1/1").succeeded();
+        Workbench.popcorn("pack", plan, "-o", first.root(), "--finish").succeeded();
+        assertThat(detailsOf(first)).containsExactly("Heat.mp4: Robbers, true");
+
+        Files.copy(heat, heat.resolveSibling("Alien.mp4"));
+        describe("Alien", "A stowaway");
+        describe("Heat", "Robbers and police");
+        LibraryFolder second = bench.update(first, "second", "--set", spec);
+        assertThat(detailsOf(second))
+                .containsExactlyInAnyOrder("Heat.mp4: Robbers and police, true", "Alien.mp4: A stowaway, false");
+
+        Staged.deleteTree(folder.resolve("films"));
+        var third = new LibraryFolder(folder.resolve("third"));
+        Workbench.popcorn("pack", bench.planOf(second), "--reuse", second.root(), "-o", third.root())
+                .succeeded();
+        assertThat(detailsOf(third)).isEqualTo(detailsOf(second));
+
+        Files.write(third.details(), new byte[1]);
+        assertThat(Workbench.popcorn("verify", third.root()).status()).isNotZero();
+        assertThat(detailsOf(second)).hasSize(2);
+    }
+}
