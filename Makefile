@@ -1,10 +1,13 @@
 # Each target finds or installs what it needs; see libexec/tools.sh.
-.PHONY: test test-infra rehearse fuzz demo dist baselines format bench validate soak clean
+.PHONY: test test-viewer test-infra rehearse fuzz demo dist baselines format bench validate soak clean
 
 FUZZ_SECONDS ?= 1800
 
 test:
 	@libexec/dev/test
+
+test-viewer:
+	@libexec/dev/test-viewer
 
 test-infra:
 	@libexec/dev/test-infra

@@ -196,7 +196,7 @@ class ResumeTest {
             }
             assertThat(cluster.machines).as("its stream is free").allMatch(machine -> machine.viewers() == 0);
             meanwhile.run();
-            cluster.clock.sleep(Duration.ofSeconds(120));
+            cluster.clock.sleep(Duration.ofMinutes(2));
             try (PopcornClient client = cluster.connect()) {
                 Download download = journal.resume(client);
                 download.result();

@@ -104,7 +104,7 @@ class TimedTraceTest {
     }
 
     /** How a download is cut off. */
-    private enum Break {
+    enum Break {
         NETWORK,
         /** The client is stopped, and another goes on from its journal. */
         STOP,

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +55,7 @@ class ArchiveTest {
     }
 
     @Test
+    @Tag("viewer")
     void thePlatformsArchiveServesAndFetchesWithNoJavaAndNoCompiler() throws Exception {
         var bench = new Workbench(folder, 100_000);
         bench.pack();

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,7 @@ import popcorn.packager.video.Studio;
 import popcorn.packager.video.VideoCase;
 
 /** 'popcorn demo' on a folder of awkward videos, each of which is watched and listened to in Chromium. */
+@Tag("viewer")
 @Timeout(600)
 class DemoTest {
     /** One of each way in which a result is made. All the cases with -Dpopcorn.cases=all. */

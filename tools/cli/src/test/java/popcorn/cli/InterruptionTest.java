@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ import popcorn.core.protocol.Routes;
 import popcorn.server.auth.Subscriber;
 
 /** Downloads that lose their network, outlive their token or are stopped, on real sockets. */
+@Tag("viewer")
 @Timeout(400)
 class InterruptionTest {
     @TempDir

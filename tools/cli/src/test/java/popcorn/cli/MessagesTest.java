@@ -11,6 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,7 @@ import popcorn.client.Player;
 import popcorn.client.PopcornClient;
 
 /** What the page says when things go wrong, and that it stops saying so. */
+@Tag("viewer")
 @Timeout(240)
 class MessagesTest {
     private static final String NO_MACHINES = "(?s).*(a-1|b-1|keyserver|127\\.0\\.0\\.1|Exception|Failed to fetch).*";
@@ -58,6 +60,7 @@ class MessagesTest {
             assertThat(browser.value("window.loaded")).as("no reload").isEqualTo(true);
 
             var held = new CountDownLatch(1);
+            tap.stalling = true;
             tap.tamper = exchange -> {
                 if (exchange.is("GET", "/allowance")) {
                     Workbench.await(held);
@@ -85,8 +88,13 @@ class MessagesTest {
                     .newWindow(WindowType.WINDOW)
                     .get(player.address().toString());
             browser.sees("is next");
+            browser.despiteTrouble("video.readyState > 0");
+            browser.value("video.play(), true");
+            browser.sees("Cannot play");
+            tap.stalling = false;
             awaitCalm();
-            browser.until("video.currentTime > 0.5");
+            tap.stalling = true;
+            browser.until("video.currentTime > 0");
             browser.driver.close();
             browser.driver.switchTo().window(first);
             browser.until("document.getElementById('name').textContent.includes('Secrets') && video.duration > 9");
@@ -99,6 +107,7 @@ class MessagesTest {
             browser.click("Stop the download");
             browser.click("Stop anyway");
             browser.sees("stopped before its end");
+            tap.stalling = false;
             tap.tamper = exchange ->
                     exchange.is("PUT", "/lease") ? exchange.answered(503, "full".getBytes(UTF_8)) : exchange;
             browser.click("All titles");

@@ -21,6 +21,7 @@ import java.util.List;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +31,7 @@ import popcorn.client.Player;
 import popcorn.client.PopcornClient;
 
 /** HLS, on this computer and for paired devices. Loopback stands for the home network. */
+@Tag("viewer")
 @Timeout(240)
 class OtherScreensTest {
     @TempDir

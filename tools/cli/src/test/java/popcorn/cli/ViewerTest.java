@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.Timeout;
@@ -25,6 +26,7 @@ import popcorn.client.Player;
 import popcorn.client.PopcornClient;
 
 /** An evening with the player, in each browser. */
+@Tag("viewer")
 @Timeout(240)
 @ParameterizedClass
 @EnumSource(Browser.Make.class)

@@ -50,6 +50,9 @@ final class Wiretap implements AutoCloseable {
     /** While set, requests go nowhere and get no answer. */
     volatile boolean unplugged;
 
+    /** While set, every reply after the second is said not to be ready, so that a download cannot end. */
+    volatile boolean stalling;
+
     private final LibraryFolder library;
     private KeyServer keyServer;
     private final Map<String, SigningKey> receiptKeys = new ConcurrentHashMap<>();
@@ -193,6 +196,12 @@ final class Wiretap implements AutoCloseable {
         try (in) {
             if (unplugged) {
                 Workbench.until(() -> !unplugged);
+                return;
+            }
+            if (stalling
+                    && in.getRequestMethod().equals("GET")
+                    && in.getRequestURI().getPath().matches(".*/replies/(?![01]$)\\d+")) {
+                in.sendResponseHeaders(202, -1);
                 return;
             }
             long nanos = System.nanoTime();

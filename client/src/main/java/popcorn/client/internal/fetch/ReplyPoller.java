@@ -83,7 +83,7 @@ final class ReplyPoller {
                     // A sound server holds the request for seconds, but any may answer at once.
                     retry.excuse();
                     clock.sleep(Retry.PAUSE.minusNanos(clock.nanoTime() - start));
-                    pendingSeconds += Math.min(clock.secondsSince(start), 2 * Timeouts.POLL.toSeconds());
+                    pendingSeconds += Math.min(clock.secondsSince(start), 2.0 * Timeouts.POLL.toSeconds());
                 }
                 case Poll.Forgotten forgotten -> {
                     ClientFailure failure = resend(forgotten.holder()).orElse(resent ? forgotten.failure() : null);

@@ -173,19 +173,24 @@ export class Playback {
   report() {
     if (this.#phase === 'started') {
       this.#reportedAt = performance.now();
-      const {currentTime: seconds, paused} = this.video;
-      post('film/position', {viewing: this.#showing.viewing, tab: this.#page.tab, seconds, playing: !paused}).catch(() => {});
+      // A film that has run out is not being watched, so a queued title may take its place.
+      const playing = !this.video.paused && !this.#stalled();
+      post('film/position', {viewing: this.#showing.viewing, tab: this.#page.tab, seconds: this.video.currentTime, playing}).catch(() => {});
     }
+  }
+
+  #stalled() {
+    const {video} = this;
+    if (video.paused || video.ended || ahead(video) > 0.5 || (this.#showing.whole && video.readyState > 2)) {
+      this.#flowingAt = performance.now();
+    }
+    return performance.now() - this.#flowingAt > STALL_MILLIS;
   }
 
   // What stands over the picture, if anything.
   caption() {
     const showing = this.#showing;
-    const {video} = this;
-    if (video.paused || video.ended || ahead(video) > 0.5 || (showing.whole && video.readyState > 2)) {
-      this.#flowingAt = performance.now();
-    }
-    const waiting = this.#phase !== 'started' || performance.now() - this.#flowingAt > STALL_MILLIS;
+    const waiting = this.#stalled() || this.#phase !== 'started';
     if (this.#phase === 'failed' || this.#phase === 'unsupported' || (waiting && showing.problem && !showing.whole)) {
       return 'Cannot play';
     }

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
 import popcorn.cli.terminal.Arguments;
 import popcorn.client.Player;
@@ -97,7 +98,7 @@ final class LanOptions {
     static void invite(Player player, URI home, PrintWriter err) {
         String link = player.pair().toString();
         err.println(HomeNetwork.EXPOSURE);
-        if (System.console() != null) {
+        if (Ansi.AUTO.enabled()) {
             draw(QrCode.rows(link), err);
         }
         err.printf(

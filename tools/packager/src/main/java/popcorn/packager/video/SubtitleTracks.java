@@ -29,7 +29,7 @@ final class SubtitleTracks {
 
     private static final int BYTES_ALLOWED_ANYWAY = 4096;
     private static final int BYTES_PER_CUE = 20;
-    private static final String TO_TEXT = "-map 0:%d -c:s text -f srt";
+
     private static final String TIME = "(-?\\d{2,5}):(-?\\d{1,2}):(-?\\d{1,2}),(-?\\d{1,3})";
     private static final Pattern CUE_HEAD = Pattern.compile("(?m)^\\d+\\n%s --> %<s$".formatted(TIME));
     private static final Pattern DRAWING = Pattern.compile("m -?[\\d.]+ -?[\\d.]+ [lb] [-\\d. lbm]*");
@@ -74,7 +74,7 @@ final class SubtitleTracks {
             ffmpeg.convert(
                     List.of(new Ffmpeg.Input(file, 0)),
                     indices.stream()
-                            .map(index -> TO_TEXT.formatted(index)
+                            .map(index -> "-map 0:%d -c:s text -f srt".formatted(index)
                                     + (index.equals(indices.getLast())
                                             ? ""
                                             : " " + fileOf(index, folder).getFileName()))
