@@ -34,7 +34,7 @@ format:
 	@libexec/maven --jdk21 --quiet spotless:apply
 
 bench:
-	@libexec/dev/bench kernel server network memory keys one-domain planner viewer closing failover updates sealing weekly
+	@libexec/dev/bench kernel server network memory keys one-domain planner viewer catalog closing failover updates sealing weekly
 
 validate:
 	@libexec/dev/bench validate

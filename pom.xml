@@ -114,6 +114,8 @@
             <systemPropertyVariables>
               <popcorn.root>${maven.multiModuleProjectDirectory}</popcorn.root>
               <popcorn.shared>${popcorn.shared}</popcorn.shared>
+              <!-- As the player sets it. It is read once, and a test's own server may come first. -->
+              <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import popcorn.core.library.LibraryFolder;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
@@ -100,6 +101,9 @@ final class LocalStore implements AutoCloseable {
                 .forcePathStyle(true)
                 .region(Region.US_EAST_1)
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
+                // As in Bucket. SeaweedFS now and then refuses a chunked upload with a trailing checksum.
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .serviceConfiguration(configuration -> configuration.chunkedEncodingEnabled(false))
                 .credentialsProvider(() -> AwsBasicCredentials.create("test", "test-secret"))
                 .build();
     }

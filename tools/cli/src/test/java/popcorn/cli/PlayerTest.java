@@ -18,6 +18,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +99,7 @@ class PlayerTest {
     }
 
     @Test
+    @Tag("viewer")
     void paddedCompressedAndSplitClipsPlayAndOnlyTheirPartsShow() throws Exception {
         assertThat(Plan.read(folder.resolve("plan.json")).library().fit())
                 .extracting("padded", "compressed", "split")

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -235,6 +236,7 @@ class VideoPackingTest {
     }
 
     @Test
+    @Tag("viewer")
     void clipsOfThreeLengthsPlayAtTwoBitratesFromOneDeploymentAndEachEndsWithItsClass() throws Exception {
         for (int seconds : List.of(1, 3, 6)) {
             Files.copy(

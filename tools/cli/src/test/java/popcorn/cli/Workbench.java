@@ -36,7 +36,7 @@ final class Workbench {
 
     /**
      * For processes that live a few seconds, and are not there to test the vector kernel. The archive of classes is made by
-     * libexec/dev/test, and fits only the default alignment.
+     * libexec/dev/test-tools.sh, and fits only the default alignment.
      */
     static final String QUICK_JVM =
             "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn16m -XX:+IgnoreUnrecognizedVMOptions -XX:-UseTransparentHugePages"
