@@ -2,6 +2,7 @@
 library:
   media: films
   bitrate: 4 Mbps
+  # languages: [en, fr]    # with their subtitles; or all
 workload:
   concurrent_viewers: 5
   startup_delay: 5 s

@@ -146,6 +146,7 @@ final class SimulatedLibrary {
                         extras.rungs(),
                         collections,
                         extras.peering(),
+                        null,
                         null),
                 DISTRIBUTOR);
     }

@@ -88,6 +88,7 @@ public record NoiseLibrary(LibraryFolder folder, Manifest manifest, SigningKey t
                 1,
                 List.of(collection),
                 null,
+                null,
                 null);
         folder.writeManifest(SignedManifest.sign(manifest, key), key.verifyingKey());
         return new NoiseLibrary(folder, manifest, tokenKey);

@@ -153,6 +153,7 @@ class RosterTest {
                 1,
                 List.of(collection),
                 new Peering(peers, replication),
+                null,
                 null);
     }
 

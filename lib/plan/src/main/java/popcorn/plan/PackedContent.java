@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,7 +34,8 @@ public record PackedContent(
         Access access,
         int titles,
         List<Title> named,
-        @Nullable List<Timetable> fittedTo) {
+        @Nullable List<Timetable> fittedTo,
+        Languages languages) {
     /** A video's length is known only so well: catalogs round to the minute. */
     private static final double LENGTH_TOLERANCE_SECONDS = 60;
 
@@ -65,7 +67,8 @@ public record PackedContent(
                         ? null
                         : IntStream.range(0, library.collections().size())
                                 .mapToObj(plan::timetable)
-                                .toList());
+                                .toList(),
+                library.packedLanguages());
     }
 
     public static PackedContent of(Manifest manifest) {
@@ -89,7 +92,8 @@ public record PackedContent(
                         ? manifest.collections().stream()
                                 .map(PackedCollection::timetable)
                                 .toList()
-                        : null);
+                        : null,
+                new Languages(Objects.requireNonNullElse(manifest.languages(), List.of())));
     }
 
     /** Why these slices cannot serve the plan; empty if they can. */
@@ -98,6 +102,9 @@ public record PackedContent(
         List<String> reasons = obstacles(plan, wanted, (before, after) -> before);
         if (isOfKind(plan, wanted)) {
             changeOfTitles(wanted).ifPresent(reasons::add);
+            if (!languages.equals(wanted.languages)) {
+                reasons.add("the languages differ");
+            }
         }
         return reasons;
     }

@@ -70,4 +70,19 @@ class DetailsPackingTest {
         assertThat(Workbench.popcorn("verify", third.root()).status()).isNotZero();
         assertThat(detailsOf(second)).hasSize(2);
     }
+
+    @Test
+    void otherLanguagesNeedAnotherPack() throws Exception {
+        var bench = new Workbench(folder);
+        Clips.on(bench).make("Heat.mp4", 1, Clips.H264);
+        String spec = "library={media: films, languages: [en], bitrate: 500 kbps}";
+        LibraryFolder old = bench.pack(spec);
+        Path before = Files.move(bench.planOf(old), folder.resolve("before.json"));
+        Path after = bench.plan(spec, "library.languages=[en, fr]");
+        assertThat(Workbench.planner("diff", before, after).out()).contains("the languages differ");
+        assertThat(Workbench.popcorn("pack", after, "--reuse", old.root(), "-o", folder.resolve("new"))
+                        .err())
+                .contains("the languages differ");
+        assertThat(folder.resolve("new")).doesNotExist();
+    }
 }

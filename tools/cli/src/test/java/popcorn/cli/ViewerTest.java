@@ -197,6 +197,7 @@ class ViewerTest {
                 .filteredOn(exchange -> exchange.is("GET", "/allowance"))
                 .hasSize(1);
         browser.sees("Next episode: S1 E2");
+        assertThat(browser.text()).as("it is on the screen already").doesNotContain("Go on watching");
         browser.value("video.currentTime = 9.2, video.play()");
         browser.until("video.ended");
         assertThat(tap.drain()).as("the next episode waits for a click").isEmpty();

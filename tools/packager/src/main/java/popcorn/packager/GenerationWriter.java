@@ -19,6 +19,7 @@ import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.units.Formats;
+import popcorn.plan.Languages;
 import popcorn.plan.Machine;
 import popcorn.plan.Plan;
 
@@ -84,7 +85,10 @@ record GenerationWriter(Plan plan, SigningKeys keys, boolean keepKeys, long afte
                         })
                         .toList(),
                 plan.peering(),
-                described.map(Details.Reference::to).orElse(null));
+                described.map(Details.Reference::to).orElse(null),
+                Optional.ofNullable(plan.library().languages())
+                        .map(Languages::tags)
+                        .orElse(null));
         library.writeManifest(
                 SignedManifest.sign(manifest, keys.main()), keys.main().verifyingKey());
         return manifest;

@@ -60,10 +60,12 @@ public final class Listings {
         return whole(view, view.episodesOf(series).stream());
     }
 
-    /** What was left unfinished, and the episode after one that was finished: the latest first, and one for each series. */
+    /** What was left unfinished, and the episode after one that was finished: the latest first, one for each series, and not what is showing. */
     public Page recent() {
         CatalogView view = model.catalogs.view();
         var series = new HashSet<String>();
+        String showing =
+                model.viewings.showing().map(viewing -> viewing.card().key()).orElse("");
         return whole(
                 view,
                 model.history.recent().stream()
@@ -72,6 +74,7 @@ public final class Listings {
                         .flatMap(title -> isWatched(title.card(), model.history.positionIn(title.card()))
                                 ? view.episodeAfter(title.card()).stream()
                                 : Stream.of(title))
+                        .filter(title -> !title.card().key().equals(showing))
                         .limit(RECENT_ITEMS));
     }
 

@@ -133,7 +133,7 @@ async function poll() {
     element('search').focus({preventScroll: true});
   }
   await playback?.advance();
-  const basis = JSON.stringify([status.catalog, actions, status.downloads.map(({viewing}) => viewing), playback?.video.paused]);
+  const basis = JSON.stringify([status.catalog, status.showing?.viewing, actions, status.downloads.map(({viewing}) => viewing), playback?.video.paused]);
   if (basis !== listed) {
     await catalog.refresh();
     listed = basis;

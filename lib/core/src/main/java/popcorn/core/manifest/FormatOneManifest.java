@@ -78,6 +78,7 @@ record FormatOneManifest(
                 1,
                 List.of(new PackedCollection(layout, plain, domains, List.of(volume), titles)),
                 null,
-                details);
+                details,
+                null);
     }
 }

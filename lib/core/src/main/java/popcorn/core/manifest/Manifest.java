@@ -34,6 +34,7 @@ import popcorn.pir.voprf.Voprf;
  * @param collections the first length class at each rung from the lowest, then the second, and so on
  * @param peering null if the library has no peers
  * @param details null if no title has a description
+ * @param languages those that the plan selected; null if each video kept only its main sound
  */
 public record Manifest(
         int formatVersion,
@@ -48,7 +49,8 @@ public record Manifest(
         int rungs,
         List<PackedCollection> collections,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Peering peering,
-        @JsonInclude(JsonInclude.Include.NON_NULL) Details.@Nullable Reference details) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) Details.@Nullable Reference details,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> languages) {
     public static final int FORMAT_VERSION = 2;
     public static final int MAX_RUNGS = 8;
     public static final int MAX_COLLECTIONS = 512;

@@ -75,6 +75,7 @@ public final class SampleManifest {
                         rungs,
                         collections,
                         null,
+                        null,
                         null),
                 KEY);
     }
