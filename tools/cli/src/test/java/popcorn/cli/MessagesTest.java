@@ -65,10 +65,10 @@ class MessagesTest {
                 if (exchange.is("GET", "/allowance")) {
                     Workbench.await(held);
                 }
-                boolean spoiled = exchange.server().startsWith("a")
-                        && exchange.is("GET", "/replies/1")
-                        && exchange.status() == 200;
-                return spoiled ? exchange.answered(200, new byte[exchange.response().length]) : exchange;
+                if (exchange.server().startsWith("a") && exchange.is("GET", "/replies/1") && exchange.status() == 200) {
+                    exchange.response()[0] ^= 1;
+                }
+                return exchange;
             };
             browser.click("2 episodes");
             browser.click("Lies");
