@@ -1,5 +1,6 @@
 // Finds when the page's video beeps, on the video's own clock, near the given time; -1 if it does not. The sound is timed
 // by the samples that this clock also follows, so how fast the computer is does not matter.
+// biome-ignore lint/correctness/noUnusedVariables: the test appends a call
 async function hearBeep(near) {
   const video = document.querySelector('video');
   const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));

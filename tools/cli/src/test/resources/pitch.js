@@ -1,4 +1,5 @@
 // The pitch of the sound that the page's video is playing, in hertz.
+// biome-ignore lint/correctness/noUnusedVariables: the test appends a call
 async function hearPitch() {
   const audio = new AudioContext();
   const ear = new AnalyserNode(audio, {smoothingTimeConstant: 0});

@@ -12,11 +12,11 @@ const maxLabelRows = 8;
 const powersOfTen = [-1e5, -1e4, -1e3, -100, -10, 0, 10, 100, 1e3, 1e4, 1e5];
 // The vertical axis, by a chart's style.
 const verticals = {
-  line: { scale: { range: (plot, least, most) => uPlot.rangeNum(Math.min(0, least), Math.max(0, most), 0.05, true) } },
+  line: { scale: { range: (_plot, least, most) => uPlot.rangeNum(Math.min(0, least), Math.max(0, most), 0.05, true) } },
   log: { scale: { distr: 3 } },
   signed: {
-    scale: { distr: 4, range: (plot, least, most) => [Math.min(-1, 1.3 * least), Math.max(1, 1.3 * most)] },
-    axis: { splits: (plot, index, least, most) => powersOfTen.filter((value) => value >= least && value <= most), filter: (plot, ticks) => ticks },
+    scale: { distr: 4, range: (_plot, least, most) => [Math.min(-1, 1.3 * least), Math.max(1, 1.3 * most)] },
+    axis: { splits: (_plot, _index, least, most) => powersOfTen.filter((value) => value >= least && value <= most), filter: (_plot, ticks) => ticks },
     shadesBelowZero: true,
   },
 };
@@ -50,7 +50,7 @@ for (const figure of document.querySelectorAll("[data-chart]")) {
   const log = chart.style === "log";
   const labels = labelHeight * Math.min(chart.marks.length, maxLabelRows);
   const size = () => ({ width: figure.clientWidth, height: 230 + labels });
-  const axis = (label) => ({ label, values: (plot, ticks) => ticks.map(tick) });
+  const axis = (label) => ({ label, values: (_plot, ticks) => ticks.map(tick) });
   const vertical = verticals[chart.style] ?? verticals.line;
 
   // Bars are stacked by drawing running totals, the tallest first.
@@ -59,7 +59,7 @@ for (const figure of document.querySelectorAll("[data-chart]")) {
   const series = chart.series.map(({ label }, i) => ({
     label,
     stroke: colours[i],
-    value: (plot, shown, index, x) => (x == null ? "" : number(values[i][x])),
+    value: (_plot, _shown, _index, x) => (x == null ? "" : number(values[i][x])),
     ...(bars ? { fill: colours[i], width: 0, paths: uPlot.paths.bars({ size: [0.9] }), points: { show: false } } : { width: 2, spanGaps: true }),
   }));
   const plot = new uPlot(
@@ -69,7 +69,7 @@ for (const figure of document.querySelectorAll("[data-chart]")) {
       scales: { x: { time: false, distr: log ? 3 : 1 }, y: vertical.scale },
       axes: [axis(chart.across), { ...axis(chart.up), size: 64, ...vertical.axis }],
       hooks: { draw: [(drawing) => annotate(drawing, chart, vertical, (value, scale) => drawing.valToPos(value, scale, true))] },
-      series: [{ label: chart.across, value: (plot, value) => number(value) }, ...series],
+      series: [{ label: chart.across, value: (_plot, value) => number(value) }, ...series],
     },
     [chart.positions, ...drawn],
     figure,

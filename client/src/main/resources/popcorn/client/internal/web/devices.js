@@ -6,10 +6,12 @@ import {clock} from './words.js';
 function qrCode(rows) {
   const canvas = make('canvas', {width: rows.length, height: rows.length, role: 'img', ariaLabel: 'The pairing link, as a QR code'});
   const pen = canvas.getContext('2d');
-  rows.forEach((row, y) => [...row].forEach((module, x) => {
-    pen.fillStyle = module === '1' ? '#000' : '#fff';
-    pen.fillRect(x, y, 1, 1);
-  }));
+  for (const [y, row] of rows.entries()) {
+    for (const [x, module] of [...row].entries()) {
+      pen.fillStyle = module === '1' ? '#000' : '#fff';
+      pen.fillRect(x, y, 1, 1);
+    }
+  }
   return canvas;
 }
 

@@ -128,7 +128,9 @@ export class Feed {
     this.#sought = false;
     if (lost) {
       await this.#remove(0, Infinity);
-      this.#tracks.forEach(({buffer}) => buffer.abort());
+      for (const {buffer} of this.#tracks) {
+        buffer.abort();
+      }
       this.#next = await this.#pieceAt(video.currentTime);
     }
     if (video.buffered.length > 0 && video.buffered.start(0) < video.currentTime - 2 * BEHIND_SECONDS) {

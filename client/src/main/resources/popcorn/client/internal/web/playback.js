@@ -45,7 +45,9 @@ export class Playback {
     this.video.addEventListener('seeking', () => this.#guardSeek());
     this.video.addEventListener('play', () => this.#takeOver());
     this.video.addEventListener('error', () => this.#fail(this.video.error.message));
-    ['pause', 'seeked', 'ended'].forEach((type) => this.video.addEventListener(type, () => this.report()));
+    for (const type of ['pause', 'seeked', 'ended']) {
+      this.video.addEventListener(type, () => this.report());
+    }
   }
 
   // Returns this, or what must take its place to show the film as the client now has it.

@@ -10,7 +10,9 @@ export class Subtitles {
   // prefer hears the track that the viewer picks in that menu, or 0 for none.
   constructor(video, showing, prefer) {
     this.#viewing = showing.viewing;
-    showing.texts.forEach(({track, name, language}) => this.#tracks.set(track, {text: video.addTextTrack('subtitles', name, language), cues: 0}));
+    for (const {track, name, language} of showing.texts) {
+      this.#tracks.set(track, {text: video.addTextTrack('subtitles', name, language), cues: 0});
+    }
     video.textTracks.addEventListener('change', () => {
       const picked = [...this.#tracks].find(([, {text}]) => text.mode === 'showing')?.[0] ?? null;
       if (picked !== this.#shown) {
@@ -29,7 +31,9 @@ export class Subtitles {
     if (wanted !== null && showing.arrived_seconds !== this.#arrivedSeconds) {
       const track = this.#tracks.get(wanted);
       const lines = await json('film/cues', {viewing: this.#viewing, track: wanted, from: track.cues});
-      lines.forEach(({start, end, text}) => track.text.addCue(new VTTCue(start, end, text)));
+      for (const {start, end, text} of lines) {
+        track.text.addCue(new VTTCue(start, end, text));
+      }
       track.cues += lines.length;
       this.#arrivedSeconds = showing.arrived_seconds;
     }
