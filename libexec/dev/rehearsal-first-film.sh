@@ -81,6 +81,6 @@ serves_all() { on a 53 curl --fail --silent http://127.0.0.1:9464/peers | grep -
 eventually 90 serves_all
 read_bytes() { on a 53 curl --fail --silent http://127.0.0.1:9464/metrics | grep '^popcorn_disk_read_bytes_total'; }
 before=$(read_bytes)
-popcorn get film-1 --config deploy/keyserver/client.json --token-file tokens.json -o copy
-cmp copy ../films/film-1
+popcorn get film-3 --config deploy/keyserver/client.json --token-file tokens.json -o copy
+cmp copy ../films/film-3
 [ "$(read_bytes)" = "$before" ] || die "the origin read slices that its peer holds."
