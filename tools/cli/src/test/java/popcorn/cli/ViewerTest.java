@@ -137,11 +137,15 @@ class ViewerTest {
         assertPlays(1000, "Hello there");
         List<String> inEnglish = wire();
 
-        browser.value("window.before = video, video.pause(), video.currentTime = 2");
+        browser.value("video.pause(), video.currentTime = 5");
+        browser.until("!video.seeking");
+        // As a finger on the scrubber does, so that the sound changes before the seek is over.
+        browser.value("window.before = video, video.onseeking = () => video.currentTime = 2, video.currentTime = 2");
         pick("subtitles", "German");
         pick("sound", "French");
         browser.until("video !== window.before && video.readyState > 1");
         assertThat(browser.position()).isCloseTo(2, within(0.1));
+        assertThat(browser.value("video.paused")).isEqualTo(true);
 
         browser.click("Downloads and history");
         browser.click("Remove all downloads");

@@ -41,7 +41,7 @@ export class Playback {
       id: 'video', controls: true, playsInline: true, disableRemotePlayback: true, volume: before.volume, muted: before.muted,
     });
     before.replaceWith(this.video);
-    this.video.addEventListener('timeupdate', () => this.#moved());
+    this.video.addEventListener('timeupdate', () => this.#notePosition());
     this.video.addEventListener('seeking', () => this.#guardSeek());
     this.video.addEventListener('play', () => this.#takeOver());
     this.video.addEventListener('error', () => this.#fail(this.video.error.message));
@@ -63,10 +63,11 @@ export class Playback {
   }
 
   again() {
+    this.#notePosition();
     const started = this.#phase === 'started';
-    const next = started || this.#lastPosition > 0
-      ? new Playback(this.#page, this.#showing, this.#lastPosition, !started || !this.video.paused)
-      : new Playback(this.#page, this.#showing, this.#from, this.#play);
+    const from = started || this.#lastPosition > 0 ? this.#lastPosition : this.#from;
+    const play = started ? !this.video.paused : this.#play || this.#phase === 'failed';
+    const next = new Playback(this.#page, this.#showing, from, play);
     this.close();
     return next;
   }
@@ -151,17 +152,23 @@ export class Playback {
     });
   }
 
-  #moved() {
-    if (!this.video.seeking && this.#phase === 'started') {
+  #beyondArrived() {
+    const {whole, indexing, arrived_seconds: arrived} = this.#showing;
+    return !whole && !indexing && this.video.currentTime > arrived;
+  }
+
+  // A seek counts from when it is asked for, since the browser may take seconds over it.
+  #notePosition() {
+    if (['open', 'starting', 'started'].includes(this.#phase) && !this.#beyondArrived()) {
       this.#lastPosition = this.video.currentTime;
     }
   }
 
   #guardSeek() {
-    const {whole, indexing, arrived_seconds: arrived} = this.#showing;
-    if (!whole && !indexing && this.video.currentTime > arrived) {
+    this.#notePosition();
+    if (this.#beyondArrived()) {
       this.#refusedSeek = {seconds: this.video.currentTime, at: performance.now()};
-      this.video.currentTime = Math.min(this.#lastPosition, arrived);
+      this.video.currentTime = Math.min(this.#lastPosition, this.#showing.arrived_seconds);
     }
   }
 
