@@ -84,7 +84,7 @@ export class ObjectFetch {
     }
     const {collection, parts} = progress.sessions.order;
     const {key: body, keyAnswerBytes: maxBytes} = at(parts, this.#part);
-    const headers = {'Popcorn-Collection': String(collection), 'Popcorn-Batch': '1'};
+    const headers = {'Popcorn-Collection': String(collection), 'Popcorn-Batch': '1', 'Popcorn-Viewing': String(this.#part === 0 ? parts.length : 0)};
     const answer = await outages.retry(clock).insist(() => deployment.askKeyServers((server) =>
       server.expect(200, server.authorised({method: 'POST', path: under(manifest, 'keys'), headers, body, maxBytes}), signal)), signal);
     const arrival = {is: 'key', digest, part: this.#part} as const;

@@ -1,5 +1,7 @@
 package popcorn.client;
 
+import popcorn.client.internal.fetch.Purpose;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -229,6 +231,11 @@ public final class PopcornClient implements AutoCloseable {
     /** From now on, a download that has begun gives up once the network or the service has failed for so long. Until then it is 15 minutes. */
     public void giveUpAfter(Duration outage) {
         downloader.giveUpAfter(outage);
+    }
+
+    /** From now on, has downloads left out of the service's usage, as a monitor's should be. They still count against a quota. */
+    public void markAsChecks() {
+        downloader.fetchFor(Purpose.CHECK);
     }
 
     /** The whole catalog, as of the last connection or download. Looking through it tells nobody anything. */

@@ -1,5 +1,8 @@
 package popcorn.keyserver;
 
+import popcorn.core.layout.CollectionId;
+import popcorn.core.manifest.Manifest;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,10 +31,16 @@ public final class KeyGeneration implements ServedGeneration {
 
     final double shortestObjectSeconds;
 
+    /** By collection. */
+    final List<Length> lengths;
+
     private final SignedManifest signed;
     private final Clock clock;
     private volatile long lastUseNanos;
     private volatile boolean used;
+
+    /** Of a length class, as its highest rung has it, since rungs differ by a chunk or so. Files in blocks do not play. */
+    record Length(double objectSeconds, int maxParts) {}
 
     public KeyGeneration(SignedManifest signed, KeyRing keys, Optional<byte[]> details, Clock clock) {
         this.details = details;
@@ -48,11 +57,25 @@ public final class KeyGeneration implements ServedGeneration {
                         .max()
                         .orElseThrow());
         };
+        lengths = lengthsOf(signed.manifest());
         shortestObjectSeconds = collections.stream()
                 .mapToDouble(PackedCollection::downloadSeconds)
                 .min()
                 .orElseThrow();
         lastUseNanos = clock.nanoTime();
+    }
+
+    private static List<Length> lengthsOf(Manifest manifest) {
+        List<Length> byClass = manifest.lengthClasses().stream()
+                .map(each -> each.rungs().getLast())
+                .map(top -> switch (manifest.mode()) {
+                    case DeliveryScheme.Streamed streamed -> new Length(top.objectSeconds(), top.maxParts());
+                    case DeliveryScheme.Blocks blocks -> new Length(0, 1);
+                })
+                .toList();
+        return IntStream.range(0, manifest.collections().size())
+                .mapToObj(number -> byClass.get(CollectionId.numbered(number, manifest.rungs()).lengthClass()))
+                .toList();
     }
 
     void touch() {

@@ -1,5 +1,7 @@
 package popcorn.keyserver;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Timer;
@@ -135,6 +137,7 @@ public final class KeyService {
                 table.length / ContentKey.BYTES,
                 Math.min(served.openedTogether, Batches.MAX_KEYS));
         SealPir scheme = Batches.ofKeys(code);
+        Optional<ViewingStart> viewing = ViewingStart.begunBy(exchange, served, server.clock().instant());
         int elementsBytes = code.size() * Voprf.ELEMENT_BYTES;
         exchange.readBody(elementsBytes + scheme.queryBytes(), body -> {
             PirQuery query = scheme.readQuery(ByteBuffer.wrap(body).position(Math.min(body.length, elementsBytes)));
@@ -146,7 +149,7 @@ public final class KeyService {
             queue(
                     grant,
                     exchange,
-                    () -> answer(served, grant, blinded, () -> new SealTable(scheme, table).answer(query)));
+                    () -> answer(served, grant, blinded, viewing, () -> new SealTable(scheme, table).answer(query)));
         });
     }
 
@@ -177,7 +180,7 @@ public final class KeyService {
     }
 
     /** A malformed query is not charged for, and nothing is evaluated that has not been. */
-    private byte[] answer(KeyGeneration served, Grant grant, List<byte[]> blinded, Supplier<byte[]> retrieval) {
+    private byte[] answer(KeyGeneration served, Grant grant, List<byte[]> blinded, Optional<ViewingStart> viewing, Supplier<byte[]> retrieval) {
         blinded.forEach(Voprf::checkElement);
         // On a worker, since a merge can hold the ledger for seconds.
         if (ledger != null
@@ -186,7 +189,7 @@ public final class KeyService {
             throw overQuota();
         }
         byte[] replies = retrieval.get();
-        if (ledger != null && !ledger.charge(grant, served.signed().manifest().generation(), blinded)) {
+        if (ledger != null && !ledger.charge(grant, served.signed().manifest().generation(), blinded, viewing)) {
             throw overQuota();
         }
         ByteBuffer answer = ByteBuffer.allocate(blinded.size() * Voprf.ANSWER_BYTES + replies.length);

@@ -1,5 +1,8 @@
 package popcorn.keyserver;
 
+import java.util.Optional;
+import popcorn.base.io.Staged;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -13,7 +16,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -34,7 +36,7 @@ import popcorn.server.auth.Grant;
  * a new opening, and let ledgers merge by union. They say nothing of when, or in which generation, anything was watched.
  */
 public final class Ledger implements AutoCloseable {
-    private static final int FORMAT_VERSION = 2;
+    private static final int FORMAT_VERSION = 3;
     private static final int MARK_BYTES = 16;
 
     /** How long to wait for a merge in another process. */
@@ -62,6 +64,7 @@ public final class Ledger implements AutoCloseable {
                 statement.execute(
                         "CREATE TABLE IF NOT EXISTS marks (subscriber TEXT, mark BLOB, PRIMARY KEY (subscriber, mark)) WITHOUT ROWID");
                 FormatOneLedger.upgrade(database);
+                UsageTables.create(statement);
                 statement.execute("PRAGMA user_version = " + FORMAT_VERSION);
             }
             refresh();
@@ -104,6 +107,7 @@ public final class Ledger implements AutoCloseable {
                 requireReadable(statement, "other");
                 int added = statement.executeUpdate(
                         "INSERT OR IGNORE INTO main.marks " + FormatOneLedger.marksOf(database, "other"));
+                UsageTables.merge(statement, "other");
                 recount(statement);
                 return added;
             } finally {
@@ -144,37 +148,64 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    /** Counts those of the evaluations that are not retries. Returns false, and counts none, if they would pass the quota. */
-    synchronized boolean charge(Grant grant, Generation generation, List<byte[]> blinded) {
-        List<ByteBuffer> fresh = blinded.stream()
+    /** Counts those of the evaluations that are not retries, and any viewing that they begin. Returns false, and counts nothing, if they would pass the quota. */
+    synchronized boolean charge(Grant grant, Generation generation, List<byte[]> blinded, Optional<ViewingStart> viewing) {
+        List<byte[]> fresh = blinded.stream()
                 .filter(element -> !has(grant, generation, element))
                 .map(ByteBuffer::wrap)
                 .distinct()
+                .map(ByteBuffer::array)
                 .toList();
         if (fresh.isEmpty()) {
             return true;
         }
-        // One statement, and so one transaction.
-        String rows = String.join(", ", Collections.nCopies(fresh.size(), "(?1, ?)"));
-        try (PreparedStatement insert = prepare(
-                "INSERT OR IGNORE INTO marks VALUES " + rows,
-                grant,
-                generation,
-                fresh.getFirst().array())) {
+        try {
             refresh();
             if (counts.getOrDefault(grant.holder(), 0L) + fresh.size() > grant.quota()) {
                 return false;
             }
-            for (int i = 1; i < fresh.size(); i++) {
-                insert.setBytes(2 + i, markOf(generation.id(), fresh.get(i).array()));
-            }
-            insert.executeUpdate();
+            store(grant, generation, fresh, viewing);
         } catch (SQLException e) {
             throw failed(e);
         }
         problem = null;
         counts.merge(grant.holder(), (long) fresh.size(), Long::sum);
         return true;
+    }
+
+    /** All or nothing. */
+    private void store(Grant grant, Generation generation, List<byte[]> blinded, Optional<ViewingStart> viewing) throws SQLException {
+        database.setAutoCommit(false);
+        try {
+            for (byte[] element : blinded) {
+                try (PreparedStatement insert = prepare("INSERT OR IGNORE INTO marks VALUES (?, ?)", grant, generation, element)) {
+                    insert.executeUpdate();
+                }
+            }
+            if (viewing.isPresent()) {
+                UsageTables.add(database, markOf("viewing " + generation.id(), blinded.getFirst()), grant.holder(), viewing.get());
+            }
+            database.commit();
+        } catch (SQLException e) {
+            database.rollback();
+            throw e;
+        } finally {
+            database.setAutoCommit(true);
+        }
+    }
+
+    /** Of these ledgers together, which are only read. Servers may be using them. */
+    public static Usage usageOf(List<Path> files) {
+        files.forEach(Ledger::requireFile);
+        try (Staged scratch = Staged.scratch(Staged.diskForScratch());
+                var union = new Ledger(scratch.path().resolve("union.db"))) {
+            for (Path file : files) {
+                int unused = union.merge(file);
+            }
+            return UsageTables.read(union.database);
+        } catch (SQLException e) {
+            throw new BadInputException("cannot read the ledger: %s.".formatted(e.getMessage()), e);
+        }
     }
 
     private PreparedStatement prepare(String sql, Grant grant, Generation generation, byte[] blinded)

@@ -16,9 +16,9 @@ public final class Csv {
     /** The last few of a double's digits are only the noise of its sums. */
     private static final MathContext DIGITS = new MathContext(13);
 
-    Csv() {}
+    public Csv() {}
 
-    void row(@Nullable Object... cells) {
+    public void row(@Nullable Object... cells) {
         text.append(CSVFormat.RFC4180.format(Arrays.stream(cells).map(Csv::cell).toArray()))
                 .append('\n');
     }
@@ -33,7 +33,7 @@ public final class Csv {
         };
     }
 
-    String text() {
+    public String text() {
         return text.toString();
     }
 

@@ -1,5 +1,7 @@
 package popcorn.cli;
 
+import popcorn.cli.serve.UsageCommand;
+
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import popcorn.cli.local.DemoCommand;
@@ -60,6 +62,7 @@ import popcorn.cli.web.PageCommand;
             PeerCommand.class,
             SealCommand.class,
             LedgerCommand.class,
+            UsageCommand.class,
             CalibrateCommand.class,
             BenchCommand.class
         },

@@ -1,5 +1,7 @@
 package popcorn.client.internal.download;
 
+import popcorn.client.internal.fetch.Purpose;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -93,6 +95,7 @@ public final class Download {
             Deployment deployment,
             boolean usePeers,
             Pace pace,
+            Purpose purpose,
             Path spoolFolder,
             Duration patience) {}
 
@@ -132,6 +135,7 @@ public final class Download {
                 inbox,
                 journal.<ReplyKeeper>map(shelf -> shelf).orElse(ReplyKeeper.NONE),
                 setting.pace(),
+                setting.purpose(),
                 environment.random().get(),
                 state,
                 outages,

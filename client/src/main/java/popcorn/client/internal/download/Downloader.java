@@ -1,5 +1,7 @@
 package popcorn.client.internal.download;
 
+import popcorn.client.internal.fetch.Purpose;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -43,6 +45,7 @@ public final class Downloader {
     private volatile Optional<RungChoice> rung = Optional.empty();
 
     private volatile boolean usePeers;
+    private volatile Purpose purpose = Purpose.VIEWING;
     private volatile Pace pace = Pace.FASTEST;
     private volatile @Nullable DecodingSpeed speed;
     private volatile Duration patience = Outages.DEFAULT_PATIENCE;
@@ -77,6 +80,10 @@ public final class Downloader {
 
     public void limitPace(Pace most) {
         pace = most;
+    }
+
+    public void fetchFor(Purpose next) {
+        purpose = next;
     }
 
     public void avoidPeers() {
@@ -215,6 +222,7 @@ public final class Downloader {
                 deployment,
                 usePeers,
                 measured == null ? Pace.PLANNED : measured.paceFor(target.collection(), pace),
+                purpose,
                 spoolFolder,
                 patience);
     }

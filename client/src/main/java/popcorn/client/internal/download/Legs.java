@@ -83,6 +83,7 @@ final class Legs implements AutoCloseable {
                 context.arrivals(),
                 context.keeper(),
                 context.pace(),
+                context.purpose(),
                 environment.random().get(),
                 context.state(),
                 context.outages(),

@@ -45,6 +45,7 @@ public final class Routes {
     public static final String SLICE_HEADER = "Popcorn-Slice";
     public static final String REASON_HEADER = "Popcorn-Reason";
     public static final String BATCH_HEADER = "Popcorn-Batch";
+    public static final String VIEWING_HEADER = "Popcorn-Viewing";
     public static final String MEMBERSHIP_HEADER = "Popcorn-Membership";
     public static final String MASK_HEADER = "Popcorn-Mask";
     public static final String CAPABILITY_HEADER = "Popcorn-Capability";
@@ -61,6 +62,7 @@ public final class Routes {
             SECRET_HEADER,
             COLLECTION_HEADER,
             BATCH_HEADER,
+            VIEWING_HEADER,
             CAPABILITY_HEADER,
             MASKER_HEADER,
             PARK_HEADER,

@@ -72,6 +72,7 @@ public final class CheckCommand extends ViewerCommand {
         client.giveUpAfter(limit);
         // A check hides nothing, since it always takes the shortest title.
         client.acceptSmallClasses();
+        client.markAsChecks();
         long start = System.nanoTime();
         boolean whole = title.downloadTime().compareTo(limit) <= 0;
         try (TitleStream stream = client.open(title)) {
