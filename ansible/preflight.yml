@@ -10,7 +10,7 @@
     popcorn_placed: >-
       {{ popcorn_manifest.keyservers if popcorn_keys else popcorn_manifest.collections | default([popcorn_manifest])
          | map(attribute='domains') | flatten | selectattr('name', 'eq', popcorn_plan.name) | map(attribute='placement') | flatten | unique }}
-    popcorn_own_store: "{{ not popcorn_keys and popcorn_plan.provider not in ['aws', 'gcp'] }}"
+    popcorn_own_store: "{{ not popcorn_keys and not popcorn_direct and popcorn_plan.provider not in ['aws', 'gcp'] }}"
     popcorn_host_bundle: "{{ popcorn_bundle | dirname }}/{{ popcorn_plan.host_domain }}"
     popcorn_addresses: "{{ lookup('file', popcorn_bundle ~ '/addresses.yml') | from_yaml or {} if popcorn_plan.supply == 'order' else {} }}"
     popcorn_unaddressed: >-
@@ -19,6 +19,10 @@
     popcorn_disk_lists: "{{ popcorn_disks if popcorn_disks | default([]) is mapping else {} }}"
     popcorn_disk_strangers: >-
       {{ popcorn_disk_lists | reject('in', popcorn_plan.machines) | reject('in', popcorn_plan.machines.values() | map(attribute='model') | list) | list }}
+    popcorn_known_hosts: >-
+      {{ (lookup('file', popcorn_bundle ~ '/inventory.json') | from_json).popcorn.hosts.values() | map(attribute='ansible_host') | list
+         if popcorn_plan.supply == 'hosts' else popcorn_addresses.values() | select('string') | list }}
+    popcorn_public_acme: "{{ popcorn_by_acme and popcorn_acme_directory is not defined and popcorn_plan.supply != 'guest' }}"
     # The servers check that each of these vouches for the next.
     popcorn_signers: >-
       {{ (lookup('file', library ~ '/public/manifest.json') | from_json).rotations | default([]) | map(attribute='from') | list
@@ -56,6 +60,23 @@
           {{ popcorn_own_store and lookup('env', 'AWS_ACCESS_KEY_ID') ~ lookup('env', 'AWS_PROFILE') == ''
              and '~/.aws/credentials' | expanduser is not file }}
         say: Put keys that can write to the bucket in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
+      - if: "{{ popcorn_direct and lookup('pipe', 'command -v rsync || true') == '' }}"
+        say: Put rsync on the path, or name a bucket as popcorn_store in settings.yml.
+      - if: "{{ popcorn_web_names is defined and popcorn_web_names | replace('{id}', 'id') is not match('[A-Za-z0-9][A-Za-z0-9.-]*$') }}"
+        say: popcorn_web_names in settings.yml must be a host name, in quotes, in which {id} stands for each machine's.
+      - if: "{{ popcorn_plan.machines | length > 1 and '{id}' not in popcorn_web_names | default('{id}') }}"
+        say: Each machine needs a name of its own. Put {id} in popcorn_web_names in settings.yml.
+      # Let's Encrypt gives a domain 50 new certificates a week, and counts each address by itself.
+      - if: >-
+          {{ popcorn_public_acme and 40 < (popcorn_plan.machines if popcorn_web_names is defined
+             else popcorn_known_hosts | reject('match', '[0-9.]+$') | list) | length }}
+        say: Let's Encrypt would not certify so many names in a week. Use bare addresses, or a wildcard as popcorn_web_certificate in settings.yml.
+      - if: >-
+          {{ popcorn_public_acme and popcorn_web_names is not defined
+             and popcorn_known_hosts | select('match', '(10|127|192[.]168|172[.](1[6-9]|2[0-9]|3[01]))[.][0-9.]+$|[^.]*$') | list | length > 0 }}
+        say: Let's Encrypt certifies only public names and addresses. Set popcorn_web_names, or popcorn_web_certificate, in settings.yml.
+      - if: "{{ popcorn_sign_in is defined and not (popcorn_keys and popcorn_web) }}"
+        say: popcorn_sign_in goes in the key server's settings.yml, and needs a plan with 'web', since a browser must accept that server.
       - if: "{{ popcorn_plan.relays and [popcorn_bundle, popcorn_peers | default('')] | path_join is not file }}"
         say: This domain relays. Name the other domain's endpoint.json as popcorn_peers in settings.yml.
   tasks:

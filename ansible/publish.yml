@@ -1,4 +1,4 @@
-# Uploads a generation with the operator's own credentials, from the environment: -e library=FOLDER [-e prune=true] [-e verify=true]
+# Uploads a generation with the operator's own credentials, or sends it to a lone machine: -e library=FOLDER [-e prune=true] [-e verify=true]
 - name: Publish a generation
   hosts: popcorn
   any_errors_fatal: true
@@ -9,6 +9,10 @@
         that: [not popcorn_keys, library is defined]
         fail_msg: Run this in a domain's bundle, with -e library=FOLDER. The key server takes secret.yml.
         quiet: true
+
+    - name: Send it to the one machine
+      ansible.builtin.import_tasks: tasks/send_library.yml
+      when: popcorn_direct
 
     - name: Upload
       ansible.builtin.command:
@@ -23,7 +27,13 @@
       changed_when: "'Sent 0 ' not in popcorn_upload.stderr"
       delegate_to: localhost
       become: false
-      when: inventory_hostname == ansible_play_hosts | first
+      when: not popcorn_direct and inventory_hostname == ansible_play_hosts | first
 
     - name: Wait until each machine has pulled and verified its slices
       ansible.builtin.import_tasks: tasks/await_generation.yml
+      vars:
+        popcorn_alone: "{{ popcorn_direct and prune | default(false) | bool }}"
+
+    - name: Delete the generations that have left service
+      ansible.builtin.import_tasks: tasks/delete_retired.yml
+      when: popcorn_direct

@@ -41,15 +41,5 @@
       vars:
         popcorn_alone: "{{ prune | default(false) | bool }}"
 
-    - name: Look for generations that have left service
-      ansible.builtin.find:
-        paths: "{{ popcorn_data }}/generations"
-        file_type: directory
-        excludes: "{{ popcorn_ready.json.generations }}"
-      register: popcorn_retired
-
-    - name: Delete their keys, which open withdrawn titles
-      ansible.builtin.file:
-        path: "{{ item }}"
-        state: absent
-      loop: "{{ popcorn_retired.files | map(attribute='path') }}"
+    - name: Delete the keys of earlier generations, which open withdrawn titles
+      ansible.builtin.import_tasks: tasks/delete_retired.yml

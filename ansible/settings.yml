@@ -9,7 +9,7 @@ popcorn_manifest_key: ""
 # ansible_user: admin
 # ansible_ssh_private_key_file: secrets/id_ed25519
 
-# A domain's store. Terraform supplies the first three, and on AWS and Google Cloud no keys are needed. Give servers read-only keys.
+# A domain's store, which one machine can do without. Terraform supplies the first three, and on AWS and Google Cloud no keys are needed. Give servers read-only keys.
 # popcorn_store: s3://films
 # popcorn_store_endpoint: https://store.example.org
 # popcorn_store_region: us-east-1
@@ -38,6 +38,25 @@ popcorn_manifest_key: ""
 # popcorn_seal_source: SEAL-4.4.3.tar.gz
 # popcorn_seal_library: libsealc.so
 # popcorn_allow_old_seal: true
+
+# With the web page: what browsers call the machines, if not what Ansible does. {id} stands for each machine's.
+# popcorn_web_names: "{id}.films.example.org"
+# Their certificates come from Let's Encrypt, unless you name another authority that speaks ACME.
+# popcorn_acme_directory: https://acme.example.org/directory
+# popcorn_acme_ca: acme-ca.pem
+# popcorn_acme_email: operators@example.org
+# Or bring your own, in PEM. To renew them, replace the files and run ./deploy. These may hold {id} too.
+# popcorn_web_certificate: secrets/web-chain.pem
+# popcorn_web_key: secrets/web.key
+
+# For the key server: where subscribers sign in, and who may (docs/sign-in.md).
+# popcorn_sign_in:
+#   issuer: https://login.example.org
+#   client_id: popcorn
+#   client_secret: ...
+#   admit: [{claim: groups, value: students, streams: 2}]
+# How soon someone who is removed there is out.
+# popcorn_token_life: 15 min
 
 # How long an old generation stays beyond the longest viewing. On the key server, that ends a withdrawn title's key.
 # popcorn_linger: 10 min

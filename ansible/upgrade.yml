@@ -18,7 +18,12 @@
           | default(hostvars[item].ansible_host if popcorn_prometheus | default(false) else '127.0.0.1') }}:{{ popcorn_plan.admin_port }}/ready
       delegate_to: "{{ item }}"
       loop: "{{ groups.popcorn }}"
-  roles: [release, tls, server]
+  roles:
+    - release
+    - tls
+    - role: web
+      when: popcorn_web
+    - server
   tasks:
     - name: Drain and restart
       ansible.builtin.systemd_service:

@@ -9,6 +9,7 @@ variable "plan" {
     service_port = number
     admin_port   = number
     guest_ports  = optional(list(number), [])
+    web_ports    = optional(list(number), [])
     machines = map(object({
       instance_type = string
       arch          = string

@@ -31,3 +31,15 @@ popcorn_store_options: >-
   {{ ['--store=' ~ popcorn_store | default(''), '--region=' ~ popcorn_store_region | default('us-east-1')]
      + (['--endpoint=' ~ popcorn_store_endpoint] if popcorn_store_endpoint is defined else [])
      + (['--google-credentials'] if popcorn_plan.provider == 'gcp' and popcorn_store_access_key is not defined else []) }}
+
+# One machine with no bucket is sent each library over SSH.
+popcorn_direct: >-
+  {{ not popcorn_keys and popcorn_plan.supply != 'terraform' and popcorn_plan.machines | length == 1 and popcorn_store is not defined }}
+
+popcorn_web: "{{ popcorn_plan.web is not none }}"
+popcorn_by_acme: "{{ popcorn_web and popcorn_web_certificate is not defined }}"
+popcorn_lets_encrypt: https://acme-v02.api.letsencrypt.org/directory
+
+# What browsers call this machine. A key server that shares one has its name and its certificate.
+popcorn_web_id: "{{ popcorn_machine.host or inventory_hostname }}"
+popcorn_web_name: "{{ popcorn_web_names | default(ansible_host) | replace('{id}', popcorn_web_id) | lower }}"

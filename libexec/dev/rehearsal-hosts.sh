@@ -1,14 +1,14 @@
 # shellcheck shell=bash
 # Boots and removes systemd test hosts, each in a network namespace on a private bridge. Expects $work.
 : "${work:?}"
-image=$POPCORN_CACHE/rehearsal/debian-13
+image=$POPCORN_CACHE/rehearsal/trixie
 net=10.99.0
 declare -A nspawn_pid=() loop_of=()
 
 # Hosts reach no registry, so the image holds the packages that the roles would install, and the cluster's.
 build_image() {
   local packages=(systemd systemd-sysv dbus openssh-server python3 python3-apt sudo iproute2 curl
-    openjdk-21-jre-headless openssl mdadm e2fsprogs prometheus slurm-wlm)
+    openjdk-21-jre-headless openssl mdadm e2fsprogs prometheus rsync slurm-wlm)
   [ "$(cat "$image/.complete" 2>/dev/null)" != "${packages[*]}" ] || return 0
   say "Building the hosts' image in $image. This happens once and takes minutes."
   rm -rf "$image"
@@ -42,6 +42,16 @@ cgroups_of() {
   done
 }
 
+# plug_in NUMBER: makes the namespace hostNUMBER, at $net.NUMBER.
+plug_in() {
+  ip netns add "host$1"
+  ip link add "to$1" type veth peer name eth0 netns "host$1"
+  ip link set "to$1" master hub up
+  ip -n "host$1" address add "$net.$1/24" dev eth0
+  ip -n "host$1" link set eth0 up
+  ip -n "host$1" link set lo up
+}
+
 # boot NUMBER PUBLIC_KEY: the host is at $net.NUMBER, admits that key alone, and has one blank disk, /dev/data.
 boot() {
   local number=$1 host=$work/hosts/$1
@@ -56,12 +66,7 @@ boot() {
   printf 'host%s\n' "$number" >"$host/root/etc/hostname"
   truncate --size 256M "$host/disk"
   loop_of[$number]=$(losetup --find --show "$host/disk")
-  ip netns add "host$number"
-  ip link add "to$number" type veth peer name eth0 netns "host$number"
-  ip link set "to$number" master hub up
-  ip -n "host$number" address add "$net.$number/24" dev eth0
-  ip -n "host$number" link set eth0 up
-  ip -n "host$number" link set lo up
+  plug_in "$number"
   (
     for cgroup in $(cgroups_of "$number"); do mkdir "$cgroup" && echo "$BASHPID" >"$cgroup/cgroup.procs"; done
     exec systemd-nspawn --boot --quiet --directory "$host/root" --machine "popcorn-$$-$number" --register=no --keep-unit \

@@ -18,8 +18,6 @@ all_refuse() {
   done
 }
 
-json_field() { python3 -c 'import functools, json, sys; print(functools.reduce(dict.get, sys.argv[1:], json.load(sys.stdin)))' "$@"; }
-
 step "Either key server stands in for the other, and their ledgers merge"
 play keyserver ledger
 opened=$(($(counts 31 | json_field objects_opened rehearsal) + 3))

@@ -7,7 +7,7 @@
 - name: Open the ports
   when: firewall_rules.stat.exists
   vars:
-    firewall_ports: "{{ ([popcorn_plan.service_port, popcorn_plan.admin_port] + popcorn_plan.guest_ports) | map('string') | list }}"
+    firewall_ports: "{{ ([popcorn_plan.service_port, popcorn_plan.admin_port] + popcorn_plan.guest_ports + popcorn_plan.web_ports) | map('string') | list }}"
   block:
     - name: Open them now
       ansible.builtin.iptables:

@@ -28,3 +28,10 @@ groups:
       - alert: PopcornCannotPull
         expr: increase(popcorn_pulls_failed_total[15m]) > 10
         labels: {severity: ticket}
+      # One that comes by ACME is renewed at half its life.
+      - alert: PopcornCertificateExpires
+        expr: >-
+          popcorn_certificate_expires_seconds - time()
+          < clamp_max((popcorn_certificate_expires_seconds - popcorn_certificate_begins_seconds) / 3, 28 * 86400)
+        for: 10m
+        labels: {severity: page}

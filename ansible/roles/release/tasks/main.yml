@@ -3,7 +3,7 @@
     that:
       - release_archive is file
       - popcorn_manifest_key is match('[A-Za-z0-9+/]{59}=$')
-      - popcorn_keys or popcorn_store | default('') is match('s3://')
+      - popcorn_keys or popcorn_direct or popcorn_store | default('') is match('s3://')
       - popcorn_peers is defined or not popcorn_plan.relays
       - groups.popcorn | sort == popcorn_plan.machines | sort
     fail_msg: Fill in settings.yml, and see that inventory.json is from the same export as terraform.tfvars.json.

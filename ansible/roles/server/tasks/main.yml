@@ -17,6 +17,25 @@
   become: false
   when: popcorn_plan.mirror and inventory_hostname == ansible_play_batch | first
 
+- name: Make the key that pages encrypt their queries to
+  ansible.builtin.command:
+    argv: ["{{ popcorn_command }}", keygen, --shares, -o, secrets/share-key.json]
+    chdir: "{{ popcorn_bundle }}"
+    creates: secrets/share-key.json
+  delegate_to: localhost
+  become: false
+  when: popcorn_web and not popcorn_keys and inventory_hostname == ansible_play_batch | first
+
+- name: Say where subscribers sign in
+  ansible.builtin.copy:
+    content: >-
+      {{ popcorn_sign_in | combine({'format_version': 1}, {'ca': 'sign-in-ca.pem'} if 'ca' in popcorn_sign_in else {}) | to_nice_json }}
+    dest: /etc/{{ popcorn_service }}/sign-in.json
+    group: "{{ popcorn_service }}"
+    mode: "0640"
+  diff: false
+  when: popcorn_keys and popcorn_sign_in is defined
+
 - name: Copy the files that the server is told about
   ansible.builtin.copy:
     src: "{{ [popcorn_bundle, item.value] | path_join }}"
@@ -31,6 +50,9 @@
       approved-peers.txt: "{{ popcorn_approved_peers | default('') }}"
       keyserver.json: "{{ popcorn_key_endpoint if popcorn_pulls_revocations else '' }}"
       peers.json: "{{ popcorn_peers if popcorn_plan.relays else '' }}"
+      share-key.json: "{{ 'secrets/share-key.json' if popcorn_web and not popcorn_keys else '' }}"
+      token-keys.json: "{{ 'secrets/token-keys.json' if server_issues_tokens else '' }}"
+      sign-in-ca.pem: "{{ popcorn_sign_in.ca | default('') }}"
       receipt-key.json: "{{ 'secrets/receipt-key.json' if popcorn_plan.mirror else '' }}"
 
 - name: Write its environment

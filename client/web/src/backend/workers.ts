@@ -7,8 +7,29 @@ import type {Service, Settings, Tokens} from '../protocol/link.ts';
 import type {Viewer, ViewerStatus} from '../viewer/viewer.ts';
 import type {DecodingWorker} from '../viewer/worker.ts';
 import {readRecord, record, type Store} from '../wall/store.ts';
-import type {FetchingWorker} from '../wall/wall.ts';
+import type {Door, FetchingWorker} from '../wall/wall.ts';
 import {type Action, type Backend, type FilmSource, type History, type Library, Refusal, type Showing, type Status} from './backend.ts';
+
+const port = (end: MessagePort) => transfer(end, [end]);
+
+const inWorker = <T>(script: string, open: (worker: Worker) => Promise<T>) => new Promise<T>((resolve, reject) => {
+  const worker = new Worker(script, {type: 'module'});
+  worker.onerror = () => reject(new Error('a worker could not be started'));
+  open(worker).then(resolve, reject);
+});
+
+// The fetching worker, with the ports that the decoding worker is to have.
+export interface FetchingSide {
+  door: Door;
+  calls: MessagePort;
+  news: MessagePort;
+}
+
+export async function startFetching(service: Service, tokens: Tokens | null): Promise<FetchingSide> {
+  const [calls, news] = [new MessageChannel(), new MessageChannel()];
+  const door = await inWorker('fetching.js', (worker) => wrap<FetchingWorker>(worker).open(service, tokens, port(calls.port1), port(news.port1)));
+  return {door, calls: calls.port2, news: news.port2};
+}
 
 export class WorkerBackend implements Backend {
   readonly host = 'page';
@@ -25,20 +46,11 @@ export class WorkerBackend implements Backend {
   #tab = '';
 
   // The store is the decoding side's. downloading hears with each status whether servers would see the page close.
-  static async start(service: Service, tokens: Tokens | null, settings: Settings, store: Store, downloading: (running: boolean) => void): Promise<WorkerBackend> {
-    const [calls, news] = [new MessageChannel(), new MessageChannel()];
-    const workers = [new Worker('fetching.js', {type: 'module'}), new Worker('decoding.js', {type: 'module'})] as const;
-    const failed = new Promise<never>((_, reject) => {
-      for (const worker of workers) {
-        worker.onerror = () => reject(new Error('a worker could not be started'));
-      }
-    });
-    const port = (end: MessagePort) => transfer(end, [end]);
-    const [, viewer, {quota = 0}] = await Promise.race([failed, Promise.all([
-      wrap<FetchingWorker>(workers[0]).open(service, tokens, port(calls.port1), port(news.port1)),
-      wrap<DecodingWorker>(workers[1]).open(service, settings, port(calls.port2), port(news.port2)),
+  static async start(fetching: FetchingSide, service: Service, settings: Settings, store: Store, downloading: (running: boolean) => void): Promise<WorkerBackend> {
+    const [viewer, {quota = 0}] = await Promise.all([
+      inWorker('decoding.js', (worker) => wrap<DecodingWorker>(worker).open(service, settings, port(fetching.calls), port(fetching.news))),
       navigator.storage.estimate(),
-    ])]);
+    ]);
     return new WorkerBackend(viewer, store, quota, downloading);
   }
 

@@ -9,6 +9,7 @@ import {type Environment, shuffled} from './environment.ts';
 import {checkManifest, NOTHING_SEEN, type Seen, seenAfter} from './policy.ts';
 import {BRIEF_PATIENCE, PAUSE, Retry} from './retry.ts';
 import {askAny, type Server} from './server.ts';
+import {Session} from './session.ts';
 import {each} from './tasks.ts';
 import type {Request} from './transport.ts';
 
@@ -43,8 +44,11 @@ export function keyServersInOrder(subscriber: string, ids: string[]): string[] {
 export class Deployment {
   readonly service: Service;
   readonly directory: Directory;
+  readonly session: Session;
   readonly #environment: Environment;
-  readonly #subscriber: string;
+
+  // Stands for the subscriber where there are no tokens, so that viewers spread over the key servers.
+  readonly #anonymous: string;
   readonly #listed: (signed: SignedManifest) => void;
   #current: SignedManifest | null = null;
   #seen: Seen | null = null;
@@ -54,9 +58,10 @@ export class Deployment {
 
   constructor(service: Service, tokens: Tokens | null, environment: Environment, listed: (signed: SignedManifest) => void) {
     this.service = service;
-    this.directory = new Directory(service, tokens, environment);
+    this.session = new Session(tokens, environment, (question) => this.askKeyServers(question));
+    this.directory = new Directory(service, () => this.session.tokens, environment);
     this.#environment = environment;
-    this.#subscriber = tokens?.subscriber ?? String(environment.spread());
+    this.#anonymous = String(environment.spread());
     this.#listed = listed;
   }
 
@@ -66,7 +71,7 @@ export class Deployment {
     const {clock} = this.#environment;
     const first = clock.now() < this.#answered.until ? this.#answered.id : '';
     const named = this.#current?.manifest.keyservers ?? known;
-    const ids = keyServersInOrder(this.#subscriber, named).filter((id) => known.includes(id))
+    const ids = keyServersInOrder(this.session.tokens?.subscriber ?? this.#anonymous, named).filter((id) => known.includes(id))
       .sort((one, other) => Number(other === first) - Number(one === first));
     const failures: Failure[] = [];
     for (const id of ids) {
@@ -128,12 +133,16 @@ export class Deployment {
 
   // The one in service. The allowance also says whether the subscriber may open a title, before any machine is troubled.
   async latest(by: 'allowance' | 'digest', signal: AbortSignal): Promise<SignedManifest> {
+    if (by === 'allowance') {
+      await this.session.renewIfDue();
+    }
     const digest = fromUtf8(await this.#get({path: `/v2/${by}`}, signal));
     return digest === this.#current?.digest ? this.#current : this.connect(signal);
   }
 
   async details(signal: AbortSignal): Promise<Bytes> {
     const {manifest} = await this.known(signal);
+    await this.session.renewIfDue();
     const file = await new Retry(this.#environment.clock, PAUSE)
       .insist(() => this.#get({path: under(manifest, 'details'), maxBytes: manifest.details?.bytes ?? 0}, signal), signal);
     if (digestOf(file) !== manifest.details?.sha256) {

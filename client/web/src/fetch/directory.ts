@@ -16,7 +16,13 @@ const LONGEST_VALIDITY = 86_400;
 // How long an operator is left alone that has just been asked.
 const REST = 30;
 
-const ListSchema = v.pipe(v.string(), v.parseJson(), v.object({name: v.string(), machines: MachinesSchema, valid_seconds: v.number()}));
+// The addresses under web, where there are any, have certificates that browsers accept.
+const ListSchema = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({name: v.string(), machines: MachinesSchema, web: v.optional(MachinesSchema), valid_seconds: v.number()}),
+  v.transform(({web, ...list}) => ({...list, machines: web ?? list.machines})),
+);
 
 type Machines = Record<string, string>;
 
@@ -32,13 +38,13 @@ interface Operator {
 
 export class Directory {
   readonly #environment: Environment;
-  readonly #tokens: Tokens | null;
+  readonly #tokens: () => Tokens | null;
   readonly #operators: Map<string, Operator>;
 
   // The last lists, so that a viewer still finds a fleet of which none of the link's machines is left.
   #lists: Record<string, Machines> | null = null;
 
-  constructor(service: Service, tokens: Tokens | null, environment: Environment) {
+  constructor(service: Service, tokens: () => Tokens | null, environment: Environment) {
     this.#environment = environment;
     this.#tokens = tokens;
     this.#operators = new Map([{name: KEY_OPERATOR, machines: service.keyservers}, ...service.domains].map(({name, machines}) => [
@@ -47,7 +53,7 @@ export class Directory {
   }
 
   #server(operator: string, origin: string): Server {
-    return new Server(origin, this.#environment.transport, this.#tokens?.tokens[operator]);
+    return new Server(origin, this.#environment.transport, () => this.#tokens()?.tokens[operator]);
   }
 
   machinesOf(operator: string): string[] {

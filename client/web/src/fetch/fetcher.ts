@@ -12,6 +12,7 @@ import {Pacer} from './pacer.ts';
 import {Progress, progressOf} from './progress.ts';
 import {BRIEF_PATIENCE, Outages, Retry} from './retry.ts';
 import {byLink, bySetting} from './rung.ts';
+import type {Session} from './session.ts';
 import {Changes, scope} from './tasks.ts';
 
 // A part begins while the last chunks of the one before are still under way.
@@ -34,6 +35,10 @@ export class Fetcher implements Fetching {
     this.#environment = environment;
     this.#decoding = decoding;
     this.#deployment = new Deployment(service, tokens, environment, (signed) => decoding.listed(signed));
+  }
+
+  get session(): Session {
+    return this.#deployment.session;
   }
 
   connect(): Promise<Result<void>> {

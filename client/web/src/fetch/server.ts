@@ -7,17 +7,18 @@ import type {Answer, Request, Transport} from './transport.ts';
 export class Server {
   readonly origin: string;
   readonly #transport: Transport;
-  readonly #token: string | undefined;
+  readonly #token: () => string | undefined;
 
   // The token is its own operator's, and never another's.
-  constructor(origin: string, transport: Transport, token: string | undefined) {
+  constructor(origin: string, transport: Transport, token: () => string | undefined) {
     this.origin = origin;
     this.#transport = transport;
     this.#token = token;
   }
 
   authorised(request: Request): Request {
-    return this.#token === undefined ? request : {...request, headers: {...request.headers, Authorization: `Bearer ${this.#token}`}};
+    const token = this.#token();
+    return token === undefined ? request : {...request, headers: {...request.headers, Authorization: `Bearer ${token}`}};
   }
 
   async send(request: Request, signal: AbortSignal): Promise<Answer> {
@@ -47,7 +48,7 @@ export class Server {
   unexpected({status, headers}: Answer): Failure {
     const reason = headers.get('Popcorn-Reason');
     const asked = headers.get('Retry-After') ?? '';
-    const cause = reason === 'failure' ? 'SERVER_FAULT' : ({
+    const cause = reason === 'failure' || reason === 'sign-in' ? 'SERVER_FAULT' : ({
       401: 'TOKEN',
       403: 'QUOTA_USED',
       404: reason === null ? 'SETUP' : 'GENERATION_GONE',

@@ -15,8 +15,8 @@ const WORDS: Record<Cause, string | Record<Host, string>> = {
   STALE: 'The service is showing an older library than before. It may need time to catch up.',
   REPACKED: 'The library has changed so much that this download cannot go on. Trying again starts it afresh.',
   TOKEN: {
-    program: "The service did not accept your token. Put a current token file in the place of the old one, or start 'popcorn play' with --token-file.",
-    page: 'The service does not know you as a subscriber, or your link has expired. Ask the distributor for a current link, and open it.',
+    program: "The service did not accept your token. Run 'popcorn login' again, or put a current token file in the place of the old one.",
+    page: 'The service does not know you as a subscriber, or no longer does. Reload the page to sign in again, or ask the distributor for a current link.',
   },
   QUOTA_USED: "Your subscription's quota of titles is used up. Ask the distributor for more.",
   SETUP: {

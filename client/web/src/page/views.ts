@@ -65,7 +65,7 @@ export class Views {
     for (const part of document.querySelectorAll<HTMLElement>('[data-in]')) {
       part.classList.toggle('elsewhere', !part.dataset.in?.split(' ').includes(place.view));
     }
-    for (const button of document.querySelectorAll<HTMLElement>('nav button')) {
+    for (const button of document.querySelectorAll<HTMLElement>('nav [data-goes]')) {
       button.ariaCurrent = button.dataset.goes === place.view ? 'page' : null;
     }
     this.#draw(place);

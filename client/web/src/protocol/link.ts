@@ -1,4 +1,4 @@
-// What follows the # in a link: the service, and perhaps a subscriber's tokens and settings. No request carries it.
+// What follows the # in a link: the service, and perhaps a subscriber's invitation or tokens, and settings. No request carries it.
 import * as v from 'valibot';
 import {fromBase64, fromUtf8} from './bytes.ts';
 
@@ -44,7 +44,7 @@ const ServiceSchema = v.pipe(
   }, 'two domains have one name, key or address'),
 );
 
-const TokensSchema = v.object({
+export const TokensSchema = v.object({
   subscriber: v.string(),
   tokens: v.record(v.string(), v.pipe(v.string(), v.regex(/^[\w.-]{1,2048}$/, 'a token is malformed'))),
 });
@@ -63,6 +63,7 @@ export interface Settings {
 export interface Link {
   service: Service | null;
   tokens: Tokens | null;
+  invitation: string | null;
   settings: Settings;
 }
 
@@ -74,7 +75,12 @@ export function readLink(fragment: string): Link {
     return text === null ? null : v.parse(schema, JSON.parse(fromUtf8(fromBase64(text))));
   };
   const number = (name: string) => (fields.has(name) ? v.parse(v.pipe(v.number(), v.minValue(1)), Number(fields.get(name))) : null);
-  return {service: json('service', ServiceSchema), tokens: json('tokens', TokensSchema), settings: {pace: number('pace') ?? 16, bitrate: number('bitrate')}};
+  return {
+    service: json('service', ServiceSchema),
+    tokens: json('tokens', TokensSchema),
+    invitation: fields.get('invitation'),
+    settings: {pace: number('pace') ?? 16, bitrate: number('bitrate')},
+  };
 }
 
 // Whether a later link to a service keeps all that the first one pinned. Its machines may have moved.

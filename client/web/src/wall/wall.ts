@@ -1,4 +1,5 @@
 // All that passes between the fetching side, which cannot name a title or a check, and the decoding side, which cannot use the network.
+import type {ProxyMarked} from 'comlink';
 import type {Bytes} from '../protocol/bytes.ts';
 import type {Cause, Result} from '../protocol/failure.ts';
 import type {Service, Tokens} from '../protocol/link.ts';
@@ -73,7 +74,25 @@ export interface Decoding extends News {
   order(download: string, digest: string, rung: number): Promise<Result<Order>>;
 }
 
+// another says that the device was someone else's before. The reason is as the key server gives it.
+export type Entry = {is: 'in'; another: boolean} | {is: 'refused'; reason: string};
+
+// Where a browser begins to sign in, and the name of the provider that it is then sent to.
+export interface Provider {
+  name: string;
+  address: string;
+}
+
+// How the page signs a device in and out.
+export interface Door {
+  // Nothing unless the device is signed in.
+  subscriber(): Promise<string | null>;
+  provider(): Promise<Result<Provider | null>>;
+  enter(by: 'invitation' | 'code', secret: string): Promise<Result<Entry>>;
+  signOut(): Promise<void>;
+}
+
 export interface FetchingWorker {
   // It takes the calls of Fetching on one port, and makes those of Decoding on the other.
-  open(service: Service, tokens: Tokens | null, calls: MessagePort, news: MessagePort): Promise<void>;
+  open(service: Service, tokens: Tokens | null, calls: MessagePort, news: MessagePort): Promise<Door & ProxyMarked>;
 }

@@ -29,7 +29,7 @@ resource "aws_security_group" "this" {
   tags        = local.tags
 
   dynamic "ingress" {
-    for_each = merge({ for port in concat([var.plan.service_port], var.plan.guest_ports) : port => ["0.0.0.0/0"] }, {
+    for_each = merge({ for port in concat([var.plan.service_port], var.plan.guest_ports, var.plan.web_ports) : port => ["0.0.0.0/0"] }, {
       (var.plan.admin_port) = concat([aws_vpc.this.cidr_block], var.metrics_ranges)
       22                    = var.ssh_ranges
     })

@@ -12,7 +12,7 @@ resource "google_compute_subnetwork" "this" {
 }
 
 resource "google_compute_firewall" "allow" {
-  for_each = merge({ for port in var.plan.guest_ports : "guest-${port}" => { port = port, ranges = ["0.0.0.0/0"] } }, {
+  for_each = merge({ for port in var.plan.guest_ports : "guest-${port}" => { port = port, ranges = ["0.0.0.0/0"] } }, { for port in var.plan.web_ports : "web-${port}" => { port = port, ranges = ["0.0.0.0/0"] } }, {
     service = { port = var.plan.service_port, ranges = ["0.0.0.0/0"] }
     metrics = { port = var.plan.admin_port, ranges = concat([google_compute_subnetwork.this.ip_cidr_range], var.metrics_ranges) }
     ssh     = { port = 22, ranges = var.ssh_ranges }

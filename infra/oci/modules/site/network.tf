@@ -1,7 +1,7 @@
 locals {
   network = "10.80.0.0/16"
   open = concat(
-    [for port in concat([var.plan.service_port], var.plan.guest_ports) : { port = port, range = "0.0.0.0/0" }],
+    [for port in concat([var.plan.service_port], var.plan.guest_ports, var.plan.web_ports) : { port = port, range = "0.0.0.0/0" }],
     [for range in concat([local.network], var.metrics_ranges) : { port = var.plan.admin_port, range = range }],
     [for range in var.ssh_ranges : { port = 22, range = range }],
   )

@@ -1,7 +1,5 @@
 package popcorn.client;
 
-import popcorn.client.internal.fetch.Purpose;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -23,6 +21,7 @@ import popcorn.client.internal.download.AnonymityFloor;
 import popcorn.client.internal.download.Download;
 import popcorn.client.internal.download.Downloader;
 import popcorn.client.internal.download.Environment;
+import popcorn.client.internal.fetch.Purpose;
 import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
 import popcorn.client.internal.store.CatalogCache;
@@ -46,6 +45,7 @@ public final class PopcornClient implements AutoCloseable {
     final Downloader downloader;
     private final Deployment deployment;
     private final PlayerFolder.@Nullable Location location;
+    private final Queue<Runnable> renewals = new ConcurrentLinkedQueue<>();
     private final Queue<Player> players = new ConcurrentLinkedQueue<>();
 
     /** Hears how a download is going. It is called on the waiting thread, and cannot delay a request. */
@@ -68,7 +68,7 @@ public final class PopcornClient implements AutoCloseable {
         downloader = new Downloader(environment, deployment);
     }
 
-    /** Reads a client.json, fetches and verifies the signed manifest, and has every domain confirm it. */
+    /** Reads a client.json, fetches and verifies the signed manifest, and has every domain confirm it. One from {@link Login} keeps its tokens fresh. */
     public static PopcornClient connect(Path config) throws IOException, InterruptedException {
         return connect(config, null, Environment.real());
     }
@@ -117,7 +117,7 @@ public final class PopcornClient implements AutoCloseable {
             PopcornClient client = unconnected(config, tokenFile, location, Environment.real());
             client.deployment.connectWithin(BRIEFLY);
             client.recall();
-            return client;
+            return client.keptSignedIn();
         });
     }
 
@@ -130,11 +130,18 @@ public final class PopcornClient implements AutoCloseable {
                 environment,
                 new Deployment(
                         config,
-                        new Credentials(tokenFile, environment.random().get()),
+                        new Credentials(
+                                Credentials.Source.of(tokenFile, config),
+                                environment.random().get()),
                         environment.transport(),
                         environment.clock(),
                         environment.random().get()),
                 location);
+    }
+
+    private PopcornClient keptSignedIn() {
+        renewals.add(deployment.keepSignedIn());
+        return this;
     }
 
     /** Falls back on the catalog that the player last saw, unless there is one already. Returns whether there is one now. */
@@ -162,7 +169,7 @@ public final class PopcornClient implements AutoCloseable {
                     throw e;
                 }
             }
-            return client;
+            return client.keptSignedIn();
         });
     }
 
@@ -366,6 +373,7 @@ public final class PopcornClient implements AutoCloseable {
     @Override
     public void close() {
         downloader.close();
+        renewals.forEach(Runnable::run);
         players.forEach(Player::awaitRelease);
     }
 }

@@ -1,14 +1,13 @@
 package popcorn.keyserver;
 
-import popcorn.core.layout.CollectionId;
-import popcorn.core.manifest.Manifest;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import popcorn.base.concurrent.Clock;
 import popcorn.core.crypto.KeyRing;
+import popcorn.core.layout.CollectionId;
+import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.protocol.Batches;
@@ -74,7 +73,8 @@ public final class KeyGeneration implements ServedGeneration {
                 })
                 .toList();
         return IntStream.range(0, manifest.collections().size())
-                .mapToObj(number -> byClass.get(CollectionId.numbered(number, manifest.rungs()).lengthClass()))
+                .mapToObj(number -> byClass.get(
+                        CollectionId.numbered(number, manifest.rungs()).lengthClass()))
                 .toList();
     }
 

@@ -1,19 +1,27 @@
 package popcorn.keyserver;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.BadInputException;
 import popcorn.base.units.Formats;
+import popcorn.core.config.ClientConfig;
 import popcorn.core.crypto.KeyRing;
+import popcorn.core.manifest.Manifest;
 import popcorn.core.scheme.Access;
+import popcorn.keyserver.signin.SignInRoutes;
+import popcorn.keyserver.signin.TokenIssuer;
 import popcorn.pir.ring.Fourier;
 import popcorn.pir.seal.SealContext;
 import popcorn.pir.seal.SealTable;
@@ -38,6 +46,7 @@ public final class KeyServer implements Server {
     private final ThreadPoolExecutor workers;
     private final KeyService service;
     private final HttpService http;
+    private final Optional<SignInRoutes> signIn;
 
     /**
      * Starts to serve.
@@ -50,7 +59,8 @@ public final class KeyServer implements Server {
             GenerationLoader.Source source,
             ListenerConfig listener,
             @Nullable String machine,
-            Path ledgerFile) {
+            Path ledgerFile,
+            Front front) {
         listener.requireSafe(seal.version());
         var server = new ServerContext(listener, Revocations.sent(source.revocations()));
         health = server.health();
@@ -88,12 +98,41 @@ public final class KeyServer implements Server {
         http = new HttpService(listener, cores, health, registry::ids);
         service = new KeyService(server, registry, machine, ledger, workers);
         service.mount(http);
+        signIn = front.issuing().map(issuing -> signInRoutes(issuing, server, listener, machine));
+        signIn.ifPresentOrElse(routes -> routes.mount(http), () -> SignInRoutes.mountRefusals(http));
+        front.page().accept(http);
         if (ledger != null) {
             Ledger counted = ledger;
             health.check(counted::problems);
             http.addReport("/counts", () -> Map.of("objects_opened", counted.counts()));
         }
         http.listen();
+    }
+
+    private SignInRoutes signInRoutes(
+            Front.Issuing issuing, ServerContext server, ListenerConfig listener, @Nullable String machine) {
+        Optional<Supplier<ClientConfig.EndpointFile>> own =
+                Optional.ofNullable(listener.endpoints()).map(ClientConfig.EndpointFile::watch);
+        if (issuing.provider().isPresent() && own.isEmpty()) {
+            throw new BadInputException(
+                    "a provider sends browsers back to this server's address. Name its endpoint file with --endpoints.");
+        }
+        Supplier<Manifest> newest = () -> registry.newest().signed().manifest();
+        return new SignInRoutes(
+                new TokenIssuer(
+                        issuing.keys(),
+                        issuing.tokenLife(),
+                        newest,
+                        server.authenticator().revocations(),
+                        server.clock()),
+                issuing.provider(),
+                () -> requireNonNull(own.orElseThrow()
+                        .get()
+                        .endpoints()
+                        .forBrowsers()
+                        .get(machine == null ? newest.get().keyservers().getFirst() : machine)),
+                () -> own.map(file -> file.get().page()),
+                health.meters());
     }
 
     @Override
@@ -114,6 +153,7 @@ public final class KeyServer implements Server {
     @Override
     public void close() throws IOException {
         http.close();
+        signIn.ifPresent(SignInRoutes::close);
         workers.getQueue().clear();
         workers.close();
         loader.close();

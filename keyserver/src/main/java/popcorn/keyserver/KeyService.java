@@ -1,15 +1,15 @@
 package popcorn.keyserver;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Timer;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -47,6 +47,7 @@ public final class KeyService {
     private final @Nullable Ledger ledger;
     private final Executor workers;
     private final Timer answers;
+    private final Counter viewings;
     private final Allowances openings;
     private final SecureRandom random = new SecureRandom();
     private final Map<String, Integer> waiting = new ConcurrentHashMap<>();
@@ -71,6 +72,7 @@ public final class KeyService {
         this.workers = workers;
         openings = new Allowances(server.clock()::nanoTime);
         answers = server.health().meters().timer("popcorn.key.answer");
+        viewings = server.health().meters().counter("popcorn.viewings");
     }
 
     public void mount(RouteTable routes) {
@@ -137,7 +139,8 @@ public final class KeyService {
                 table.length / ContentKey.BYTES,
                 Math.min(served.openedTogether, Batches.MAX_KEYS));
         SealPir scheme = Batches.ofKeys(code);
-        Optional<ViewingStart> viewing = ViewingStart.begunBy(exchange, served, server.clock().instant());
+        Optional<ViewingStart> viewing =
+                ViewingStart.begunBy(exchange, served, server.clock().instant());
         int elementsBytes = code.size() * Voprf.ELEMENT_BYTES;
         exchange.readBody(elementsBytes + scheme.queryBytes(), body -> {
             PirQuery query = scheme.readQuery(ByteBuffer.wrap(body).position(Math.min(body.length, elementsBytes)));
@@ -180,7 +183,12 @@ public final class KeyService {
     }
 
     /** A malformed query is not charged for, and nothing is evaluated that has not been. */
-    private byte[] answer(KeyGeneration served, Grant grant, List<byte[]> blinded, Optional<ViewingStart> viewing, Supplier<byte[]> retrieval) {
+    private byte[] answer(
+            KeyGeneration served,
+            Grant grant,
+            List<byte[]> blinded,
+            Optional<ViewingStart> viewing,
+            Supplier<byte[]> retrieval) {
         blinded.forEach(Voprf::checkElement);
         // On a worker, since a merge can hold the ledger for seconds.
         if (ledger != null
@@ -192,6 +200,7 @@ public final class KeyService {
         if (ledger != null && !ledger.charge(grant, served.signed().manifest().generation(), blinded, viewing)) {
             throw overQuota();
         }
+        viewing.ifPresent(begun -> viewings.increment());
         ByteBuffer answer = ByteBuffer.allocate(blinded.size() * Voprf.ANSWER_BYTES + replies.length);
         blinded.forEach(element -> answer.put(served.evaluationKey.answer(element, random)));
         return answer.put(replies).array();

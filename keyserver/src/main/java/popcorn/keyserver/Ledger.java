@@ -1,8 +1,5 @@
 package popcorn.keyserver;
 
-import java.util.Optional;
-import popcorn.base.io.Staged;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -18,12 +15,14 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.BadInputException;
+import popcorn.base.io.Staged;
 import popcorn.core.Generation;
 import popcorn.core.crypto.Sha256;
 import popcorn.server.auth.Grant;
@@ -149,7 +148,8 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Counts those of the evaluations that are not retries, and any viewing that they begin. Returns false, and counts nothing, if they would pass the quota. */
-    synchronized boolean charge(Grant grant, Generation generation, List<byte[]> blinded, Optional<ViewingStart> viewing) {
+    synchronized boolean charge(
+            Grant grant, Generation generation, List<byte[]> blinded, Optional<ViewingStart> viewing) {
         List<byte[]> fresh = blinded.stream()
                 .filter(element -> !has(grant, generation, element))
                 .map(ByteBuffer::wrap)
@@ -174,16 +174,22 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** All or nothing. */
-    private void store(Grant grant, Generation generation, List<byte[]> blinded, Optional<ViewingStart> viewing) throws SQLException {
+    private void store(Grant grant, Generation generation, List<byte[]> blinded, Optional<ViewingStart> viewing)
+            throws SQLException {
         database.setAutoCommit(false);
         try {
             for (byte[] element : blinded) {
-                try (PreparedStatement insert = prepare("INSERT OR IGNORE INTO marks VALUES (?, ?)", grant, generation, element)) {
+                try (PreparedStatement insert =
+                        prepare("INSERT OR IGNORE INTO marks VALUES (?, ?)", grant, generation, element)) {
                     insert.executeUpdate();
                 }
             }
             if (viewing.isPresent()) {
-                UsageTables.add(database, markOf("viewing " + generation.id(), blinded.getFirst()), grant.holder(), viewing.get());
+                UsageTables.add(
+                        database,
+                        markOf("viewing " + generation.id(), blinded.getFirst()),
+                        grant.holder(),
+                        viewing.get());
             }
             database.commit();
         } catch (SQLException e) {

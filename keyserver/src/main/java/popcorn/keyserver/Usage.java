@@ -2,7 +2,6 @@ package popcorn.keyserver;
 
 import java.util.List;
 
-
 /** Viewings by month and by length class. Nobody can count them by title. */
 public record Usage(List<Month> months) {
     /**

@@ -1,5 +1,7 @@
 package popcorn.keyserver;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -8,8 +10,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-
 
 /**
  * The part of a ledger that usage is read from. A viewing has a mark of its own, which nothing ties to a subscriber's. The audience says
@@ -21,7 +21,8 @@ final class UsageTables {
     private UsageTables() {}
 
     static void create(Statement statement) throws SQLException {
-        statement.execute("CREATE TABLE IF NOT EXISTS viewings (mark BLOB PRIMARY KEY, month TEXT, seconds INTEGER) WITHOUT ROWID");
+        statement.execute(
+                "CREATE TABLE IF NOT EXISTS viewings (mark BLOB PRIMARY KEY, month TEXT, seconds INTEGER) WITHOUT ROWID");
         statement.execute(
                 "CREATE TABLE IF NOT EXISTS audience (month TEXT, seconds INTEGER, subscriber TEXT, PRIMARY KEY (month, seconds, subscriber)) WITHOUT ROWID");
     }
@@ -32,7 +33,8 @@ final class UsageTables {
     }
 
     private static void insert(Connection database, String table, Object... row) throws SQLException {
-        try (PreparedStatement insert = database.prepareStatement("INSERT OR IGNORE INTO " + table + " VALUES (?, ?, ?)")) {
+        try (PreparedStatement insert =
+                database.prepareStatement("INSERT OR IGNORE INTO " + table + " VALUES (?, ?, ?)")) {
             for (int column = 0; column < row.length; column++) {
                 insert.setObject(1 + column, row[column]);
             }
@@ -43,7 +45,8 @@ final class UsageTables {
     /** From an attached ledger. One from before format 3 has no usage. */
     static void merge(Statement statement, String schema) throws SQLException {
         for (String table : List.of("audience", "viewings")) {
-            try (ResultSet found = statement.executeQuery("SELECT 1 FROM %s.sqlite_master WHERE name = '%s'".formatted(schema, table))) {
+            try (ResultSet found = statement.executeQuery(
+                    "SELECT 1 FROM %s.sqlite_master WHERE name = '%s'".formatted(schema, table))) {
                 if (!found.next()) {
                     return;
                 }
@@ -61,14 +64,23 @@ final class UsageTables {
                     FROM viewings v GROUP BY month, seconds ORDER BY seconds""")) {
                 while (rows.next()) {
                     classes.computeIfAbsent(rows.getString(1), month -> new ArrayList<>())
-                            .add(new Usage.OfClass(rows.getLong(2), rows.getLong(3), rows.getLong(2) * rows.getDouble(3) / SECONDS_PER_HOUR, rows.getLong(4)));
+                            .add(new Usage.OfClass(
+                                    rows.getLong(2),
+                                    rows.getLong(3),
+                                    rows.getLong(2) * rows.getDouble(3) / SECONDS_PER_HOUR,
+                                    rows.getLong(4)));
                 }
             }
             try (ResultSet rows = statement.executeQuery("""
                     SELECT month, count(*), sum(seconds), (SELECT count(DISTINCT subscriber) FROM audience WHERE month = v.month)
                     FROM viewings v GROUP BY month ORDER BY month""")) {
                 while (rows.next()) {
-                    months.add(new Usage.Month(rows.getString(1), rows.getLong(2), rows.getDouble(3) / SECONDS_PER_HOUR, rows.getLong(4), requireNonNull(classes.get(rows.getString(1)))));
+                    months.add(new Usage.Month(
+                            rows.getString(1),
+                            rows.getLong(2),
+                            rows.getDouble(3) / SECONDS_PER_HOUR,
+                            rows.getLong(4),
+                            requireNonNull(classes.get(rows.getString(1)))));
                 }
             }
         }

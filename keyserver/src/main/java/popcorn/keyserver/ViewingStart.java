@@ -1,13 +1,12 @@
 package popcorn.keyserver;
 
 import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.Optional;
 import popcorn.core.protocol.Routes;
 import popcorn.server.http.Exchange;
-import java.time.ZoneOffset;
-import java.time.YearMonth;
-
 
 /**
  * All that the key server learns of a viewing.

@@ -1,10 +1,5 @@
 package popcorn.keyserver;
 
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Random;
-import java.time.YearMonth;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,8 +8,12 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.YearMonth;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -108,7 +107,6 @@ class LedgerTest {
         }
     }
 
-
     private static boolean charge(Ledger ledger, Grant holder, Generation generation, List<byte[]> blinded) {
         return ledger.charge(holder, generation, blinded, Optional.empty());
     }
@@ -122,12 +120,15 @@ class LedgerTest {
         try (var one = new Ledger(files.getFirst());
                 var two = new Ledger(files.getLast())) {
             for (byte number = 0; number < 120; number++) {
-                var holder = new Grant("subscriber-" + random.nextInt(25), 1, random.nextInt(8) == 0 ? 0 : Long.MAX_VALUE);
-                var viewing = new ViewingStart(YearMonth.of(2027, 1 + random.nextInt(3)), 1800L * (1 + random.nextInt(3)));
+                var holder =
+                        new Grant("subscriber-" + random.nextInt(25), 1, random.nextInt(8) == 0 ? 0 : Long.MAX_VALUE);
+                var viewing =
+                        new ViewingStart(YearMonth.of(2027, 1 + random.nextInt(3)), 1800L * (1 + random.nextInt(3)));
                 Generation generation = number < 60 ? FIRST : SECOND;
                 boolean counted = false;
                 for (int tries = 1 + random.nextInt(3); tries > 0; tries--) {
-                    counted = (random.nextBoolean() ? one : two).charge(holder, generation, List.of(new byte[] {number}), Optional.of(viewing));
+                    counted = (random.nextBoolean() ? one : two)
+                            .charge(holder, generation, List.of(new byte[] {number}), Optional.of(viewing));
                 }
                 if (counted) {
                     seen.add(new Seen(holder.holder(), viewing));
@@ -141,15 +142,29 @@ class LedgerTest {
 
         assertThat(seen.size()).isBetween(90, 119);
         assertThat(Ledger.usageOf(files).months()).hasSize(3).allSatisfy(month -> {
-            List<Seen> within = seen.stream().filter(each -> each.viewing().month().toString().equals(month.month())).toList();
+            List<Seen> within = seen.stream()
+                    .filter(each -> each.viewing().month().toString().equals(month.month()))
+                    .toList();
             assertThat(month.viewings()).isEqualTo(within.size());
-            assertThat(month.hours()).isEqualTo(within.stream().mapToLong(each -> each.viewing().seconds()).sum() / 3600.0);
-            assertThat(month.subscribers()).isEqualTo(within.stream().map(Seen::subscriber).distinct().count());
+            assertThat(month.hours())
+                    .isEqualTo(within.stream()
+                                    .mapToLong(each -> each.viewing().seconds())
+                                    .sum()
+                            / 3600.0);
+            assertThat(month.subscribers())
+                    .isEqualTo(within.stream().map(Seen::subscriber).distinct().count());
             assertThat(month.lengthClasses()).hasSize(3).allSatisfy(each -> {
-                List<String> who = within.stream().filter(one -> one.viewing().seconds() == each.seconds()).map(Seen::subscriber).toList();
-                assertThat(each).isEqualTo(new Usage.OfClass(each.seconds(), who.size(), who.size() * each.seconds() / 3600.0, who.stream().distinct().count()));
+                List<String> who = within.stream()
+                        .filter(one -> one.viewing().seconds() == each.seconds())
+                        .map(Seen::subscriber)
+                        .toList();
+                assertThat(each)
+                        .isEqualTo(new Usage.OfClass(
+                                each.seconds(),
+                                who.size(),
+                                who.size() * each.seconds() / 3600.0,
+                                who.stream().distinct().count()));
             });
         });
     }
-
 }

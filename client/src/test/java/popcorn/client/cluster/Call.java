@@ -137,6 +137,11 @@ final class Call implements Exchange {
     }
 
     @Override
+    public Optional<String> query(String name) {
+        return Optional.empty();
+    }
+
+    @Override
     public String parameter(String name) {
         return parameters.get(name);
     }

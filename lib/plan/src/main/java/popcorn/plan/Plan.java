@@ -23,6 +23,7 @@ import popcorn.core.scheme.DeliveryScheme;
  * @param availability null in a plan from before it was stated
  * @param simulation the verdict when the plan was made; null in a quick estimate
  * @param recovery what the loss of a machine costs, for each domain that has a spare
+ * @param web null if viewers use only the program
  * @param sources null unless it was made from a folder, whose files were hashed
  */
 public record Plan(
@@ -40,6 +41,7 @@ public record Plan(
         @Nullable Verdict simulation,
         List<Recovery> recovery,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Tradeoffs tradeoffs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PageHost web,
         KeyServerFleet keyserver,
         List<Domain> domains,
         Library library,
@@ -113,6 +115,7 @@ public record Plan(
                 simulation,
                 recovery,
                 tradeoffs,
+                web,
                 keyserver,
                 domains,
                 library,
@@ -135,6 +138,7 @@ public record Plan(
                 simulation,
                 recovery,
                 tradeoffs,
+                web,
                 keyserver,
                 domains,
                 library,
@@ -174,6 +178,7 @@ public record Plan(
                 verdict,
                 newRecovery,
                 newTradeoffs,
+                web,
                 keyserver,
                 domains,
                 library,

@@ -2,6 +2,7 @@ package popcorn.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import popcorn.base.concurrent.Clock;
@@ -41,18 +42,26 @@ public record ServerContext(
                 Clock.system(),
                 new Health(),
                 new Authenticator(listener.requiresTokens(), revocations, Clock.system()),
-                Optional.ofNullable(listener.endpoints()).map(ClientConfig.EndpointFile::watch),
+                Optional.ofNullable(listener.endpoints()).map(ClientConfig.EndpointFile::watchAddresses),
                 listener.pages().shareKey());
     }
 
-    /** Tells viewers where its operator's machines are, so that a fleet can grow under an unchanged client.json. */
+    /** Tells viewers where its operator's machines are, so that a fleet can grow under an unchanged client.json, and what its authority is. */
     public void mount(RouteTable routes) {
         routes.add(
                 "GET",
                 Routes.MACHINES,
-                exchange -> exchange.answer(Json.writeCompact(MachineList.of(machines.orElseThrow(
-                                        () -> new Refusal(404, "machines", "this server has no list of machines"))
-                                .get()))
-                        .getBytes(UTF_8)));
+                exchange -> exchange.answer(
+                        Json.writeCompact(MachineList.of(operator())).getBytes(UTF_8)));
+        routes.add(
+                "GET",
+                Routes.AUTHORITY,
+                exchange -> exchange.answer(
+                        Objects.requireNonNullElse(operator().ca(), "").getBytes(UTF_8)));
+    }
+
+    private ClientConfig.Endpoints operator() {
+        return machines.orElseThrow(() -> new Refusal(404, "machines", "this server has no list of machines"))
+                .get();
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -29,11 +30,17 @@ import popcorn.base.io.TitleFolder;
 import popcorn.base.text.Table;
 import popcorn.base.units.Formats;
 import popcorn.core.crypto.Sha256;
+import popcorn.core.protocol.Routes;
 import popcorn.plan.Plan;
 
 /** Writes a bundle for each operator. Whatever else is in a bundle is the operator's, and is left alone. */
 public final class Exporter {
     private static final String VALUES = "terraform.tfvars.json";
+
+    private static final String DEPLOY = "deploy";
+
+    /** With one domain, one party may run it and the key server. */
+    private static final String DEPLOY_BOTH = "deploy-both";
 
     /** Written once, and never again. */
     private static final Set<String> SETTINGS =
@@ -42,10 +49,12 @@ public final class Exporter {
     private final Path templates;
     private final List<Operator> operators;
     private final String planId;
+    private final Plan plan;
 
     /** {@code templates} holds the folders infra and ansible. */
     public Exporter(Plan plan, Path templates) {
         this.templates = templates;
+        this.plan = plan;
         operators = Operator.allIn(
                 plan,
                 provider -> Files.exists(
@@ -76,12 +85,20 @@ public final class Exporter {
     }
 
     /** Nothing is changed until every bundle is ready. Returns a summary. */
-    public Table export(Path output, Consumer<String> warn) throws IOException {
+    public Table export(Path output, Optional<PageBundle> page, Consumer<String> warn) throws IOException {
         if (Files.exists(output) && !Files.isDirectory(output)) {
             throw new BadInputException("%s is a file. Name a folder.".formatted(output));
         }
         for (Operator operator : operators) {
             requireReplaceable(output.resolve(operator.name()), operator.values(planId));
+        }
+        Path pageFolder = output.resolve(PageBundle.FOLDER);
+        if (page.isPresent()
+                && (isOperator(PageBundle.FOLDER)
+                        || (Files.exists(pageFolder) && !Files.exists(pageFolder.resolve(PageBundle.MARK))))) {
+            throw new BadInputException(
+                    "the page's bundle goes in %s, which is a domain's or something else. Rename that."
+                            .formatted(pageFolder));
         }
         Table table = Table.of("bundle", "where", "machines", "on demand, an hour", "billed a month");
         try (Staged staged = Staged.folder(Files.exists(output) ? output.resolve("bundles") : output)) {
@@ -101,9 +118,25 @@ public final class Exporter {
                         BundleBill.money(bill.machinesUsdPerHour()),
                         BundleBill.money(bill.usdPerMonth()));
             }
+            if (page.isPresent()) {
+                page.get().write(staged.path().resolve(PageBundle.FOLDER));
+                Staged.deleteTree(pageFolder);
+                Files.move(staged.path().resolve(PageBundle.FOLDER), pageFolder);
+                table.add(pageFolder.toString(), page.get().address().getHost(), "0", "-", "-");
+            }
+        }
+        if (plan.domains().size() == 1 && isOperator(Routes.KEY_AUDIENCE) && !isOperator(DEPLOY)) {
+            Files.copy(
+                    templates.resolve("ansible").resolve(DEPLOY_BOTH),
+                    output.resolve(DEPLOY),
+                    StandardCopyOption.REPLACE_EXISTING);
         }
         warnings(output).forEach(warn);
         return table;
+    }
+
+    private boolean isOperator(String name) {
+        return operators.stream().anyMatch(operator -> operator.name().equalsIgnoreCase(name));
     }
 
     private List<String> warnings(Path output) throws IOException {
@@ -157,7 +190,8 @@ public final class Exporter {
     private void write(Operator operator, Path bundle) throws IOException {
         Files.createDirectory(bundle, OutputFiles.ownerOnly(bundle, "rwx------"));
         copyTree(templates.resolve("ansible"), bundle.resolve("ansible"));
-        for (String name : List.of("ansible.cfg", "settings.yml", "deploy")) {
+        Files.delete(bundle.resolve("ansible").resolve(DEPLOY_BOTH));
+        for (String name : List.of("ansible.cfg", "settings.yml", DEPLOY)) {
             Files.move(bundle.resolve("ansible").resolve(name), bundle.resolve(name));
         }
         switch (operator.supply()) {
@@ -181,6 +215,7 @@ public final class Exporter {
         var handbook = new Handbook(operator, values);
         Files.writeString(bundle.resolve(VALUES), Json.write(Map.of("plan", values)));
         Files.writeString(bundle.resolve("README.md"), handbook.readme());
+        Files.writeString(bundle.resolve("dashboard.json"), new Dashboard(operator).json());
         Files.writeString(bundle.resolve("bill.txt"), handbook.bill());
         Files.writeString(bundle.resolve(".gitignore"), "secrets/\nrelease/\nsettings.yml\n.terraform/\n*.tfstate*\n");
     }

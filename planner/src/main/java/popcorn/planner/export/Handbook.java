@@ -1,7 +1,5 @@
 package popcorn.planner.export;
 
-import com.samskivert.mustache.Mustache;
-import java.io.StringReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +15,6 @@ import popcorn.plan.MachineType;
 import popcorn.plan.OrderNotes;
 import popcorn.plan.Rental;
 import popcorn.plan.Site;
-import popcorn.planner.input.Resources;
 
 /** What a bundle says to its operator: what it costs, what it needs, and what to run. */
 record Handbook(Operator operator, Operator.Values values) {
@@ -67,7 +64,8 @@ record Handbook(Operator operator, Operator.Values values) {
         page.put("region", String.valueOf(values.region()));
         page.put(
                 "ports",
-                Stream.concat(Stream.of(values.servicePort()), values.guestPorts().stream())
+                Stream.of(List.of(values.servicePort()), values.guestPorts(), values.webPorts())
+                        .flatMap(List::stream)
                         .map(String::valueOf)
                         .collect(Collectors.joining(" and ")));
         Stream.of(Operator.Supply.values()).forEach(supply -> page.put(supply.key(), supply == operator.supply()));
@@ -75,14 +73,11 @@ record Handbook(Operator operator, Operator.Values values) {
         page.put("hostDomain", Objects.requireNonNullElse(values.hostDomain(), ""));
         page.put("keyserver", operator.keys());
         page.put("relays", values.relays());
+        page.put("direct", operator.takesLibraryDirectly());
+        page.put("web", values.web() == null ? "" : text.apply(values.web().sentence()));
         page.putAll(orderFacts(order, bill, text));
         page.putAll(storeFacts());
-        return Mustache.compiler()
-                .escapeHTML(false)
-                .emptyStringIsFalse(true)
-                .withLoader(name -> new StringReader(Resources.text(Handbook.class, name)))
-                .compile(Resources.text(Handbook.class, template))
-                .execute(page);
+        return Templates.fill(template, page);
     }
 
     private Map<String, Object> orderFacts(OrderList order, BundleBill bill, UnaryOperator<String> text) {

@@ -26,6 +26,7 @@ import popcorn.plan.Domain;
 import popcorn.plan.Machine;
 import popcorn.plan.MachineType;
 import popcorn.plan.OrderNotes;
+import popcorn.plan.PageHost;
 import popcorn.plan.Plan;
 import popcorn.plan.Rental;
 import popcorn.plan.Site;
@@ -41,6 +42,14 @@ record Operator(
         Supply supply) {
     private static final int SERVICE_PORT = 8443;
     private static final int ADMIN_PORT = 9464;
+
+    /** For browsers. An object server leaves the usual one to a key server that shares its machine. */
+    private static final int WEB_PORT = 443;
+
+    private static final int SECOND_WEB_PORT = 9443;
+
+    /** Where a certificate authority looks for its proof. */
+    private static final int ACME_PORT = 80;
 
     /** A key server that shares a machine listens on the next ports up. */
     private static final int GUEST_OFFSET = 1;
@@ -79,6 +88,7 @@ record Operator(
      *
      * @param hostDomain for guests, the domain whose machines they run on
      * @param guestPorts those that a guest needs open to viewers
+     * @param webPorts those that the page needs open, for a guest too
      * @param domains for the key server, those whose endpoint files it joins
      */
     record Values(
@@ -92,6 +102,9 @@ record Operator(
             Supply supply,
             @Nullable String hostDomain,
             List<Integer> guestPorts,
+            @Nullable PageHost web,
+            int webPort,
+            List<Integer> webPorts,
             List<String> domains,
             int servicePort,
             int adminPort,
@@ -229,6 +242,11 @@ record Operator(
         return name.equals(Routes.KEY_AUDIENCE);
     }
 
+    /** Whether it can do without a bucket, and be sent each library over SSH. */
+    boolean takesLibraryDirectly() {
+        return !keys() && supply != Supply.TERRAFORM && machines.size() == 1;
+    }
+
     List<String> hosts() {
         return supply == Supply.HOSTS ? site.hosts().subList(0, machines.size()) : List.of();
     }
@@ -274,6 +292,7 @@ record Operator(
                 ? new DomainRole.Needs(false, false)
                 : plan.delivery().roleOf(domains.indexOf(name)).needs();
         String hostDomain = plan.keyHosts().map(Domain::name).orElse(null);
+        int webPort = name.equals(hostDomain) ? SECOND_WEB_PORT : WEB_PORT;
         int offset = supply == Supply.GUEST ? GUEST_OFFSET : 0;
         return new Values(
                 1,
@@ -286,6 +305,11 @@ record Operator(
                 supply,
                 keys() ? hostDomain : null,
                 name.equals(hostDomain) ? List.of(SERVICE_PORT + GUEST_OFFSET) : List.of(),
+                plan.web(),
+                webPort,
+                plan.web() == null
+                        ? List.of()
+                        : Stream.of(ACME_PORT, WEB_PORT, webPort).distinct().toList(),
                 keys() ? domains : List.of(),
                 SERVICE_PORT + offset,
                 ADMIN_PORT + offset,

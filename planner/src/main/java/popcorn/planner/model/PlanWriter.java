@@ -18,6 +18,7 @@ import popcorn.plan.Domain;
 import popcorn.plan.KeyServerFleet;
 import popcorn.plan.Machine;
 import popcorn.plan.MachineType;
+import popcorn.plan.PageHost;
 import popcorn.plan.Plan;
 import popcorn.plan.Segment;
 import popcorn.planner.market.Market;
@@ -54,11 +55,20 @@ public record PlanWriter(Spec spec, Provisioning provisioning, Availability avai
                 cost,
                 availability,
                 null,
-                Stream.concat(warnings.stream(), Caveats.of(domains, keyServers(domains), cost).stream())
+                Stream.of(
+                                warnings.stream(),
+                                Caveats.of(domains, keyServers(domains), cost).stream(),
+                                spec
+                                        .web()
+                                        .filter(PageHost.KeyServer.class::isInstance)
+                                        .map(PageHost::sentence)
+                                        .stream())
+                        .flatMap(each -> each)
                         .toList(),
                 null,
                 List.of(),
                 null,
+                spec.web().orElse(null),
                 keyServers(domains),
                 domains,
                 provisioning.schedule().library,

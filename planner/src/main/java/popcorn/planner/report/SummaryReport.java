@@ -8,6 +8,7 @@ import popcorn.base.text.Table;
 import popcorn.base.units.Formats;
 import popcorn.plan.Availability;
 import popcorn.plan.Cost;
+import popcorn.plan.PageHost;
 import popcorn.plan.Plan;
 import popcorn.planner.model.Plans;
 import popcorn.planner.report.Document.Part;
@@ -28,7 +29,7 @@ record SummaryReport(Plans plans) {
         if (several) {
             part.show(regions());
         }
-        return Optional.of(part.say("It runs on %s%s. %s."
+        part.say("It runs on %s%s. %s."
                         .formatted(
                                 Formats.count(plans.machineCount(), "machine"),
                                 several
@@ -37,7 +38,9 @@ record SummaryReport(Plans plans) {
                                 verdict.map(words -> "Simulation: " + words).orElse("It has not been simulated")))
                 .say("It is expected to be up %s of the time, with %s machine failures a year."
                         .formatted(
-                                Availability.percent(plans.availability()), Formats.rounded(plans.failuresPerYear()))));
+                                Availability.percent(plans.availability()), Formats.rounded(plans.failuresPerYear())));
+        Optional.ofNullable(plans.first().web()).map(PageHost::sentence).ifPresent(part::say);
+        return Optional.of(part);
     }
 
     private static Table figures(Cost cost, double month) {

@@ -23,7 +23,7 @@ public final class ScenarioReader {
     private static final double LONGEST_SECONDS = 31 * 86_400;
     private static final Function<String, Double> MOMENT = Values.seconds(0, LONGEST_SECONDS);
     private static final Function<String, Double> STRETCH = Values.seconds(0.001, LONGEST_SECONDS);
-    private static final List<String> SHAPES = List.of("duration", "curve", "burst", "trace");
+    private static final List<String> SHAPES = List.of("duration", "curve", "burst", "trace", "metrics");
 
     /** A scenario, and the concurrent viewers that it asks for, if it does. */
     public record Loaded(Scenario scenario, Optional<Double> viewers) {}
@@ -37,7 +37,17 @@ public final class ScenarioReader {
         top.requireVersion(1);
         Section arrivals = top.section(
                 "arrivals",
-                List.of("viewers", "rate", "duration", "curve", "burst", "trace", "column", "unit", "date_order"));
+                List.of(
+                        "viewers",
+                        "rate",
+                        "duration",
+                        "curve",
+                        "burst",
+                        "trace",
+                        "metrics",
+                        "column",
+                        "unit",
+                        "date_order"));
         if (arrivals.has("viewers") && arrivals.has("rate")) {
             throw arrivals.error("rate", "this says the same as 'viewers'. Keep one of the two.");
         }
@@ -69,6 +79,12 @@ public final class ScenarioReader {
                             arrivals.get("date_order", TraceDates.Order::parse).orElse(null)),
                     warn);
             tell.accept(trace.summary(table));
+            return new Traffic.Replay(trace.seconds());
+        }
+        if (arrivals.has("metrics")) {
+            Path answer = arrivals.path("metrics", file).orElseThrow();
+            TraceReader.Trace trace = MetricsReader.read(answer, warn);
+            tell.accept(trace.summary(answer));
             return new Traffic.Replay(trace.seconds());
         }
         if (arrivals.has("burst")) {

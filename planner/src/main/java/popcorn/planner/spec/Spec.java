@@ -13,6 +13,7 @@ import popcorn.core.layout.Layout;
 import popcorn.core.layout.PirKind;
 import popcorn.core.scheme.DeliveryScheme;
 import popcorn.plan.Library;
+import popcorn.plan.PageHost;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.QuerySharing;
 import popcorn.plan.Workload;
@@ -75,7 +76,11 @@ public final class Spec {
      *
      * @param premiere the title that a burst comes for
      */
-    record Goals(Optional<Double> playbackBufferSeconds, Optional<Double> availability, Optional<String> premiere) {}
+    record Goals(
+            Optional<Double> playbackBufferSeconds,
+            Optional<Double> availability,
+            Optional<String> premiere,
+            Optional<PageHost> web) {}
 
     /** {@code interconnect} is the price of a byte from the second domain to the first, if the spec gives one. */
     record Sharing(
@@ -185,6 +190,10 @@ public final class Spec {
     /** The share of time that the service must be up. */
     public Optional<Double> availability() {
         return goals.availability;
+    }
+
+    public Optional<PageHost> web() {
+        return goals.web;
     }
 
     public Audience audience() {

@@ -16,6 +16,7 @@ import popcorn.base.units.Formats;
 import popcorn.base.units.Quantity;
 import popcorn.core.layout.Layout;
 import popcorn.plan.Languages;
+import popcorn.plan.PageHost;
 import popcorn.plan.Workload;
 import popcorn.planner.catalog.Catalog;
 import popcorn.planner.catalog.CatalogReader;
@@ -46,6 +47,7 @@ public final class SpecReader {
             "egress_price",
             "collusion_tolerance",
             "delivery",
+            "web",
             "interconnect_price",
             "providers",
             "metered",
@@ -169,7 +171,8 @@ public final class SpecReader {
                         new Spec.Goals(
                                 buffer,
                                 workload.get("availability", SpecReader::availability),
-                                Optional.ofNullable(stream.premiere(catalog))),
+                                Optional.ofNullable(stream.premiere(catalog)),
+                                web(top, library)),
                         new Spec.Encoding(
                                 ladder,
                                 library.get("chunk", Values.size(1000, Layout.MAX_CHUNK_BYTES))
@@ -195,6 +198,15 @@ public final class SpecReader {
                     "object_duration", cause.formatted(Formats.count((long) Math.ceil(sizer.shortestSeconds()))));
         }
         return spec;
+    }
+
+    private static Optional<PageHost> web(Section top, Section library) {
+        if (top.has("web") && !library.has("media") && library.has("files")) {
+            throw top.error(
+                    "web",
+                    "the page plays videos, and these are plain files. Name them under library.media, or remove this.");
+        }
+        return top.get("web", PageHost::of);
     }
 
     private static SizingRules rules(Section library, StreamKeys stream, Catalog catalog) {

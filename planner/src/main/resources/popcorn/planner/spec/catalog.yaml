@@ -50,6 +50,7 @@ domains:
 # metered: true                # no "unlimited" traffic
 # regions: [{name: europe, share: 60%}, {name: north-america, share: 40%}]   # where viewers are; each gets its own deployment
 
+# web: https://watch.example/      # where the web page is hosted, so that viewers need only a browser
 # keyserver: {spare_machines: 1}   # so that any one key server may fail
 # keyserver: {share_with: east}    # or, for a small library, run it on your own domain's machine
 # price_change: {hetzner: 20%}     # if a provider's prices move

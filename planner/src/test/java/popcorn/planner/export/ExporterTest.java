@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,11 +23,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import popcorn.base.BadInputException;
 import popcorn.base.io.Installation;
+import popcorn.base.io.Json;
 import popcorn.base.io.TitleFolder;
 import popcorn.base.units.Bytes;
 import popcorn.base.units.Money;
 import popcorn.plan.Domain;
 import popcorn.plan.Machine;
+import popcorn.plan.PageHost;
 import popcorn.plan.Plan;
 import popcorn.planner.Fixtures;
 import popcorn.planner.spec.SpecReader;
@@ -58,7 +62,7 @@ class ExporterTest {
     private String export(Consumer<ObjectNode> edit) throws IOException {
         var warnings = new StringBuilder();
         new Exporter(Plan.read(Fixtures.edited(plan, folder.resolve("plan.json"), edit)), Installation.root())
-                .export(folder.resolve("deploy"), warnings::append);
+                .export(folder.resolve("deploy"), Optional.empty(), warnings::append);
         return warnings.toString();
     }
 
@@ -124,7 +128,7 @@ class ExporterTest {
     @Test
     void everyBundleStatesTheLeastAnonymityAndTheKeyServersHaveTheirSpare() throws IOException {
         new Exporter(planWith("library.min_anonymity=100", "keyserver.spare_machines=1"), Installation.root())
-                .export(folder.resolve("deploy"), warning -> {});
+                .export(folder.resolve("deploy"), Optional.empty(), warning -> {});
 
         for (String bundle : List.of("east", "central", "keyserver")) {
             assertThat(valuesOf(bundle).path("min_anonymity").intValue()).isEqualTo(100);
@@ -166,7 +170,7 @@ class ExporterTest {
     void aProviderWithoutTerraformGetsAListToOrderAndTheKeyServerItsHosts() throws IOException {
         Plan cheap = Fixtures.draft(
                 Fixtures.small("domains.a.provider=hetzner", "domains.b.provider=oci", "keyserver.share_with=b"));
-        new Exporter(cheap, Installation.root()).export(folder.resolve("deploy"), warning -> {});
+        new Exporter(cheap, Installation.root()).export(folder.resolve("deploy"), Optional.empty(), warning -> {});
 
         assertThat(folder.resolve("deploy/a/main.tf")).doesNotExist();
         assertThat(folder.resolve("deploy/a/README.md"))
@@ -185,8 +189,8 @@ class ExporterTest {
         assertThat(folder.resolve("deploy/keyserver/main.tf")).doesNotExist();
         Plan apart = Fixtures.draft(Fixtures.small(
                 "domains.a.provider=hetzner", "domains.b.provider=oci", "keyserver={provider: oci, region: europe}"));
-        assertThatThrownBy(
-                        () -> new Exporter(apart, Installation.root()).export(folder.resolve("deploy"), warning -> {}))
+        assertThatThrownBy(() -> new Exporter(apart, Installation.root())
+                        .export(folder.resolve("deploy"), Optional.empty(), warning -> {}))
                 .hasMessageContaining("another share_with");
     }
 
@@ -195,7 +199,7 @@ class ExporterTest {
         var settings = new ArrayList<>(List.of("domains.a={name: a, %s}".formatted(domain), "domains.b.provider=oci"));
         settings.addAll(List.of(further));
         new Exporter(Fixtures.draft(Fixtures.small(settings.toArray(String[]::new))), Installation.root())
-                .export(folder.resolve("deploy"), warning -> {});
+                .export(folder.resolve("deploy"), Optional.empty(), warning -> {});
         return folder.resolve("deploy/a");
     }
 
@@ -305,7 +309,8 @@ class ExporterTest {
                     .forEach(rental -> ((ObjectNode) rental)
                             .remove(List.of("by_month", "fair_use_bytes", "order_limit", "disks")));
         });
-        new Exporter(Plan.read(file), Installation.root()).export(folder.resolve("deploy"), warning -> {});
+        new Exporter(Plan.read(file), Installation.root())
+                .export(folder.resolve("deploy"), Optional.empty(), warning -> {});
 
         assertThat(folder.resolve("deploy/a/README.md"))
                 .content()
@@ -339,7 +344,7 @@ class ExporterTest {
                 "library.duration=1 min",
                 "library.chunk=",
                 "workload.concurrent_viewers=5"));
-        new Exporter(own, Installation.root()).export(folder.resolve("deploy"), warning -> {});
+        new Exporter(own, Installation.root()).export(folder.resolve("deploy"), Optional.empty(), warning -> {});
 
         assertThat(folder.resolve("deploy/b/bill.txt"))
                 .content()
@@ -370,5 +375,33 @@ class ExporterTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
         assertThat(folder.toFile().list()).containsExactly("plan.json");
+    }
+
+    @Test
+    void withThePageEveryBundleOpensItsPortsAndItsHostGetsTheFilesAndTheirPolicies() throws IOException {
+        Plan plan = Plan.read(Files.writeString(
+                folder.resolve("plan.json"), Json.write(planWith("web=https://watch.example/films"))));
+        var page = new PageBundle(
+                ((PageHost.Elsewhere) plan.web()).address(),
+                Map.of("index.html", new byte[] {1}),
+                Map.of("index.html", "default-src 'none'"));
+        for (int time = 0; time < 2; time++) {
+            new Exporter(plan, Installation.root()).export(folder.resolve("deploy"), Optional.of(page), warning -> {});
+        }
+
+        assertThat(folder.resolve("deploy/page/site/index.html")).hasBinaryContent(new byte[] {1});
+        assertThat(folder.resolve("deploy/page/site/_headers"))
+                .content()
+                .contains("/films/\n  Content-Security-Policy: default-src 'none'");
+        JsonNode values = new ObjectMapper()
+                .readTree(
+                        folder.resolve("deploy/keyserver/terraform.tfvars.json").toFile())
+                .get("plan");
+        assertThat(values.get("web").asText()).isEqualTo("https://watch.example/films/");
+        assertThat(values.get("web_ports")).hasToString("[80,443]");
+        assertThat(planWith("web=keyserver").warnings())
+                .anyMatch(warning -> warning.contains("must trust the distributor"));
+        assertThatThrownBy(() -> planWith("web=http://watch.example/{{x}}"))
+                .hasMessageContaining("not where a page can be");
     }
 }

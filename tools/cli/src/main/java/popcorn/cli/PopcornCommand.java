@@ -1,7 +1,5 @@
 package popcorn.cli;
 
-import popcorn.cli.serve.UsageCommand;
-
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import popcorn.cli.local.DemoCommand;
@@ -9,6 +7,7 @@ import popcorn.cli.local.UpCommand;
 import popcorn.cli.measure.BenchCommand;
 import popcorn.cli.measure.CalibrateCommand;
 import popcorn.cli.pack.AuditCommand;
+import popcorn.cli.pack.InviteCommand;
 import popcorn.cli.pack.JoinCommand;
 import popcorn.cli.pack.KeygenCommand;
 import popcorn.cli.pack.PackCommand;
@@ -17,16 +16,20 @@ import popcorn.cli.pack.RevokeCommand;
 import popcorn.cli.pack.TokenCommand;
 import popcorn.cli.pack.UpgradeCommand;
 import popcorn.cli.pack.VerifyCommand;
+import popcorn.cli.serve.CertificateCommand;
 import popcorn.cli.serve.KeyServerCommand;
 import popcorn.cli.serve.LedgerCommand;
 import popcorn.cli.serve.PeerCommand;
 import popcorn.cli.serve.SealCommand;
 import popcorn.cli.serve.ServeCommand;
+import popcorn.cli.serve.UsageCommand;
 import popcorn.cli.terminal.Commands;
 import popcorn.cli.watch.CheckCommand;
 import popcorn.cli.watch.ForgetCommand;
 import popcorn.cli.watch.GetCommand;
 import popcorn.cli.watch.ListCommand;
+import popcorn.cli.watch.LoginCommand;
+import popcorn.cli.watch.LogoutCommand;
 import popcorn.cli.watch.PlayCommand;
 import popcorn.cli.web.LinkCommand;
 import popcorn.cli.web.PageCommand;
@@ -45,12 +48,15 @@ import popcorn.cli.web.PageCommand;
             UpgradeCommand.class,
             VerifyCommand.class,
             PublishCommand.class,
+            InviteCommand.class,
             TokenCommand.class,
             RevokeCommand.class,
             JoinCommand.class,
             UpCommand.class,
             PageCommand.class,
             LinkCommand.class,
+            LoginCommand.class,
+            LogoutCommand.class,
             ListCommand.class,
             GetCommand.class,
             CheckCommand.class,
@@ -60,6 +66,7 @@ import popcorn.cli.web.PageCommand;
             ServeCommand.class,
             KeyServerCommand.class,
             PeerCommand.class,
+            CertificateCommand.class,
             SealCommand.class,
             LedgerCommand.class,
             UsageCommand.class,

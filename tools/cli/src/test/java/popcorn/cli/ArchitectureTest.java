@@ -364,6 +364,7 @@ class ArchitectureTest {
                 .extracting(JavaClass::getSimpleName)
                 .containsExactlyInAnyOrder(
                         "PopcornClient",
+                        "Login",
                         "Progress",
                         "TitleStream",
                         "Player",

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -73,7 +72,8 @@ class CatalogBenchmark {
                         StringUtils.chop(host.address().toString()))) {
             String listed = String.format(Locale.ROOT, "%,d titles", titles);
             long start = System.nanoTime();
-            browser.open(Link.to(host.address(), ClientConfig.read(tap.config), Optional.empty()));
+            browser.open(Link.to(host.address(), ClientConfig.read(tap.config), new Link.Entry.None())
+                    .text());
             browser.sees(listed);
             double fromLink = (System.nanoTime() - start) / 1e9;
             start = System.nanoTime();

@@ -137,7 +137,8 @@ final class Fleet implements AutoCloseable {
                         new ClientConfig.Endpoints(name, machines, Files.readString(certificate), null),
                         null,
                         null,
-                        manifest.peering().isPresent())));
+                        manifest.peering().isPresent(),
+                        null)));
     }
 
     Fleet start() throws IOException, InterruptedException {

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -84,7 +83,7 @@ class LinkPrivacyTest {
     private String link(UnaryOperator<String> change) throws IOException {
         ClientConfig config =
                 ClientConfig.parse(change.apply(Files.readString(tap.config)).getBytes(UTF_8), "test");
-        return Link.to(host.address(), config, Optional.empty()) + "&pace=1";
+        return Link.to(host.address(), config, new Link.Entry.None()).text() + "&pace=1";
     }
 
     private List<String> viewing(String title, String meanwhile) throws InterruptedException {

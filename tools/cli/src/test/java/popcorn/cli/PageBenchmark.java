@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -205,7 +204,8 @@ class PageBenchmark {
                         bench.folder.resolve("client.json"),
                         StringUtils.chop(host.address().toString()));
                 var browser = new Browser(bench)) {
-            browser.open(Link.to(host.address(), ClientConfig.read(tap.config), Optional.empty()) + "&pace=1");
+            browser.open(Link.to(host.address(), ClientConfig.read(tap.config), new Link.Entry.None())
+                            .text() + "&pace=1");
             browser.sees("2 titles");
             Thread.sleep(1000);
             tap.drain();

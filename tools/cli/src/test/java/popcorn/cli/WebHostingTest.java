@@ -108,7 +108,7 @@ class WebHostingTest {
                 null,
                 tokens,
                 null,
-                new ListenerConfig.Pages(Stream.ofNullable(allowed).toList(), Optional.empty()),
+                new ListenerConfig.Pages(Stream.ofNullable(allowed).toList(), Optional.empty(), Optional.empty()),
                 false);
         try (var server = new HttpService(listener, 1, new Health(), List::of);
                 HttpClient http = HttpClient.newBuilder()

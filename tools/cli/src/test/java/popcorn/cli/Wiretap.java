@@ -40,6 +40,7 @@ import popcorn.core.protocol.Routes;
 import popcorn.core.protocol.ShareKey;
 import popcorn.core.scheme.DeliveryScheme;
 import popcorn.engine.ObjectServer;
+import popcorn.keyserver.Front;
 import popcorn.keyserver.KeyServer;
 import popcorn.server.generations.GenerationLoader;
 import popcorn.server.vertx.ListenerConfig;
@@ -139,7 +140,8 @@ final class Wiretap implements AutoCloseable {
                     GenerationLoader.Source.of(library),
                     listener(Optional.empty()),
                     null,
-                    library.root().resolve("unused"));
+                    library.root().resolve("unused"),
+                    Front.NONE);
             for (String id : manifest.keyservers()) {
                 keyServers.put(id, proxy(id, keyServer::address));
             }
@@ -154,7 +156,8 @@ final class Wiretap implements AutoCloseable {
                     machines,
                     null,
                     receiptKey(domain.name()).verifyingKey().base64(),
-                    shareKey(domain.name()).publicKey()));
+                    shareKey(domain.name()).publicKey(),
+                    null));
         }
         domains.forEach(domain -> domain.machines().keySet().forEach(this::restart));
         Staged.write(
@@ -170,7 +173,7 @@ final class Wiretap implements AutoCloseable {
                 null,
                 false,
                 null,
-                new ListenerConfig.Pages(origins, shareKey),
+                new ListenerConfig.Pages(origins, shareKey, Optional.empty()),
                 false);
     }
 

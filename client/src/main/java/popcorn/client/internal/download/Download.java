@@ -1,7 +1,5 @@
 package popcorn.client.internal.download;
 
-import popcorn.client.internal.fetch.Purpose;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -31,6 +29,7 @@ import popcorn.client.internal.fetch.BlockFetcher;
 import popcorn.client.internal.fetch.FetchContext;
 import popcorn.client.internal.fetch.FetchState;
 import popcorn.client.internal.fetch.Fetcher;
+import popcorn.client.internal.fetch.Purpose;
 import popcorn.client.internal.fetch.StreamFetcher;
 import popcorn.client.internal.manifest.Deployment;
 import popcorn.client.internal.transport.Outages;

@@ -1,7 +1,5 @@
 package popcorn.client.internal.download;
 
-import popcorn.client.internal.fetch.Purpose;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -19,6 +17,7 @@ import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.decode.Checkpoint;
 import popcorn.client.internal.decode.DecodingSpeed;
 import popcorn.client.internal.decode.Destination;
+import popcorn.client.internal.fetch.Purpose;
 import popcorn.client.internal.fetch.RungChoice;
 import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;

@@ -82,7 +82,9 @@ public record FetchContext(
                 Queries.KeyQuery query = queries.keys(firstPart, count);
                 Request request = request("POST", Routes.KEYS)
                         .withHeader(Routes.BATCH_HEADER, query.header())
-                        .withHeader(Routes.VIEWING_HEADER, Integer.toString(firstPart == 0 && purpose == Purpose.VIEWING ? queries.parts() : 0))
+                        .withHeader(
+                                Routes.VIEWING_HEADER,
+                                Integer.toString(firstPart == 0 && purpose == Purpose.VIEWING ? queries.parts() : 0))
                         .withBody(query.body().bytes())
                         .expecting(query.answerBytes());
                 arrivals.accept(new Arrival.Key(firstPart, server.insist(server.authorised(request), outages.retry())));

@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import popcorn.base.BadInputException;
 import popcorn.base.concurrent.Clock;
 import popcorn.base.concurrent.Signal;
 import popcorn.base.concurrent.Tasks;
@@ -38,6 +39,11 @@ import popcorn.core.scheme.Access;
 public final class Deployment {
     /** Enough for the largest file of details at 1 Mbps. */
     private static final Duration DETAILS_TIME = Duration.ofMinutes(10);
+
+    /** How often to look at the time of day, which goes on while a computer sleeps as no timer does. */
+    private static final Duration GLANCE = Duration.ofSeconds(1);
+
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(30);
 
     private final Directory directory;
     private final Credentials credentials;
@@ -79,9 +85,7 @@ public final class Deployment {
     public void connect() throws IOException, InterruptedException {
         try (ServerPool servers = openServers()) {
             locate(servers);
-            Replicas source = config().keyservers().isEmpty()
-                    ? mirrors(servers)
-                    : servers.keyServers(List.copyOf(config().keyservers().keySet()));
+            Replicas source = config().keyservers().isEmpty() ? mirrors(servers) : servers.keyServers();
             SignedManifest signed;
             try {
                 signed = fetchManifest(source, new Retry(clock, Duration.ZERO));
@@ -109,6 +113,31 @@ public final class Deployment {
             if (e.kind() != Kind.UNAVAILABLE) {
                 throw e;
             }
+        }
+    }
+
+    /** Renews a signed-in device's tokens whenever they are due, on connections of their own, and returns what stops that. */
+    public Runnable keepSignedIn() {
+        return !credentials.renews()
+                ? () -> {}
+                : clock.fork(() -> {
+                    try {
+                        while (true) {
+                            clock.sleep(renewOnce());
+                        }
+                    } catch (InterruptedException closing) {
+                        // No more tokens are needed.
+                    }
+                });
+    }
+
+    /** Returns how long to wait. A failure shows when a title is next chosen. */
+    private Duration renewOnce() throws InterruptedException {
+        try (ServerPool servers = openServers()) {
+            credentials.renewIfDue(servers);
+            return credentials.isDue(clock.instant()) ? AFTER_FAILURE : GLANCE;
+        } catch (IOException | BadInputException e) {
+            return AFTER_FAILURE;
         }
     }
 
@@ -190,8 +219,9 @@ public final class Deployment {
 
     /** A catalog's file of details, whole. */
     public byte[] fetchDetails(Manifest manifest, Details.Reference reference)
-            throws ClientFailure, InterruptedException {
+            throws IOException, InterruptedException {
         try (ServerPool servers = openServers()) {
+            credentials.renewIfDue(servers);
             Replicas source = servers.keyServers(manifest.keyservers());
             Request request = Request.of("GET", Routes.under(manifest.generation(), Routes.DETAILS))
                     .expecting(reference.bytes())
@@ -216,6 +246,7 @@ public final class Deployment {
 
     /** Asks whether this subscriber may open a title, before any machine is troubled, and returns the current catalog. */
     public Catalog askAllowance(ServerPool servers) throws IOException, InterruptedException {
+        credentials.renewIfDue(servers);
         return current(servers, Routes.ALLOWANCE, () -> new Retry(clock, Retry.PATIENCE));
     }
 

@@ -56,9 +56,14 @@ public final class Directory {
     record Saved(int formatVersion, List<MachineList> operators) {}
 
     public Directory(Path configFile, Clock clock, Random random) {
+        this(ClientConfig.read(configFile), configFile, clock, random);
+    }
+
+    /** For a configuration that is yet to be written there. */
+    public Directory(ClientConfig pinned, Path configFile, Clock clock, Random random) {
         this.clock = clock;
         this.random = random;
-        pinned = ClientConfig.read(configFile);
+        this.pinned = pinned;
         current = pinned;
         file = configFile.resolveSibling("." + configFile.getFileName() + ".machines");
         try {

@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
+import popcorn.core.config.AnyCertificate;
 import popcorn.core.config.PinnedCa;
 import popcorn.core.config.PinnedCertificate;
 import popcorn.core.protocol.Timeouts;
@@ -52,6 +53,8 @@ public final class HttpTransport implements Transport {
                         .connectTimeout(Timeouts.POLL);
                 return switch (trust) {
                     case Trust.None none -> builder.build();
+                    case Trust.Unproven unproven ->
+                        builder.sslContext(AnyCertificate.context()).build();
                     case Trust.Authority authority ->
                         builder.sslContext(PinnedCa.context(authority.pem())).build();
                     case Trust.Exactly peer ->

@@ -99,6 +99,14 @@ public record ServerConnection(
                     "%s cannot compute its answer. The service is at fault, and not your connection."
                             .formatted(name()));
         }
+        if (reason.equals(Optional.of(Routes.SIGN_IN_REASON))) {
+            return new ClientFailure(
+                    Kind.UNAVAILABLE,
+                    head.status() == 429
+                            ? "there have been too many attempts to sign in. Try again %s."
+                                    .formatted(wait == null ? "later" : wait.advice())
+                            : "the service cannot sign anyone in just now. Try again later, or tell the distributor.");
+        }
         return switch (head.status()) {
             case 401 ->
                 new ClientFailure(
@@ -145,12 +153,18 @@ public record ServerConnection(
     private String describe(TokenFault fault) {
         return switch (fault) {
             case MISSING ->
-                "%s wants a token, and was given none. Name a token file for this service.".formatted(name());
+                "%s wants a token, and was given none. Run 'popcorn login', or name a token file for this service."
+                        .formatted(name());
             case MALFORMED -> "%s cannot read the token. Get the token file again.".formatted(name());
             case FOREIGN -> "the token is for another service. Get a token file from this one's distributor.";
             case MISDIRECTED -> "the token for %s is another domain's. Get the token file again.".formatted(name());
             case EXPIRED -> "the token has expired. Get a current token file.";
             case REVOKED -> "the token has been revoked. Ask the distributor.";
+            case UNINVITED ->
+                "the invitation has expired, or is damaged or cut short. Ask the distributor for a new link.";
+            case UNCONFIRMED -> "the sign-in took too long, or was not confirmed. Sign in again.";
+            case INELIGIBLE -> "that account is not among those that this service admits. Ask the distributor.";
+            case ENDED -> "this device has been signed out. Run 'popcorn login' again, or ask the distributor.";
         };
     }
 

@@ -53,6 +53,11 @@ public final class ServerPool implements AutoCloseable {
         connections.close(new Trust.Exactly(peer.certificate()));
     }
 
+    /** All that are known, likewise. */
+    public Replicas keyServers() throws ClientFailure {
+        return keyServers(List.copyOf(directory.current().keyservers().keySet()));
+    }
+
     /** These key servers, with the one that counts for our subscriber first. */
     public Replicas keyServers(List<String> ids) throws ClientFailure {
         ClientConfig config = directory.current();

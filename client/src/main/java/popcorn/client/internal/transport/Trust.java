@@ -7,6 +7,9 @@ public sealed interface Trust {
     /** Nothing: it is on loopback, without TLS. */
     record None() implements Trust {}
 
+    /** Nothing yet: it is only asked for its authority. */
+    record Unproven() implements Trust {}
+
     /** Its operator's authority, in PEM. */
     record Authority(String pem) implements Trust {}
 

@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
@@ -96,6 +97,21 @@ public final class Json {
             throw new BadInputException("%s%s: not a valid %s: %s.".formatted(source, line, kind, cause(e)), e);
         } catch (IOException e) {
             throw new BadInputException("%s is not a %s: it is not UTF-8 text.".formatted(source, kind), e);
+        }
+    }
+
+    /** As {@link #read}, for a file that people write, in which a misspelt key must not pass for an absent one. */
+    public static <T extends Record> T readExactly(Path file, Class<T> type, String kind, int version) {
+        T document = read(file, type, kind, version);
+        try {
+            return MAPPER.readerFor(type)
+                    .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .readValue(InputFiles.read(file, MAX_BYTES));
+        } catch (UnrecognizedPropertyException e) {
+            throw new BadInputException(
+                    "%s: a %s has no key %s. Check its spelling.".formatted(file, kind, path(e)), e);
+        } catch (IOException changedMeanwhile) {
+            return document;
         }
     }
 

@@ -2,6 +2,7 @@ package popcorn.core.address;
 
 import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -57,5 +58,12 @@ public enum AddressScope {
         return high >> 9 == 0xfc00 >> 9
                 ? Optional.of(PRIVATE)
                 : Optional.of(PUBLIC).filter(scope -> high >> 13 == 1 && high != 0x2002);
+    }
+
+    /** Whether a page may come from there, or call it: under TLS, or on this computer. */
+    public static boolean suitsBrowsers(URI address) {
+        return address.getHost() != null
+                && ("https".equals(address.getScheme())
+                        || ("http".equals(address.getScheme()) && isLoopback(address.getHost())));
     }
 }

@@ -40,6 +40,8 @@ import popcorn.core.scheme.Guarantee;
  * @param collusionTolerance the least that a manifest may have; if null, the highest seen
  * @param minAnonymity the fewest titles that a title must hide among to be fetched
  * @param peers whether a viewer may show its address to the peers that a manifest has
+ * @param keyserversWeb as {@link Endpoints#web}
+ * @param page where the web page is hosted
  */
 public record ClientConfig(
         int formatVersion,
@@ -50,7 +52,9 @@ public record ClientConfig(
         @Nullable String pir,
         @Nullable Integer collusionTolerance,
         @Nullable Integer minAnonymity,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) Boolean peers) {
+        @JsonSetter(nulls = Nulls.AS_EMPTY) Boolean peers,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, URI> keyserversWeb,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable URI page) {
     public static final int FORMAT_VERSION = 1;
 
     /** A configuration that pins nothing but the key and the domains. */
@@ -60,7 +64,7 @@ public record ClientConfig(
             Map<String, URI> keyservers,
             @Nullable String keyserverCa,
             List<Endpoints> domains) {
-        this(formatVersion, manifestKey, keyservers, keyserverCa, domains, null, null, null, false);
+        this(formatVersion, manifestKey, keyservers, keyserverCa, domains, null, null, null, false, null, null);
     }
 
     /**
@@ -69,6 +73,7 @@ public record ClientConfig(
      * @param ca the one authority to trust for them, in PEM
      * @param receiptKey what a mirror signs its replies with
      * @param shareKey the public half of a domain's {@link ShareKey}
+     * @param web where the machines have a certificate that browsers accept, if that is elsewhere
      */
     public record Endpoints(
             String name,
@@ -77,15 +82,26 @@ public record ClientConfig(
             @Nullable String receiptKey,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String shareKey) {
+            String shareKey,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Map<String, URI> web) {
 
         public Endpoints(String name, Map<String, URI> machines, @Nullable String ca, @Nullable String receiptKey) {
-            this(name, machines, ca, receiptKey, null);
+            this(name, machines, ca, receiptKey, null, null);
         }
 
         /** The same operator, at other addresses. */
         public Endpoints at(Map<String, URI> others) {
-            return new Endpoints(name, others, ca, receiptKey, shareKey);
+            return new Endpoints(name, others, ca, receiptKey, shareKey, web);
+        }
+
+        public Endpoints under(String authority) {
+            return new Endpoints(name, machines, authority, receiptKey, shareKey, web);
+        }
+
+        public Map<String, URI> forBrowsers() {
+            return Objects.requireNonNullElse(web, machines);
         }
 
         /** Throws {@link IllegalArgumentException} unless every link is on loopback or under the pinned authority. */
@@ -98,6 +114,9 @@ public record ClientConfig(
             }
             if (shareKey != null) {
                 ShareKey.checkPublicKey(shareKey);
+            }
+            if (web != null && !web.values().stream().allMatch(AddressScope::suitsBrowsers)) {
+                throw new IllegalArgumentException("an address under %s's 'web' needs https".formatted(name));
             }
             for (URI address : machines.values()) {
                 boolean tls = "https".equals(address.getScheme());
@@ -121,13 +140,20 @@ public record ClientConfig(
             Endpoints endpoints,
             @Nullable Integer collusionTolerance,
             @Nullable Integer minAnonymity,
-            @JsonSetter(nulls = Nulls.AS_EMPTY) Boolean peers) {
+            @JsonSetter(nulls = Nulls.AS_EMPTY) Boolean peers,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            URI page) {
         public EndpointFile(int formatVersion, String manifestKey, Endpoints endpoints) {
-            this(formatVersion, manifestKey, endpoints, null, null, false);
+            this(formatVersion, manifestKey, endpoints, null, null, false, null);
         }
 
-        /** The addresses in a file that its operator may replace while a server runs. */
-        public static Supplier<Endpoints> watch(Path file) {
+        /** One that its operator may replace while a server runs. */
+        public static Supplier<EndpointFile> watch(Path file) {
+            return new WatchedFile<>(file, EndpointFile::read);
+        }
+
+        public static Supplier<Endpoints> watchAddresses(Path file) {
             return new WatchedFile<>(file, changed -> read(changed).endpoints());
         }
 
@@ -188,7 +214,13 @@ public record ClientConfig(
                 minAnonymity != null
                         ? minAnonymity
                         : highest(files, EndpointFile::minAnonymity).orElse(null),
-                files.stream().allMatch(EndpointFile::peers));
+                files.stream().allMatch(EndpointFile::peers),
+                keys.isEmpty() ? null : keys.getFirst().web(),
+                files.stream()
+                        .filter(file -> keys.contains(file.endpoints()))
+                        .flatMap(file -> Stream.ofNullable(file.page()))
+                        .findFirst()
+                        .orElse(null));
         try {
             config.check();
         } catch (IllegalArgumentException e) {
@@ -207,7 +239,7 @@ public record ClientConfig(
     }
 
     public Endpoints keyEndpoints() {
-        return new Endpoints(Routes.KEY_AUDIENCE, keyservers, keyserverCa, null);
+        return new Endpoints(Routes.KEY_AUDIENCE, keyservers, keyserverCa, null, null, keyserversWeb);
     }
 
     public ClientConfig pinning(Guarantee guarantee, boolean withPeers) {
@@ -220,7 +252,37 @@ public record ClientConfig(
                 guarantee.pir().key(),
                 guarantee.collusionTolerance(),
                 minAnonymity,
-                withPeers);
+                withPeers,
+                keyserversWeb,
+                page);
+    }
+
+    public ClientConfig withPage(@Nullable URI address) {
+        return new ClientConfig(
+                formatVersion,
+                manifestKey,
+                keyservers,
+                keyserverCa,
+                domains,
+                pir,
+                collusionTolerance,
+                minAnonymity,
+                peers,
+                keyserversWeb,
+                address);
+    }
+
+    /** Whether it is for the same service as an earlier one, under the same authorities, and promises no less. */
+    public boolean keepsPinsOf(ClientConfig earlier) {
+        Function<ClientConfig, Set<List<String>>> authorities = config -> config.operators().stream()
+                .map(operator -> List.of(operator.name(), operator.ca() == null ? "" : PinnedCa.digest(operator.ca())))
+                .collect(Collectors.toSet());
+        return manifestKey.equals(earlier.manifestKey)
+                && authorities.apply(this).equals(authorities.apply(earlier))
+                && Objects.requireNonNullElse(collusionTolerance, 0)
+                        >= Objects.requireNonNullElse(earlier.collusionTolerance, 0)
+                && Objects.requireNonNullElse(minAnonymity, 0) >= Objects.requireNonNullElse(earlier.minAnonymity, 0)
+                && (earlier.peers || !peers);
     }
 
     /** The key server, if there is one, and then the domains. */
@@ -245,7 +307,9 @@ public record ClientConfig(
                 pir,
                 collusionTolerance,
                 minAnonymity,
-                peers);
+                peers,
+                keyserversWeb,
+                page);
         changed.check();
         return changed;
     }

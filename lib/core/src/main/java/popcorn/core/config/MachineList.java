@@ -1,9 +1,11 @@
 package popcorn.core.config;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import popcorn.base.io.Json;
 import popcorn.core.address.AddressScope;
 
@@ -12,14 +14,21 @@ import popcorn.core.address.AddressScope;
  * that operator, and can steer nobody to another.
  *
  * @param validSeconds how long a client may use it before it asks again
+ * @param web the addresses for browsers, if they are others
  */
-public record MachineList(int formatVersion, String name, Map<String, URI> machines, long validSeconds) {
+public record MachineList(
+        int formatVersion,
+        String name,
+        Map<String, URI> machines,
+        long validSeconds,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, URI> web) {
     public static final int MAX_BYTES = 4 << 20;
     private static final int FORMAT_VERSION = 1;
     private static final Duration VALIDITY = Duration.ofHours(1);
 
     public static MachineList of(ClientConfig.Endpoints operator) {
-        return new MachineList(FORMAT_VERSION, operator.name(), operator.machines(), VALIDITY.toSeconds());
+        return new MachineList(
+                FORMAT_VERSION, operator.name(), operator.machines(), VALIDITY.toSeconds(), operator.web());
     }
 
     /** Throws a {@link BadInputException} unless it is one. */

@@ -9,9 +9,11 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.util.Base64;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import popcorn.core.crypto.Sha256;
 
 /** TLS that trusts one operator's authority and no other, so that no public authority can stand in for a domain. */
 public final class PinnedCa {
@@ -35,6 +37,13 @@ public final class PinnedCa {
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalArgumentException("an authority's certificate is not in PEM", e);
         }
+    }
+
+    /** What a link knows an authority by: the SHA-256 of its PEM without white space, in base64url. */
+    public static String digest(String pem) {
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(Sha256.digest().digest(pem.replaceAll("\\s", "").getBytes(UTF_8)));
     }
 
     public static SSLContext context(String pem) {

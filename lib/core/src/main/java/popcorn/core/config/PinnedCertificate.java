@@ -3,7 +3,6 @@ package popcorn.core.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
-import java.net.Socket;
 import java.security.PublicKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
@@ -11,12 +10,10 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
-import javax.net.ssl.X509ExtendedTrustManager;
 import popcorn.core.crypto.Sha256;
 
 /** TLS that trusts one certificate, at whatever address. A peer signs its own, and does not know where it is seen from. */
-public final class PinnedCertificate extends X509ExtendedTrustManager {
+public final class PinnedCertificate extends ServerTrust {
     private static final int MAX_PEM_LENGTH = 4096;
 
     private final Certificate pinned;
@@ -55,35 +52,5 @@ public final class PinnedCertificate extends X509ExtendedTrustManager {
         if (chain.length == 0 || !chain[0].equals(pinned)) {
             throw new CertificateException("it is not the certificate that was listed");
         }
-    }
-
-    @Override
-    public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
-        checkServerTrusted(chain, type);
-    }
-
-    @Override
-    public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
-        checkServerTrusted(chain, type);
-    }
-
-    @Override
-    public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
-        throw new CertificateException("no client is trusted");
-    }
-
-    @Override
-    public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
-        checkClientTrusted(chain, type);
-    }
-
-    @Override
-    public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
-        checkClientTrusted(chain, type);
-    }
-
-    @Override
-    public X509Certificate[] getAcceptedIssuers() {
-        return new X509Certificate[0];
     }
 }

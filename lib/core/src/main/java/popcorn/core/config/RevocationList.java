@@ -2,6 +2,7 @@ package popcorn.core.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.nio.file.Files;
@@ -28,13 +29,17 @@ import popcorn.core.protocol.Routes;
  *
  * @param revokedAtEpochSeconds by the subject of a token; those issued up to and in that second have ended
  * @param domains the same for each domain, by the pseudonyms that it knows. Only the distributor's own list has any.
+ * @param reinstatedAtEpochSeconds when a subscriber was let sign in at a provider again
  */
 public record RevocationList(
         int formatVersion,
         SortedMap<String, Long> revokedAtEpochSeconds,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) SortedMap<String, SortedMap<String, Long>> domains) {
+        @JsonSetter(nulls = Nulls.AS_EMPTY) SortedMap<String, SortedMap<String, Long>> domains,
+
+        @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        SortedMap<String, Long> reinstatedAtEpochSeconds) {
     public static final int MAX_BYTES = 16 << 20;
-    public static final RevocationList EMPTY = new RevocationList(2, new TreeMap<>(), new TreeMap<>());
+    public static final RevocationList EMPTY = new RevocationList(2, new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
 
     private static final int DIGEST_BYTES = 32;
 
@@ -48,13 +53,29 @@ public record RevocationList(
     }
 
     public RevocationList with(Map<String, Long> more) {
-        return new RevocationList(EMPTY.formatVersion, later(revokedAtEpochSeconds, more), domains);
+        return new RevocationList(
+                EMPTY.formatVersion, later(revokedAtEpochSeconds, more), domains, reinstatedAtEpochSeconds);
+    }
+
+    public RevocationList reinstating(Map<String, Long> more) {
+        return new RevocationList(
+                EMPTY.formatVersion, revokedAtEpochSeconds, domains, later(reinstatedAtEpochSeconds, more));
+    }
+
+    /** Whether a subscriber may not sign in anew at a provider, which would otherwise undo a revocation. */
+    public boolean bars(String subscriber) {
+        Long revoked = revokedAtEpochSeconds.get(subscriber);
+        return revoked != null && revoked >= reinstatedAtEpochSeconds.getOrDefault(subscriber, Long.MIN_VALUE);
     }
 
     public RevocationList and(RevocationList other) {
         var all = new TreeMap<>(domains);
         other.domains.forEach((domain, ended) -> all.merge(domain, ended, RevocationList::later));
-        return new RevocationList(EMPTY.formatVersion, later(revokedAtEpochSeconds, other.revokedAtEpochSeconds), all);
+        return new RevocationList(
+                EMPTY.formatVersion,
+                later(revokedAtEpochSeconds, other.revokedAtEpochSeconds),
+                all,
+                later(reinstatedAtEpochSeconds, other.reinstatedAtEpochSeconds));
     }
 
     private static SortedMap<String, Long> later(Map<String, Long> some, Map<String, Long> more) {
@@ -71,7 +92,7 @@ public record RevocationList(
             revokedAtEpochSeconds.forEach((subscriber, at) -> ended.put(tokenKey.pseudonym(subscriber, domain), at));
             all.put(domain, ended);
         }
-        return and(new RevocationList(EMPTY.formatVersion, new TreeMap<>(), all));
+        return and(new RevocationList(EMPTY.formatVersion, new TreeMap<>(), all, new TreeMap<>()));
     }
 
     /** What one domain is told. It holds no name. */

@@ -3,16 +3,22 @@ package popcorn.core.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import popcorn.base.BadInputException;
+import popcorn.base.io.InputFiles;
 import popcorn.base.io.Json;
 import popcorn.core.crypto.Sha256;
 
 /** The content of a token file: one subscriber's tokens, by audience. */
 public record Tokens(int formatVersion, String subscriber, Map<String, String> tokens) {
     public static final int FORMAT_VERSION = 1;
+
+    public static String textOf(Path file) {
+        return new String(InputFiles.read(file, 1 << 20), UTF_8);
+    }
 
     public static Tokens parse(String text) {
         Tokens parsed;

@@ -3,6 +3,7 @@ package popcorn.core.crypto;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.SecureRandom;
+import java.util.Base64;
 import java.util.HexFormat;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.generators.HKDFBytesGenerator;
@@ -43,14 +44,28 @@ public final class SigningKey {
 
     /** What a subscriber is called at one audience, for as long as this key signs tokens: 128 bits of HKDF-SHA256. */
     public String pseudonym(String subscriber, String audience) {
+        return HexFormat.of().formatHex(derived("popcorn pseudonym 1\n%s\n%s".formatted(audience, subscriber), 16));
+    }
+
+    /** A key of 256 bits for one purpose, likewise. */
+    public byte[] secretFor(String purpose) {
+        return derived("popcorn secret 1\n" + purpose, 32);
+    }
+
+    private byte[] derived(String context, int length) {
         var derivation = new HKDFBytesGenerator(new SHA256Digest());
-        derivation.init(new HKDFParameters(
-                reveal(),
-                null,
-                "popcorn pseudonym 1\n%s\n%s".formatted(audience, subscriber).getBytes(UTF_8)));
-        byte[] name = new byte[16];
-        derivation.generateBytes(name, 0, name.length);
-        return HexFormat.of().formatHex(name);
+        derivation.init(new HKDFParameters(reveal(), null, context.getBytes(UTF_8)));
+        byte[] bytes = new byte[length];
+        derivation.generateBytes(bytes, 0, length);
+        return bytes;
+    }
+
+    static SigningKey decode(String base64) {
+        return new SigningKey(Base64.getDecoder().decode(base64));
+    }
+
+    String encoded() {
+        return Base64.getEncoder().encodeToString(reveal());
     }
 
     @Override

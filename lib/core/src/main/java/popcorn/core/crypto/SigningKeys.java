@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import popcorn.base.BadInputException;
@@ -81,11 +80,11 @@ public record SigningKeys(
         Stored stored = Json.read(file, Stored.class, "signing key", FORMAT_VERSION);
         try {
             var keys = new SigningKeys(
-                    decode(stored.privateKey()),
-                    decode(stored.tokenPrivateKey()),
+                    SigningKey.decode(stored.privateKey()),
+                    SigningKey.decode(stored.tokenPrivateKey()),
                     stored.rotations(),
                     stored.earlierTokenPrivateKeys().stream()
-                            .map(SigningKeys::decode)
+                            .map(SigningKey::decode)
                             .toList());
             if (!keys.main.verifyingKey().base64().equals(stored.publicKey())) {
                 throw new IllegalArgumentException("its halves do not match");
@@ -100,19 +99,11 @@ public record SigningKeys(
     public void write(Path file) throws IOException {
         var stored = new Stored(
                 FORMAT_VERSION,
-                encode(main),
+                main.encoded(),
                 main.verifyingKey().base64(),
-                encode(tokens),
+                tokens.encoded(),
                 rotations,
-                earlierTokens.stream().map(SigningKeys::encode).toList());
+                earlierTokens.stream().map(SigningKey::encoded).toList());
         OutputFiles.writeSecret(file, Json.write(stored).getBytes(UTF_8));
-    }
-
-    private static SigningKey decode(String key) {
-        return new SigningKey(Base64.getDecoder().decode(key));
-    }
-
-    private static String encode(SigningKey key) {
-        return Base64.getEncoder().encodeToString(key.reveal());
     }
 }

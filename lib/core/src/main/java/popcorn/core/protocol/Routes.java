@@ -12,6 +12,19 @@ public final class Routes {
     public static final String MANIFEST_DIGEST = "/v2/digest";
     public static final String MACHINES = "/v2/machines";
     public static final String ALLOWANCE = "/v2/allowance";
+    public static final String AUTHORITY = "/v2/authority";
+
+    // A browser is sent to the first, and the provider sends it back to the second. The third names the provider.
+    public static final String SIGN_IN = "/v2/sign-in";
+    public static final String SIGN_IN_RETURN = "/v2/sign-in/return";
+    public static final String SIGN_IN_PROVIDER = "/v2/sign-in/provider";
+
+    // Each takes a secret as its body. The first three answer with a session.
+    public static final String SESSION_BY_INVITATION = "/v2/session/invitation";
+    public static final String SESSION_BY_CODE = "/v2/session/code";
+    public static final String SESSION_RENEWAL = "/v2/session/renewal";
+    public static final String SESSION_END = "/v2/session/end";
+
     public static final String PROBE = "/v2/probe";
     public static final String ANNOUNCE = "/v2/peers";
 
@@ -76,6 +89,9 @@ public final class Routes {
 
     /** Likewise: the subscriber has caused as much work as its streams allow for now. */
     public static final String WORK_REASON = "work";
+
+    /** Likewise: nobody can be signed in for now, or this party has tried too often. */
+    public static final String SIGN_IN_REASON = "sign-in";
 
     /** The audience of a token for the key servers; any other is a domain's name. */
     public static final String KEY_AUDIENCE = "keyserver";

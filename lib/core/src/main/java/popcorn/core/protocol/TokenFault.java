@@ -11,7 +11,11 @@ public enum TokenFault {
     FOREIGN("the token is not signed by this library's distributor"),
     MISDIRECTED("the token is for another domain"),
     EXPIRED("the token has expired"),
-    REVOKED("the token has been revoked");
+    REVOKED("the token has been revoked"),
+    UNINVITED("the invitation is not one of this service's, or has expired"),
+    UNCONFIRMED("the provider has not confirmed the sign-in"),
+    INELIGIBLE("this account is not among those that the service admits"),
+    ENDED("the subscription or the sign-in has ended");
 
     private final String sentence;
 

@@ -25,7 +25,8 @@ class ClientConfigTest {
                 new ClientConfig.Endpoints(name, Map.of(name + "-1", URI.create(address)), null, null),
                 tolerance,
                 null,
-                false);
+                false,
+                null);
     }
 
     private static List<ClientConfig.EndpointFile> stating(Integer... tolerances) {

@@ -9,6 +9,7 @@ import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.BadJWTException;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.ExpiredJWTException;
+import java.text.Normalizer;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import popcorn.core.config.RevocationList;
@@ -34,7 +36,10 @@ import popcorn.server.http.Refusal;
  * @param quota how many objects in all
  */
 public record Grant(String holder, int streams, long quota) {
-    public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.@+-]{0,127}");
+    public static final int USUAL_STREAMS = 3;
+    public static final int MOST_STREAMS = 10_000;
+
+    private static final Pattern NAME = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}]{1,128}");
 
     /** Whoever asks a server that wants no tokens. */
     public static final Grant ANYONE = new Grant("", Integer.MAX_VALUE, Long.MAX_VALUE);
@@ -43,6 +48,12 @@ public record Grant(String holder, int streams, long quota) {
 
     /** How far a server's clock may run ahead of the issuer's. */
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(5);
+
+    /** A subscriber's name in the one form that it is counted and revoked under; nothing if it cannot be one. */
+    public static Optional<String> nameOf(String text) {
+        return Optional.of(Normalizer.normalize(text, Normalizer.Form.NFC).strip())
+                .filter(NAME.asMatchPredicate());
+    }
 
     public boolean hasQuota() {
         return quota != Long.MAX_VALUE;

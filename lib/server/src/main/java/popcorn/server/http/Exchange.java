@@ -2,6 +2,7 @@ package popcorn.server.http;
 
 import io.vertx.core.Future;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ public interface Exchange {
 
     /** A {@code :name} in the route's pattern. */
     String parameter(String name);
+
+    /** A parameter after the question mark. */
+    Optional<String> query(String name);
 
     @Nullable
     String header(String name);
@@ -41,7 +45,7 @@ public interface Exchange {
         });
     }
 
-    /** Begins an answer of so many bytes, with status 200. */
+    /** Begins an answer of so many bytes, with status 200. Unless it has been given a type, it is plain bytes. */
     void begin(long length);
 
     /** Completes once the connection has taken the piece. It is not copied, and must not change until then. */

@@ -3,18 +3,14 @@ package popcorn.server.tls;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.StringWriter;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
-import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
@@ -22,10 +18,7 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
-import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
-import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import popcorn.base.BadInputException;
@@ -45,9 +38,7 @@ public final class SelfSignedCertificate {
     public static ListenerConfig.Tls write(Path folder) throws IOException {
         ListenerConfig.Tls files = filesIn(folder);
         try {
-            KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-            generator.initialize(new ECGenParameterSpec("secp256r1"));
-            KeyPair keys = generator.generateKeyPair();
+            KeyPair keys = Pem.freshKeys();
             var name = new X500Name("CN=Popcorn");
             Instant now = Instant.now();
             X509CertificateHolder certificate = new JcaX509v3CertificateBuilder(
@@ -62,30 +53,22 @@ public final class SelfSignedCertificate {
                             false,
                             new GeneralNames(new GeneralName(GeneralName.iPAddress, ListenerConfig.LOOPBACK.host())))
                     .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()));
-            OutputFiles.writeSecret(files.key(), pem(new JcaPKCS8Generator(keys.getPrivate(), null)));
-            OutputFiles.writeNew(files.certificate(), pem(certificate));
-        } catch (GeneralSecurityException | OperatorCreationException e) {
+            OutputFiles.writeSecret(
+                    files.key(), Pem.of(List.of(keys.getPrivate())).getBytes(UTF_8));
+            OutputFiles.writeNew(
+                    files.certificate(), Pem.of(List.of(certificate)).getBytes(UTF_8));
+        } catch (OperatorCreationException e) {
             throw new IllegalStateException(e);
         }
         return files;
     }
 
-    private static byte[] pem(Object item) throws IOException {
-        var text = new StringWriter();
-        try (var writer = new JcaPEMWriter(text)) {
-            writer.writeObject(item);
-        }
-        return text.toString().getBytes(UTF_8);
-    }
-
     /** The key that {@link #write} made. */
     public static PrivateKey readKey(ListenerConfig.Tls files) throws IOException {
-        try (var parser = new PEMParser(Files.newBufferedReader(files.key()))) {
-            if (parser.readObject() instanceof PrivateKeyInfo key) {
-                return new JcaPEMKeyConverter().getPrivateKey(key);
-            }
-            throw new BadInputException("%s is not a private key. Delete it and the certificate, and new ones are made."
-                    .formatted(files.key()));
-        }
+        return new JcaPEMKeyConverter()
+                .getPrivateKey(Pem.firstIn(files.key(), PrivateKeyInfo.class)
+                        .orElseThrow(() -> new BadInputException(
+                                "%s is not a private key. Delete it and the certificate, and new ones are made."
+                                        .formatted(files.key()))));
     }
 }

@@ -7,14 +7,12 @@ import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.json.JsonObject;
-import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.CorsHandler;
@@ -27,12 +25,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.BadInputException;
-import popcorn.base.io.InputFiles;
 import popcorn.core.protocol.Routes;
 import popcorn.server.health.Health;
 import popcorn.server.http.Exchange;
@@ -56,6 +54,9 @@ public final class HttpService implements RouteTable, AutoCloseable {
     private static final int STREAMS = 128;
 
     private static final int WINDOW_BYTES = 1 << 20;
+
+    /** A provider sends a browser back with a code, which at some is of two kilobytes. */
+    private static final int ADDRESS_BYTES = 4096;
 
     private final Vertx vertx;
     private final int loops;
@@ -84,6 +85,8 @@ public final class HttpService implements RouteTable, AutoCloseable {
         this.loops = loops;
         this.listener = listener;
         this.health = health;
+        // From nought, so that a rate of it has its first refusal too.
+        health.meters().counter("popcorn.refusals", "reason", Refusal.full(0).reason());
         new JvmMemoryMetrics().bindTo(health.meters());
         new FileDescriptorMetrics().bindTo(health.meters());
         admin.get("/live").handler(context -> text(context, 200, "alive"));
@@ -142,32 +145,20 @@ public final class HttpService implements RouteTable, AutoCloseable {
     }
 
     public void listen() {
-        var options = new HttpServerOptions()
-                .setIdleTimeout(IDLE_SECONDS)
-                .setHttp2ClearTextEnabled(false)
-                .setMaxHeaderSize(4096)
-                .setMaxInitialLineLength(512);
-        ListenerConfig.Tls tls = listener.tls();
-        if (tls != null) {
-            options.setSsl(true)
-                    .setUseAlpn(true)
-                    .setInitialSettings(
-                            new Http2Settings().setMaxConcurrentStreams(STREAMS).setInitialWindowSize(WINDOW_BYTES))
-                    .setHttp2ConnectionWindowSize(WINDOW_BYTES)
-                    .setSslEngineOptions(Networking.tlsEngine())
-                    .setEnabledSecureTransportProtocols(Set.of("TLSv1.3"))
-                    .setKeyCertOptions(new PemKeyCertOptions()
-                            .setCertValue(Buffer.buffer(InputFiles.read(tls.certificate(), 1 << 20)))
-                            .setKeyValue(Buffer.buffer(InputFiles.read(tls.key(), 1 << 20))));
+        try {
+            ListenerConfig.Tls tls = listener.tls();
+            address = tls == null
+                    ? bind(() -> serverWith(usualOptions()), loops, "http", listener.host(), listener.port())
+                    : bindUnder(tls, listener.port(), "program");
+            listener.pages()
+                    .port()
+                    .ifPresent(web -> LOG.log(
+                            System.Logger.Level.INFO,
+                            "browsers are served at " + bindUnder(web.tls(), web.port(), "web")));
+        } catch (BadInputException e) {
+            vertx.close();
+            throw e;
         }
-        address = bind(
-                () -> vertx.createHttpServer(options)
-                        .connectionHandler(connections::opened)
-                        .requestHandler(router),
-                loops,
-                tls == null ? "http" : "https",
-                listener.host(),
-                listener.port());
         Integer adminPort = listener.adminPort();
         if (adminPort != null) {
             adminAddress = bind(
@@ -179,6 +170,57 @@ public final class HttpService implements RouteTable, AutoCloseable {
                     adminPort);
             LOG.log(System.Logger.Level.INFO, "health and metrics are at " + adminAddress);
         }
+    }
+
+    private static HttpServerOptions usualOptions() {
+        return new HttpServerOptions()
+                .setIdleTimeout(IDLE_SECONDS)
+                .setHttp2ClearTextEnabled(false)
+                .setMaxHeaderSize(4096)
+                .setMaxInitialLineLength(ADDRESS_BYTES);
+    }
+
+    private HttpServer serverWith(HttpServerOptions options) {
+        return vertx.createHttpServer(options)
+                .connectionHandler(connections::opened)
+                .requestHandler(router);
+    }
+
+    /** A new certificate is for new connections, and those that are open go on. */
+    private URI bindUnder(ListenerConfig.Tls files, int port, String name) {
+        var certificate = new WatchedCertificate(vertx, files);
+        certificate.report(health.meters(), name);
+        HttpServerOptions options = usualOptions()
+                .setSsl(true)
+                .setUseAlpn(true)
+                .setInitialSettings(
+                        new Http2Settings().setMaxConcurrentStreams(STREAMS).setInitialWindowSize(WINDOW_BYTES))
+                .setHttp2ConnectionWindowSize(WINDOW_BYTES)
+                .setSslEngineOptions(Networking.tlsEngine())
+                .setEnabledSecureTransportProtocols(Set.of("TLSv1.3"))
+                .setKeyCertOptions(certificate.current());
+        var servers = new ConcurrentLinkedQueue<HttpServer>();
+        URI bound = bind(
+                () -> {
+                    HttpServer server = serverWith(options);
+                    servers.add(server);
+                    return server;
+                },
+                loops,
+                "https",
+                listener.host(),
+                port);
+        vertx.setPeriodic(
+                WatchedCertificate.PERIOD.toMillis(),
+                id -> vertx.executeBlocking(certificate::changed).onSuccess(changed -> {
+                    if (changed) {
+                        servers.forEach(server -> server.updateSSLOptions(
+                                        options.getSslOptions().copy().setKeyCertOptions(certificate.current()))
+                                .onFailure(e ->
+                                        LOG.log(System.Logger.Level.ERROR, "a new certificate cannot be used", e)));
+                    }
+                }));
+        return bound;
     }
 
     /** Vert.x deals a port's connections to its servers in turn. Those that ask for the same negative port share a free one. */

@@ -47,9 +47,12 @@ public record ListenerConfig(
      * @param origins those whose pages may call it. With none, any may if it wants tokens, since those are all that admit anyone.
      * @param shareKey its domain's
      */
-    public record Pages(List<String> origins, Optional<ShareKey> shareKey) {
-        public static final Pages NONE = new Pages(List.of(), Optional.empty());
+    public record Pages(List<String> origins, Optional<ShareKey> shareKey, Optional<WebPort> port) {
+        public static final Pages NONE = new Pages(List.of(), Optional.empty(), Optional.empty());
     }
+
+    /** A second port with the same routes, under a certificate that browsers accept. The program keeps to the first, and its pinned authority. */
+    public record WebPort(int port, Tls tls) {}
 
     /** A certificate chain and its key, in PEM. */
     public record Tls(Path certificate, Path key) {}

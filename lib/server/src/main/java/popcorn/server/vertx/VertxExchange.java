@@ -6,6 +6,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.internal.buffer.BufferInternal;
 import io.vertx.ext.web.RoutingContext;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import popcorn.server.http.EventLoop;
@@ -21,6 +22,11 @@ record VertxExchange(RoutingContext context, Uploads uploads, EventLoop loop) im
     @Override
     public @Nullable String header(String name) {
         return context.request().getHeader(name);
+    }
+
+    @Override
+    public Optional<String> query(String name) {
+        return Optional.ofNullable(context.request().getParam(name));
     }
 
     @Override
@@ -50,9 +56,10 @@ record VertxExchange(RoutingContext context, Uploads uploads, EventLoop loop) im
 
     @Override
     public void begin(long length) {
-        context.response()
-                .putHeader("Content-Type", "application/octet-stream")
-                .putHeader("Content-Length", Long.toString(length));
+        if (!context.response().headers().contains("Content-Type")) {
+            putHeader("Content-Type", "application/octet-stream");
+        }
+        context.response().putHeader("Content-Length", Long.toString(length));
     }
 
     @Override

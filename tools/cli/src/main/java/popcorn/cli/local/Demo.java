@@ -78,6 +78,7 @@ final class Demo implements AutoCloseable {
                 new ServiceState(scratch.path().resolve("state"), library.readManifestKey(), listener::warn),
                 false,
                 page,
+                LocalCluster.Issuing.USUAL,
                 this::keep);
         Path config = scratch.path().resolve("client.json");
         try {

@@ -59,10 +59,11 @@ public final class DemoCommand extends Subcommand {
         try (var demo = new Demo(new PackingReport(err(), this::warn))) {
             if (web) {
                 try (var host = new LocalHost(0)) {
-                    show(Link.to(
-                            host.address(),
-                            ClientConfig.read(demo.start(folder, bitrate, Optional.of(host.address()))),
-                            Optional.empty()));
+                    show(URI.create(Link.to(
+                                    host.address(),
+                                    ClientConfig.read(demo.start(folder, bitrate, Optional.of(host.address()))),
+                                    new Link.Entry.None())
+                            .text()));
                 }
             } else {
                 try (PopcornClient client = PopcornClient.connect(demo.start(folder, bitrate, Optional.empty()));

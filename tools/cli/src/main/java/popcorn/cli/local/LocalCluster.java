@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +20,7 @@ import popcorn.base.io.Json;
 import popcorn.base.io.Staged;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.crypto.SigningKeys;
+import popcorn.core.crypto.TokenKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.SignedManifest;
@@ -32,6 +34,7 @@ final class LocalCluster implements AutoCloseable {
     private final ServiceState state;
     private final boolean openPeers;
     private final Optional<URI> page;
+    private final Issuing issuing;
     private final Consumer<String> log;
     private final Map<String, LocalServer> servers = new LinkedHashMap<>();
 
@@ -41,8 +44,18 @@ final class LocalCluster implements AutoCloseable {
     private volatile boolean serving;
     private boolean closed;
 
+    /**
+     * What key servers need to give devices their tokens.
+     *
+     * @param signingKey the distributor's, unless each library has them in its secret/
+     */
+    record Issuing(Optional<Path> signingKey, List<String> arguments) {
+        static final Issuing USUAL = new Issuing(Optional.empty(), List.of());
+    }
+
     /** The servers' messages go to {@code log}, each under its machine's id. They let any {@code page} call them. */
-    LocalCluster(ServiceState state, boolean openPeers, Optional<URI> page, Consumer<String> log) {
+    LocalCluster(ServiceState state, boolean openPeers, Optional<URI> page, Issuing issuing, Consumer<String> log) {
+        this.issuing = issuing;
         this.page = page;
         this.state = state;
         this.openPeers = openPeers;
@@ -69,9 +82,10 @@ final class LocalCluster implements AutoCloseable {
                             .formatted(count, MAX_PROCESSES));
         }
         ClientConfig config = announce(manifest);
+        List<String> keyArguments = keyArguments(library);
         var keyServers = new ArrayList<LocalServer>();
         for (String id : manifest.keyservers()) {
-            keyServers.add(server(id, count, Routes.KEY_AUDIENCE, List.of("keyserver", "--ledger=" + state.ledger())));
+            keyServers.add(server(id, count, Routes.KEY_AUDIENCE, keyArguments));
         }
         var domains = new ArrayList<List<LocalServer>>();
         for (Manifest.Domain domain : manifest.domains()) {
@@ -102,6 +116,19 @@ final class LocalCluster implements AutoCloseable {
         return config;
     }
 
+    private List<String> keyArguments(LibraryFolder library) {
+        var arguments = new ArrayList<>(List.of("keyserver", "--ledger=" + state.ledger()));
+        Path keys = issuing.signingKey.orElse(library.signingKey());
+        if (state.requiresTokens() && (issuing.signingKey.isPresent() || Files.exists(keys))) {
+            new TokenKeys(SigningKeys.read(keys).allTokenKeys()).write(state.tokenKeys());
+        }
+        if (state.requiresTokens() && Files.exists(state.tokenKeys())) {
+            arguments.add("--token-keys=" + state.tokenKeys());
+        }
+        arguments.addAll(issuing.arguments);
+        return arguments;
+    }
+
     /** Writes each operator's endpoint file, from which its servers tell viewers of its machines. */
     private ClientConfig announce(Manifest manifest) throws IOException {
         var domains = new ArrayList<ClientConfig.Endpoints>();
@@ -116,7 +143,8 @@ final class LocalCluster implements AutoCloseable {
                                     .verifyingKey()
                                     .base64()
                             : null,
-                    ShareKey.read(state.shareKey(domain.name())).publicKey()));
+                    ShareKey.read(state.shareKey(domain.name())).publicKey(),
+                    null));
         }
         ClientConfig config = new ClientConfig(
                         ClientConfig.FORMAT_VERSION,
@@ -124,12 +152,19 @@ final class LocalCluster implements AutoCloseable {
                         addresses(manifest.keyservers()),
                         null,
                         domains)
-                .pinning(manifest.guarantee(), manifest.peering().isPresent());
+                .pinning(manifest.guarantee(), manifest.peering().isPresent())
+                .withPage(page.orElse(null));
         config.operators()
                 .forEach(operator -> Staged.write(
                         state.endpoints(operator.name()),
                         Json.write(new ClientConfig.EndpointFile(
-                                ClientConfig.FORMAT_VERSION, config.manifestKey(), operator))));
+                                ClientConfig.FORMAT_VERSION,
+                                config.manifestKey(),
+                                operator,
+                                null,
+                                null,
+                                false,
+                                config.page()))));
         return config;
     }
 

@@ -167,6 +167,10 @@ final class ServiceState implements AutoCloseable {
         return root.resolve("ledger.db");
     }
 
+    Path tokenKeys() {
+        return root.resolve("token-keys.json");
+    }
+
     Path revocations(String machine) {
         return root.resolve("revocations-" + machine + ".json");
     }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import popcorn.base.BadInputException;
@@ -18,6 +19,7 @@ import popcorn.base.io.InputFiles;
 import popcorn.base.io.Json;
 import popcorn.base.io.Staged;
 import popcorn.base.units.Formats;
+import popcorn.cli.serve.SignInOptions;
 import popcorn.cli.terminal.Arguments;
 import popcorn.cli.terminal.Subcommand;
 import popcorn.cli.web.LocalHost;
@@ -74,6 +76,15 @@ public final class UpCommand extends Subcommand {
     @Option(names = "--web", description = "Also serve the web page, and print its link.")
     private boolean web;
 
+    @Mixin
+    private SignInOptions signIn;
+
+    @Option(
+            names = "--signing-key",
+            paramLabel = "FILE",
+            description = "For invitations and sign-in: the keys that it was packed with (default: those in secret/).")
+    private @Nullable Path signingKey;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         var generations = new Generations(path);
@@ -87,15 +98,19 @@ public final class UpCommand extends Subcommand {
                         this::warn);
                 LocalHost host = web ? new LocalHost(state.port("web page")) : null;
                 var cluster = new LocalCluster(
-                        state, openPeers, Optional.ofNullable(host).map(LocalHost::address), err()::println);
+                        state,
+                        openPeers,
+                        Optional.ofNullable(host).map(LocalHost::address),
+                        new LocalCluster.Issuing(Optional.ofNullable(signingKey), signIn.arguments()),
+                        err()::println);
                 var admin = new AdminPort(
                         cluster,
                         adminPort == null
                                 ? state.port("admin")
                                 : Arguments.within("--admin-port", adminPort, 0, 65_535))) {
             state.requireSuccessor(first.library(), first.signed());
-            if (requireTokens != null) {
-                state.requireTokens(requireTokens);
+            if (requireTokens != null || signIn.file().isPresent()) {
+                state.requireTokens(signIn.file().isPresent() || Boolean.TRUE.equals(requireTokens));
             }
             // An update from 0.1 leaves the counts in the library before it.
             new Generations(generations.folder())
@@ -119,11 +134,10 @@ public final class UpCommand extends Subcommand {
     }
 
     private void announceLink(URI page, ClientConfig service, ServiceState state) throws IOException {
-        announce(Link.to(page, service, Optional.empty()).toString());
+        announce(Link.to(page, service, new Link.Entry.None()).text());
         tell(
-                state.requiresTokens()
-                        ? "That link only lists the titles. A subscriber's own comes from: popcorn link %s --config %s --token-file FILE"
-                                .formatted(page, config)
+                state.requiresTokens() && signIn.file().isEmpty()
+                        ? "That link only lists the titles. Subscribers' own come from 'popcorn invite'."
                         : "Open that link in a browser on this computer.");
     }
 

@@ -1,6 +1,7 @@
 package popcorn.cli.pack;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import popcorn.cli.terminal.Arguments;
 import popcorn.cli.terminal.Commands;
 import popcorn.cli.terminal.Subcommand;
 import popcorn.core.crypto.SigningKeys;
+import popcorn.core.crypto.TokenKeys;
 import popcorn.core.protocol.ShareKey;
 
 @Command(
@@ -23,7 +25,7 @@ public final class KeygenCommand extends Subcommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Where to keep it (default: signing-key.json, or share-key.json).")
+            description = "Where to keep it (default: signing-key.json, share-key.json or token-keys.json).")
     private @Nullable Path output;
 
     @Option(
@@ -47,8 +49,18 @@ public final class KeygenCommand extends Subcommand {
             description = "Make a domain's share key instead, to which web pages encrypt their queries.")
     private boolean shares;
 
+    @Option(
+            names = "--token-keys-of",
+            paramLabel = "KEYS",
+            description =
+                    "Write instead the part of these signing keys that a key server may hold, which cannot sign a manifest.")
+    private @Nullable Path whole;
+
     @Override
     public Integer call() {
+        if (whole != null) {
+            return writeTokenKeys(whole);
+        }
         if (shares && old != null) {
             throw new BadInputException(
                     "a share key is pinned by viewers' links, and cannot be rotated. Leave out --rotate.");
@@ -59,6 +71,19 @@ public final class KeygenCommand extends Subcommand {
             throw new BadInputException(
                     "cannot write %s. Name a new file in a folder that exists.".formatted(InputFiles.describe(e)), e);
         }
+        return Commands.DONE;
+    }
+
+    private int writeTokenKeys(Path from) {
+        if (shares || old != null) {
+            throw new BadInputException("--token-keys-of goes with neither --shares nor --rotate.");
+        }
+        Path file = Objects.requireNonNullElse(output, Path.of("token-keys.json"));
+        if (Files.exists(file)) {
+            // It replaces no other kind of key.
+            TokenKeys unused = TokenKeys.read(file);
+        }
+        new TokenKeys(SigningKeys.read(from).allTokenKeys()).write(file);
         return Commands.DONE;
     }
 

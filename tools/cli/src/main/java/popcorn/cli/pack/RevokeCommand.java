@@ -7,6 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,6 +44,13 @@ public final class RevokeCommand extends Subcommand {
     private List<String> subscribers = new ArrayList<>();
 
     @Option(
+            names = "--reinstate",
+            paramLabel = "NAME",
+            description =
+                    "Who may sign in at the provider again; it may be repeated. Anyone else needs only a new invitation or token file.")
+    private List<String> reinstated = new ArrayList<>();
+
+    @Option(
             names = "--list",
             defaultValue = "revoked.json",
             paramLabel = "FILE",
@@ -64,7 +74,7 @@ public final class RevokeCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        subscribers.forEach(TokenKeyOptions::requireName);
+
         Manifest manifest = library.manifest();
         SigningKeys keys = library.keysOf(manifest);
         ClientConfig servers = ClientConfig.read(config);
@@ -73,8 +83,15 @@ public final class RevokeCommand extends Subcommand {
                     "%s does not exist, so there is nothing to send. Name someone with --subscriber.".formatted(file));
         }
         long now = Instant.now().getEpochSecond();
-        RevocationList list = RevocationList.read(file)
-                .with(subscribers.stream().distinct().collect(Collectors.toMap(name -> name, name -> now)));
+        RevocationList list = RevocationList.read(file).with(at(subscribers, name -> now));
+        SortedMap<String, Long> revoked = list.revokedAtEpochSeconds();
+        list = list.reinstating(at(reinstated, name -> {
+            if (!revoked.containsKey(name) || subscribers.contains(name)) {
+                throw new BadInputException(
+                        "%s has no earlier revocation of %s. Check the name.".formatted(file, name));
+            }
+            return Math.max(now, revoked.get(name) + 1);
+        }));
         for (SigningKey key : keys.allTokenKeys()) {
             list = list.withPseudonyms(
                     manifest.domains().stream().map(Manifest.Domain::name).toList(), key);
@@ -92,5 +109,9 @@ public final class RevokeCommand extends Subcommand {
                         Formats.count(outcome.servers(), "key server"),
                         RevocationPuller.PERIOD.toSeconds()));
         return Commands.DONE;
+    }
+
+    private static Map<String, Long> at(List<String> names, Function<String, Long> time) {
+        return names.stream().map(TokenKeyOptions::nameOf).distinct().collect(Collectors.toMap(name -> name, time));
     }
 }

@@ -39,18 +39,8 @@ public final class TokenCommand extends Subcommand {
             description = "How long it lasts (default: ${DEFAULT-VALUE}).")
     private Duration life;
 
-    @Option(
-            names = "--streams",
-            defaultValue = "3",
-            paramLabel = "N",
-            description = "Titles at once (default: ${DEFAULT-VALUE}).")
-    private int streams;
-
-    @Option(
-            names = "--quota",
-            paramLabel = "N",
-            description = "Objects that the subscriber may ever have opened (default: no limit).")
-    private @Nullable Integer quota;
+    @Mixin
+    private LimitOptions limits;
 
     @Option(
             names = {"-o", "--output"},
@@ -60,13 +50,10 @@ public final class TokenCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        TokenKeyOptions.requireName(subscriber);
+        String name = TokenKeyOptions.nameOf(subscriber);
         Manifest manifest = library.manifest();
         SigningKey key = library.keysOf(manifest).tokens();
-        var holder = new Grant(
-                subscriber,
-                Arguments.within("--streams", streams, 1, 10_000),
-                quota == null ? Long.MAX_VALUE : Arguments.within("--quota", quota, 0, Integer.MAX_VALUE));
+        Grant holder = limits.grantTo(name);
         Instant now = Instant.now();
         String text = Json.write(holder.tokens(
                 key, manifest.domains().stream().map(Manifest.Domain::name).toList(), now, now.plus(life)));

@@ -9,6 +9,7 @@ import popcorn.base.BadInputException;
 import popcorn.core.crypto.SigningKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
+import popcorn.core.manifest.SignedManifest;
 import popcorn.server.auth.Grant;
 
 /** A library, and the key that signs its tokens. */
@@ -23,7 +24,11 @@ final class TokenKeyOptions {
     private @Nullable Path signingKey;
 
     Manifest manifest() {
-        return new LibraryFolder(folder).readManifest().manifest();
+        return signed().manifest();
+    }
+
+    SignedManifest signed() {
+        return new LibraryFolder(folder).readManifest();
     }
 
     SigningKeys keysOf(Manifest manifest) {
@@ -36,9 +41,8 @@ final class TokenKeyOptions {
         return keys;
     }
 
-    static void requireName(String subscriber) {
-        if (!Grant.NAME.matcher(subscriber).matches()) {
-            throw new BadInputException("--subscriber may hold up to 128 letters, digits and _.@+- characters.");
-        }
+    static String nameOf(String subscriber) {
+        return Grant.nameOf(subscriber)
+                .orElseThrow(() -> new BadInputException("a subscriber's name is 1 to 128 printable characters."));
     }
 }

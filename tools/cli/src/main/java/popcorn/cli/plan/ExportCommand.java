@@ -1,15 +1,20 @@
 package popcorn.cli.plan;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import popcorn.base.io.Installation;
 import popcorn.cli.terminal.Commands;
 import popcorn.cli.terminal.Subcommand;
+import popcorn.cli.web.PageFiles;
+import popcorn.plan.PageHost;
 import popcorn.plan.Plan;
 import popcorn.planner.export.Exporter;
+import popcorn.planner.export.PageBundle;
 
 @Command(
         name = "export",
@@ -32,8 +37,11 @@ public final class ExportCommand extends Subcommand {
             warn("%s is an estimate, and has not been simulated. Plan without --quick before anyone orders."
                     .formatted(file));
         }
+        Optional<PageBundle> page = plan.web() instanceof PageHost.Elsewhere(URI address)
+                ? Optional.of(new PageBundle(address, PageFiles.files(), PageFiles.policies()))
+                : Optional.empty();
         out().print(new Exporter(plan, Installation.root())
-                .export(output, this::warn)
+                .export(output, page, this::warn)
                 .text());
         return Commands.DONE;
     }

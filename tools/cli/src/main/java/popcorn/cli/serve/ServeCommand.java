@@ -143,9 +143,11 @@ public final class ServeCommand extends Subcommand {
                 queryMemory,
                 folder,
                 portRate == null ? OptionalDouble.empty() : OptionalDouble.of(portRate.bitsPerSecond()),
-                maskers == null ? null : ClientConfig.EndpointFile.watch(maskers),
+                maskers == null ? null : ClientConfig.EndpointFile.watchAddresses(maskers),
                 receiptKey == null ? null : SigningKeys.read(receiptKey).main(),
-                keyServers == null ? null : new KeyServerRevocations(ClientConfig.EndpointFile.watch(keyServers)),
+                keyServers == null
+                        ? null
+                        : new KeyServerRevocations(ClientConfig.EndpointFile.watchAddresses(keyServers)),
                 List.of(new Origin.Policy(approval(), peerCheck).at(machine)));
         // Tuned before anyone is served.
         Kernel kernel = Kernel.best();

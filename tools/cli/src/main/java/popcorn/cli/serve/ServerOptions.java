@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -41,11 +42,42 @@ final class ServerOptions {
     @Option(names = "--port", defaultValue = "0", paramLabel = "N", description = "The port (default: any free one).")
     private int port;
 
-    @Option(names = "--tls-cert", paramLabel = "FILE", description = "The certificate chain, in PEM.")
+    @Option(
+            names = "--tls-cert",
+            paramLabel = "FILE",
+            description = "The certificate chain, in PEM. It is read again when it changes.")
     private @Nullable Path certificate;
 
     @Option(names = "--tls-key", paramLabel = "FILE", description = "Its private key, in PEM.")
     private @Nullable Path key;
+
+    @ArgGroup(exclusive = false)
+    private @Nullable WebPortOptions web;
+
+    static final class WebPortOptions {
+        @Option(names = "--web-port", required = true, paramLabel = "N", description = "A second port, for browsers.")
+        int port;
+
+        @Option(
+                names = "--web-cert",
+                required = true,
+                paramLabel = "FILE",
+                description = "Its publicly trusted certificate chain, in PEM. It is read again when it changes.")
+        Path certificate;
+
+        @Option(
+                names = "--web-key",
+                paramLabel = "FILE",
+                description = "Its private key (default: in the certificate's file).")
+        @Nullable
+        Path key;
+
+        ListenerConfig.WebPort listener() {
+            return new ListenerConfig.WebPort(
+                    Arguments.within("--web-port", port, 1, 65_535),
+                    new ListenerConfig.Tls(certificate, Objects.requireNonNullElse(key, certificate)));
+        }
+    }
 
     @Option(names = "--require-tokens", description = "Want subscribers' tokens on loopback too.")
     private boolean requireTokens;
@@ -125,7 +157,9 @@ final class ServerOptions {
                 requireTokens,
                 endpoints,
                 new ListenerConfig.Pages(
-                        origins.stream().map(ServerOptions::originOf).toList(), shareKey),
+                        origins.stream().map(ServerOptions::originOf).toList(),
+                        shareKey,
+                        Optional.ofNullable(web).map(WebPortOptions::listener)),
                 seal.allowOld);
     }
 

@@ -16,10 +16,10 @@ import popcorn.keyserver.Ledger;
 import popcorn.keyserver.Usage;
 import popcorn.planner.report.Csv;
 
-
 @Command(
         name = "usage",
-        description = "Show viewings, hours and subscribers by month and by length class. Nobody can count them by title.")
+        description =
+                "Show viewings, hours and subscribers by month and by length class. Nobody can count them by title.")
 public final class UsageCommand extends Subcommand {
     enum Format {
         TABLE,
@@ -27,20 +27,28 @@ public final class UsageCommand extends Subcommand {
         JSON
     }
 
-    @Parameters(arity = "1..*", paramLabel = "LEDGER", description = "Key servers' ledgers, which may be in use. What several have is counted once.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "LEDGER",
+            description = "Key servers' ledgers, which may be in use. What several have is counted once.")
     private List<Path> ledgers;
 
-    @Option(names = "--format", defaultValue = "table", paramLabel = "table|csv|json", description = "How to print it (default: table).")
+    @Option(
+            names = "--format",
+            defaultValue = "table",
+            paramLabel = "table|csv|json",
+            description = "How to print it (default: table).")
     private Format format;
 
     @Override
     public Integer call() {
         Usage usage = Ledger.usageOf(ledgers);
-        out().print(switch (format) {
-            case TABLE -> table(usage);
-            case CSV -> csv(usage);
-            case JSON -> Json.write(usage);
-        });
+        out().print(
+                        switch (format) {
+                            case TABLE -> table(usage);
+                            case CSV -> csv(usage);
+                            case JSON -> Json.write(usage);
+                        });
         return Commands.DONE;
     }
 
@@ -49,10 +57,20 @@ public final class UsageCommand extends Subcommand {
         for (Usage.Month month : usage.months()) {
             for (Usage.OfClass each : month.lengthClasses()) {
                 String name = each.seconds() == 0 ? "files" : "up to " + Durations.format((double) each.seconds());
-                table.add(month.month(), name, Formats.count(each.viewings()), hours(each.hours()), Formats.count(each.subscribers()));
+                table.add(
+                        month.month(),
+                        name,
+                        Formats.count(each.viewings()),
+                        hours(each.hours()),
+                        Formats.count(each.subscribers()));
             }
             if (month.lengthClasses().size() > 1) {
-                table.add(month.month(), "all", Formats.count(month.viewings()), hours(month.hours()), Formats.count(month.subscribers()));
+                table.add(
+                        month.month(),
+                        "all",
+                        Formats.count(month.viewings()),
+                        hours(month.hours()),
+                        Formats.count(month.subscribers()));
             }
         }
         return usage.months().isEmpty() ? "No viewing has been counted yet.\n" : table.text();
@@ -66,7 +84,9 @@ public final class UsageCommand extends Subcommand {
         var csv = new Csv();
         csv.row("month", "length_class_seconds", "viewings", "hours", "subscribers");
         for (Usage.Month month : usage.months()) {
-            month.lengthClasses().forEach(each -> csv.row(month.month(), each.seconds(), each.viewings(), each.hours(), each.subscribers()));
+            month.lengthClasses()
+                    .forEach(each ->
+                            csv.row(month.month(), each.seconds(), each.viewings(), each.hours(), each.subscribers()));
             csv.row(month.month(), "all", month.viewings(), month.hours(), month.subscribers());
         }
         return csv.text();

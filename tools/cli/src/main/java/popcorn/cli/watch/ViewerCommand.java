@@ -1,32 +1,28 @@
 package popcorn.cli.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import popcorn.base.BadInputException;
-import popcorn.base.io.InputFiles;
 import popcorn.base.units.BitRate;
 import popcorn.cli.terminal.Arguments;
+import popcorn.cli.terminal.ConfigOption;
 import popcorn.cli.terminal.Subcommand;
 import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
 import popcorn.client.Title;
+import popcorn.core.config.Tokens;
 import popcorn.core.manifest.Anonymity;
 
 /** A command that talks to a running service. */
 public abstract class ViewerCommand extends Subcommand {
-    @Option(
-            names = "--config",
-            defaultValue = "client.json",
-            paramLabel = "FILE",
-            description = "Where the service is (default: ${DEFAULT-VALUE}).")
-    private Path config;
+    @Mixin
+    private ConfigOption config;
 
     @Option(
             names = "--token-file",
@@ -76,8 +72,7 @@ public abstract class ViewerCommand extends Subcommand {
         Optional<Integer> most =
                 Optional.ofNullable(pace).map(given -> Arguments.within("--pace", given, 1, Integer.MAX_VALUE));
         Path tokens = tokenFile;
-        try (PopcornClient client =
-                connect(config, tokens == null ? null : () -> new String(InputFiles.read(tokens, 1 << 20), UTF_8))) {
+        try (PopcornClient client = connect(config.file, tokens == null ? null : () -> Tokens.textOf(tokens))) {
             least.ifPresent(titles -> {
                 client.acceptSmallClasses();
                 client.requireAnonymity(titles);

@@ -1,32 +1,30 @@
 package popcorn.cli.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import popcorn.base.io.InputFiles;
 import popcorn.cli.terminal.Commands;
+import popcorn.cli.terminal.ConfigOption;
 import popcorn.cli.terminal.Subcommand;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.config.Link;
 import popcorn.core.config.Tokens;
 
-@Command(name = "link", description = "Print the link that opens a service in a web page.")
+@Command(name = "link", description = "Print the link that opens a service in a web page, or with 'popcorn login'.")
 public final class LinkCommand extends Subcommand {
-    @Parameters(paramLabel = "PAGE", description = "Where the page is hosted, like https://watch.example/.")
-    private URI page;
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "PAGE",
+            description = "Where the page is hosted, like https://watch.example/ (default: as the configuration says).")
+    private @Nullable URI page;
 
-    @Option(
-            names = "--config",
-            defaultValue = "client.json",
-            paramLabel = "FILE",
-            description = "Where the service is (default: ${DEFAULT-VALUE}).")
-    private Path config;
+    @Mixin
+    private ConfigOption config;
 
     @Option(
             names = "--token-file",
@@ -36,11 +34,16 @@ public final class LinkCommand extends Subcommand {
 
     @Override
     public Integer call() {
+        ClientConfig service = ClientConfig.read(config.file);
         out().println(Link.to(
-                page,
-                ClientConfig.read(config),
-                Optional.ofNullable(tokenFile)
-                        .map(file -> Tokens.parse(new String(InputFiles.read(file, 1 << 20), UTF_8)))));
+                        Optional.ofNullable(page)
+                                .or(() -> Optional.ofNullable(service.page()))
+                                .orElse(Link.NO_PAGE),
+                        service,
+                        tokenFile == null
+                                ? new Link.Entry.None()
+                                : new Link.Entry.TokenFile(Tokens.parse(Tokens.textOf(tokenFile))))
+                .text());
         return Commands.DONE;
     }
 }

@@ -9,28 +9,11 @@ import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.apache.commons.lang3.StringUtils;
 
 /** Serves the page on loopback, as a host should. */
 public final class LocalHost implements AutoCloseable {
-    private static final Map<String, String> TYPES = Map.of(
-            "html",
-            "text/html; charset=utf-8",
-            "js",
-            "text/javascript; charset=utf-8",
-            "css",
-            "text/css; charset=utf-8",
-            "wasm",
-            "application/wasm",
-            "png",
-            "image/png",
-            "json",
-            "application/json",
-            "webmanifest",
-            "application/manifest+json");
 
-    private final Map<String, byte[]> files = PageFiles.files();
-    private final Map<String, String> policies = PageFiles.policies();
+    private final Map<String, PageFiles.Served> files = PageFiles.served();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final HttpServer server;
 
@@ -48,23 +31,14 @@ public final class LocalHost implements AutoCloseable {
 
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
-            String name = StringUtils.defaultIfEmpty(
-                    exchange.getRequestURI().getPath().substring(1), "index.html");
-            byte[] file = files.get(name);
+            PageFiles.Served file = files.get(exchange.getRequestURI().getPath());
             if (file == null) {
                 exchange.sendResponseHeaders(404, -1);
                 return;
             }
-            exchange.getResponseHeaders()
-                    .set(
-                            "Content-Type",
-                            TYPES.getOrDefault(StringUtils.substringAfterLast(name, "."), "text/plain; charset=utf-8"));
-            exchange.getResponseHeaders()
-                    .set("Content-Security-Policy", policies.getOrDefault(name, "default-src 'none'"));
-            exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
-            exchange.getResponseHeaders().set("Cache-Control", "no-cache");
-            exchange.sendResponseHeaders(200, file.length);
-            exchange.getResponseBody().write(file);
+            file.headers().forEach(exchange.getResponseHeaders()::set);
+            exchange.sendResponseHeaders(200, file.content().length);
+            exchange.getResponseBody().write(file.content());
         }
     }
 

@@ -15,14 +15,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import popcorn.base.BadInputException;
 import popcorn.server.http.BoundedClient;
+import popcorn.server.http.RouteTable;
 
 /** This release's page, which is the same bytes for every service. */
 public final class PageFiles {
     private static final String SUMS = "SHA256SUMS";
     private static final Duration FETCH_LIMIT = Duration.ofSeconds(60);
+
+    private static final Map<String, String> TYPES = Map.of(
+            "html",
+            "text/html; charset=utf-8",
+            "js",
+            "text/javascript; charset=utf-8",
+            "css",
+            "text/css; charset=utf-8",
+            "wasm",
+            "application/wasm",
+            "png",
+            "image/png",
+            "json",
+            "application/json",
+            "webmanifest",
+            "application/manifest+json");
 
     private PageFiles() {}
 
@@ -43,8 +61,43 @@ public final class PageFiles {
     }
 
     /** By the name of each file that has one, the content security policy to send with it. */
-    static Map<String, String> policies() throws IOException {
+    public static Map<String, String> policies() throws IOException {
         return new ObjectMapper().readValue(read("policies.json"), new TypeReference<>() {});
+    }
+
+    /** One file, with the headers that a host should send. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Served(byte[] content, Map<String, String> headers) {}
+
+    /** By path. */
+    static Map<String, Served> served() throws IOException {
+        Map<String, String> policies = policies();
+        var served = new TreeMap<String, Served>();
+        files().forEach((name, content) -> served.put(
+                "/" + name,
+                new Served(
+                        content,
+                        Map.of(
+                                "Content-Type",
+                                TYPES.getOrDefault(
+                                        StringUtils.substringAfterLast(name, "."), "text/plain; charset=utf-8"),
+                                "Content-Security-Policy",
+                                policies.getOrDefault(name, "default-src 'none'"),
+                                "X-Content-Type-Options",
+                                "nosniff",
+                                "Cache-Control",
+                                "no-cache"))));
+        served.put("/", served.get("/index.html"));
+        return served;
+    }
+
+    /** What serves the page from one of the service's own servers. */
+    public static Consumer<RouteTable> routes() throws IOException {
+        Map<String, Served> served = served();
+        return routes -> served.forEach((path, file) -> routes.add("GET", path, exchange -> {
+            file.headers.forEach(exchange::putHeader);
+            exchange.answer(file.content);
+        }));
     }
 
     /** The files that a host serves otherwise than this release has them, or not at all. The page itself is asked for as a link names it. */
