@@ -6,6 +6,7 @@ declare -A hosts=([a]="11 12" [b]="21 22" [keyserver]="31 32")
 
 get() { popcorn get "film-$1" --token-file "${2:-tokens.json}" -o "copy-$1" 2>"get-$1.log" && cmp "copy-$1" "films/film-$1"; }
 
+# shellcheck disable=SC2154 # rehearsal-hosts.sh has the devices.
 wipe_data_disk() {
   on "$1" "$2" systemctl stop popcorn popcorn-disks
   on "$1" "$2" umount /srv/popcorn
@@ -98,7 +99,7 @@ print(json.dumps({"identities": [
 PYTHON
 "$weed" server -dir=store -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.peers=none -master.volumeSizeLimitMB=64 -volume.max=40 -volume.minFreeSpace=0 \
   -s3 -s3.ip.bind="$net.1" -s3.config=store/s3.json -s3.key.file=store/key.pem -s3.cert.file=store/ca.pem -s3.port.iceberg=0 >store/log 2>&1 &
-store=$!
+helpers+=" $!"
 for bundle in "${!hosts[@]}"; do
   mkdir -m 700 "deploy/$bundle/secrets"
   ssh-keygen -q -t ed25519 -N '' -f "deploy/$bundle/secrets/id"

@@ -37,7 +37,7 @@ mkdir -p home/.pki/nssdb
 certutil -d sql:home/.pki/nssdb -N --empty-password
 for authority in root campus; do certutil -d sql:home/.pki/nssdb -A -t C,, -n "$authority" -i "$authority.pem"; done
 mapfile -t browser < <("$root/libexec/dev/chromium")
-viewer() { HOME=$work/web/home ip netns exec host99 python3 "$root/libexec/dev/rehearsal-viewer.py" "${browser[@]}" "$@"; }
+viewer() { HOME=$work/web/home ip netns exec host99 python3 "$root/infra/tests/viewer.py" "${browser[@]}" "$@"; }
 
 clip() {
   "$("$root/libexec/ffmpeg")/ffmpeg" -v error -f lavfi -i "testsrc2=s=320x180:d=$2" -f lavfi -i "sine=d=$2" -c:v libx264 -preset ultrafast -b:v 300k -g 25 -pix_fmt yuv420p "$1"

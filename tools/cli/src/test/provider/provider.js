@@ -3,6 +3,7 @@ import {readFileSync} from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import process from 'node:process';
+// biome-ignore lint/correctness/noUnresolvedImports: it is installed only for the tests that run it
 import Provider from 'oidc-provider';
 
 const settings = () => JSON.parse(readFileSync(process.argv[2]));

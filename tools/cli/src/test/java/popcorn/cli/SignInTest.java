@@ -12,9 +12,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -27,8 +25,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import popcorn.base.io.Json;
-import popcorn.base.io.Staged;
 import popcorn.client.Login;
 import popcorn.client.internal.web.SignInReturn;
 import popcorn.core.config.Link;
@@ -47,20 +43,14 @@ class SignInTest {
 
     private static HomeLibrary home;
     private static Process up;
-    private static Process provider;
+    private static TestProvider provider;
     private static String link;
     private static URI keyServer;
-    private static String issuer;
-
-    private static final Map<String, Object> ACCOUNTS = new HashMap<>();
 
     @BeforeAll
     static void serve() throws Exception {
         home = HomeLibrary.in(folder);
-        issuer = "http://127.0.0.1:" + Workbench.freePort();
-        Files.writeString(folder.resolve("sign-in.json"), """
-                {"format_version": 1, "issuer": "%s", "client_id": "popcorn", "client_secret": "shared", "scopes": ["groups"],
-                 "admit": [{"claim": "groups", "value": "students"}]}""".formatted(issuer));
+        provider = new TestProvider(home.bench());
         up = home.bench()
                 .program(
                         Workbench.POPCORN,
@@ -73,37 +63,14 @@ class SignInTest {
                 .start();
         link = up.inputReader(UTF_8).readLine();
         keyServer = Link.parse(link).service().keyservers().get("keyserver-1");
-        Stream.of("s1", "s2", "s3", "s4").forEach(name -> ACCOUNTS.put(name, Map.of("groups", List.of("students"))));
-        ACCOUNTS.put("visitor", Map.of("groups", List.of("visitors")));
-        provider = home.bench()
-                .program(Workbench.ROOT.resolve("libexec/dev/provider"), saveAccounts())
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("provider.log").toFile())
-                .start();
-        Workbench.until(() -> Files.readString(folder.resolve("provider.log")).contains("listening"));
-    }
-
-    private static Path saveAccounts() {
-        Path file = folder.resolve("provider.json");
-        Staged.write(
-                file,
-                Json.write(Map.of(
-                        "issuer",
-                        issuer,
-                        "client_id",
-                        "popcorn",
-                        "client_secret",
-                        "shared",
-                        "redirect_uris",
-                        List.of(keyServer.resolve(Routes.SIGN_IN_RETURN)),
-                        "accounts",
-                        ACCOUNTS)));
-        return file;
+        Stream.of("s1", "s2", "s3", "s4").forEach(name -> provider.groups.put(name, "students"));
+        provider.groups.put("visitor", "visitors");
+        provider.start(keyServer);
     }
 
     @AfterAll
     static void stop() throws InterruptedException {
-        provider.destroy();
+        provider.close();
         up.toHandle().destroy();
         up.waitFor();
     }
@@ -213,8 +180,8 @@ class SignInTest {
         Path config = own.resolve("client.json");
         assertThat(login("s2", config)).contains("s2");
         check(config).succeeded();
-        ACCOUNTS.remove("s2");
-        saveAccounts();
+        provider.groups.remove("s2");
+        provider.saveAccounts();
         Thread.sleep(Duration.ofSeconds(TOKEN_SECONDS));
         assertThat(check(config).err()).contains("signed out");
     }

@@ -69,7 +69,7 @@ class GrantTest {
                 "{'alg':'EdDSA'}|{'sub':'x','aud':'a'}|malformed",
                 "{'alg':'EdDSA'}|{'aud':'a','exp':9}|malformed",
                 "{'alg':'EdDSA'}|{'sub':'x','aud':['a','b'],'exp':9}|another domain",
-                "{'alg':'EdDSA'}|{'sub':'x y','aud':'a','exp':9}|malformed",
+                "{'alg':'EdDSA'}|{'sub':'x\\ny','aud':'a','exp':9}|malformed",
                 "{'alg':'EdDSA'}|{'sub':'x','aud':'a','exp':9,'quota':'many'}|malformed",
                 "{'alg':'EdDSA'}|[|malformed"
             })

@@ -1,4 +1,4 @@
-"""rehearsal-viewer.py CHROMIUM DRIVER LINK ACCOUNT STEP...: a viewer in Chromium, who signs in and then takes these steps.
+"""viewer.py CHROMIUM DRIVER LINK ACCOUNT STEP...: a viewer in Chromium, who signs in and then takes these steps.
 
 watch    plays the first title to its end, and makes the file `playing` once it has begun
 wait     goes on when the file `go-on` appears
