@@ -23,15 +23,6 @@
          + (['-i', ansible_ssh_private_key_file] if ansible_ssh_private_key_file is defined else []) }}
   when: popcorn_sent not in popcorn_generations | map('basename')
   block:
-    - name: Make the folders
-      ansible.builtin.file:
-        path: "{{ popcorn_data }}/{{ item }}"
-        state: directory
-        owner: popcorn
-        group: popcorn
-        mode: "0700"
-      loop: [generations, incoming]
-
     # A broken run goes on from what has arrived.
     - name: Copy it
       ansible.builtin.command:

@@ -1,4 +1,4 @@
-- name: Make the key server's folders
+- name: Make the folders that libraries are sent to
   ansible.builtin.file:
     path: "{{ item }}"
     state: directory
@@ -6,7 +6,7 @@
     group: "{{ popcorn_service }}"
     mode: "0700"
   loop: ["{{ popcorn_data }}", "{{ popcorn_data }}/generations"]
-  when: popcorn_keys
+  when: popcorn_keys or popcorn_direct
 
 - name: Make the key that this mirror signs replies with
   ansible.builtin.command:
