@@ -166,7 +166,7 @@ cat >catalog.yaml <<YAML
 library: {media: videos, bitrate: 1 Mbps}
 workload: {concurrent_viewers: 2, startup_delay: 15 s}
 web: keyserver
-domains: [{name: library, provider: hosts, hosts: [$net.71], machines: [{name: own, vcpus: 16, cores: 16, vector_bits: 256, memory: 10 GB, storage: 200 MB, sequential_read: 10 Gbps}]}]
+domains: [{name: library, provider: hosts, hosts: [$net.71], machines: [{name: own, vcpus: 16, cores: 16, vector_bits: 256, memory: 10 GB, storage: 200 MB, sequential_read: 10 Gbps, sequential_write: 5 Gbps}]}]
 keyserver: {share_with: library}
 YAML
 printf 'guest-%s\n' 1 2 >students.txt
