@@ -85,6 +85,7 @@ export class MemoryStore {
   full = (_key) => false;
 
   get = async (key) => this.values.get(key)?.slice() ?? null;
+  getCiphertext = async (key) => this.values.get(key)?.ciphertext.slice() ?? null;
   keys = async (prefix) => [...this.values.keys()].filter((key) => key.startsWith(prefix)).sort();
 
   async put(...entries) {
@@ -92,7 +93,7 @@ export class MemoryStore {
       throw new DOMException('full', 'QuotaExceededError');
     }
     for (const [key, value] of entries) {
-      this.values.set(key, value.slice());
+      this.values.set(key, structuredClone(value));
     }
   }
 

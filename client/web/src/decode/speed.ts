@@ -10,7 +10,7 @@ import {xorInto} from './xor.ts';
 const SAMPLE_PAGES = 16;
 
 // The first are slow, while the page starts and its code is compiled.
-const TRIES = 12;
+const MOST_TRIES = 12;
 
 // The rest is for storing, and for playing.
 const SHARE_TO_USE = 0.25;
@@ -24,14 +24,14 @@ export async function decodingRate(bfv: Bfv, domains: number, clock: Clock): Pro
   const origin = '0'.repeat(32);
   const sample = new Uint8Array(SAMPLE_PAGES * (domains === 1 ? ENCRYPTED_PAGE_BYTES : PAGE_BYTES));
   const {secret} = bfv.query(rowToARecord(1, 1), 0);
-  let least = Infinity;
-  for (let i = 0; i < TRIES; i++) {
+  let best = 0;
+  for (let i = 0; i < MOST_TRIES && best < MOST_BYTES_PER_SECOND; i++) {
     const start = clock.now();
     const replies = await Promise.all(range(domains).map(() => unmask(key, origin, 0, sample)));
     const sealed = domains === 1 ? bfv.decryptPages(secret, sample) : replies.reduce(xorInto);
     await sha256(sealed);
     await openChunk(key, {origin, index: 0}, 0, sealed);
-    least = Math.min(least, clock.now() - start);
+    best = Math.max(best, SHARE_TO_USE * SAMPLE_PAGES * PAGE_BYTES / (clock.now() - start));
   }
-  return Math.min(MOST_BYTES_PER_SECOND, SHARE_TO_USE * SAMPLE_PAGES * PAGE_BYTES / least);
+  return Math.min(MOST_BYTES_PER_SECOND, best);
 }

@@ -145,7 +145,7 @@ export class StreamDecoder {
 
   async #takeKey(leg: Leg, arrival: Arrival): Promise<void> {
     const {fetched} = this.#stores;
-    const answer = await fetched.get(keyOf(this.#id, arrival));
+    const answer = await fetched.getCiphertext(keyOf(this.#id, arrival));
     if (answer) {
       this.#findings.keys[arrival.part] = unwrapKey(this.#bfv, at(leg.parts, arrival.part).key, leg.evaluationKey, answer);
       await this.#save();
@@ -167,7 +167,7 @@ export class StreamDecoder {
     this.#waiting.delete(name);
     const {fetched} = this.#stores;
     const keysOfReplies = range(leg.replies).map((domain) => keyOf(this.#id, {...reply, domain}));
-    const replies = await Promise.all(keysOfReplies.map((key) => fetched.get(key)));
+    const replies = await Promise.all(keysOfReplies.map((key) => fetched.getCiphertext(key)));
     try {
       if (replies.every((bytes) => bytes !== null)) {
         await this.#decode(leg, reply, await recordsOf(this.#bfv, leg, reply.part, reply.slice, replies));

@@ -101,7 +101,7 @@ export class Progress {
   async keep(arrival: Arrival, bytes: Bytes, domains: number[]): Promise<void> {
     const place = arrival.is === 'key' ? this.#chunks + arrival.part : arrival.part * this.sessions.slices + arrival.slice;
     this.#received[place] = domains.reduce((bits, domain) => bits | (1 << domain), at(this.#received, place));
-    await this.#store.put([keyOf(this.#download, arrival), bytes], this.#receivedEntry())
+    await this.#store.put([keyOf(this.#download, arrival), {ciphertext: bytes}], this.#receivedEntry())
       .catch(() => this.#store.put(this.#receivedEntry()))
       .catch(() => {});
   }

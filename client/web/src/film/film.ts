@@ -58,6 +58,9 @@ export class Film implements FilmSource {
   #seconds = 0;
   #unsaved: Outline[] = [];
 
+  // Picture and sound are asked for together, and lie in one fragment.
+  #lastRead: {offset: number; bytes: Promise<Bytes>} | null = null;
+
   constructor(bytes: FilmBytes) {
     this.#bytes = bytes;
   }
@@ -156,7 +159,10 @@ export class Film implements FilmSource {
   }
 
   async #runOf(track: number, {offset, length}: Outline, movie: Movie) {
-    const bytes = await this.#bytes.read(offset, length);
+    if (this.#lastRead?.offset !== offset) {
+      this.#lastRead = {offset, bytes: this.#bytes.read(offset, length)};
+    }
+    const bytes = await this.#lastRead.bytes;
     return {bytes, run: readRuns(movie, bytes, length).find((run) => run.track.id === track)};
   }
 

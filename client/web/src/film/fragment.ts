@@ -1,6 +1,6 @@
 // A moof box and the mdat box after it. What it costs to parse is bounded by its bytes.
 import type {Cue} from '../backend/backend.ts';
-import {at, type Bytes, concat, fromUtf8, viewOf, words} from '../protocol/bytes.ts';
+import {at, type Bytes, concat, fromUtf8, utf8, viewOf, words} from '../protocol/bytes.ts';
 import {type Box, box, boxesIn, first, HEADER_BYTES, sound} from './box.ts';
 import type {Movie, MovieTrack} from './movie.ts';
 
@@ -111,15 +111,18 @@ export function cuesOf(run: Run, bytes: Bytes): Cue[] {
   }));
 }
 
-// Each sample in the clear, by Common Encryption's scheme 'cenc'.
-function decrypted({traf, track, samples}: Run, bytes: Bytes, key: CryptoKey): Promise<Bytes[]> {
+// Writes the samples in the clear, one after another. They are under Common Encryption's scheme 'cenc'.
+async function decryptInto(data: Bytes, {traf, track, samples}: Run, bytes: Bytes, key: CryptoKey): Promise<void> {
   const senc = traf.child('senc');
   const {view} = senc;
   const subsamples = (view.getUint32(0) & SUBSAMPLES) !== 0;
   sound(view.getUint32(4) === samples.length);
   let place = 8;
+  let written = 0;
   const parsed = samples.map(({offset, length}) => {
-    const sample = bytes.slice(offset, offset + length);
+    const sample = data.subarray(written, written + length);
+    sample.set(bytes.subarray(offset, offset + length));
+    written += length;
     const counter = new Uint8Array(16);
     counter.set(senc.field(place, track.ivBytes));
     place += track.ivBytes + (subsamples ? 2 : 0);
@@ -130,16 +133,15 @@ function decrypted({traf, track, samples}: Run, bytes: Bytes, key: CryptoKey): P
       sound(end <= length && ranges.length < MAX_RUNS * 8);
       ranges.push(sample.subarray(start, end));
     }
-    return {sample, counter, ranges};
+    return {counter, ranges};
   });
-  return Promise.all(parsed.map(async ({sample, counter, ranges}) => {
-    const clear = new Uint8Array(await crypto.subtle.decrypt({name: 'AES-CTR', counter, length: 64}, key, concat(...ranges)));
+  await Promise.all(parsed.map(async ({counter, ranges}) => {
+    const clear = new Uint8Array(await crypto.subtle.decrypt({name: 'AES-CTR', counter, length: 64}, key, ranges.length === 1 ? at(ranges, 0) : concat(...ranges)));
     let done = 0;
     for (const range of ranges) {
       range.set(clear.subarray(done, done + range.length));
       done += range.length;
     }
-    return sample;
   }));
 }
 
@@ -155,11 +157,10 @@ export async function writeFragment(number: number, run: Run, bytes: Bytes, key:
     box('tfdt', words([VERSION_1, Math.floor(start / 2 ** 32), start % 2 ** 32])),
     box('trun', words([(signed ? VERSION_1 : 0) | DATA_OFFSET | EACH_DURATION | EACH_SIZE | EACH_FLAGS | EACH_COMPOSITION, samples.length, dataOffset]), table),
   ));
-  const data = new Uint8Array(samples.reduce((sum, {length}) => sum + length, 0));
-  let done = 0;
-  for (const sample of await decrypted(run, bytes, key)) {
-    data.set(sample, done);
-    done += sample.length;
-  }
-  return concat(moof(moof(0).length + HEADER_BYTES), box('mdat', data));
+  const dataBytes = samples.reduce((sum, {length}) => sum + length, 0);
+  const head = concat(moof(moof(0).length + HEADER_BYTES), words([HEADER_BYTES + dataBytes]), utf8('mdat'));
+  const fragment = new Uint8Array(head.length + dataBytes);
+  fragment.set(head);
+  await decryptInto(fragment.subarray(head.length), run, bytes, key);
+  return fragment;
 }

@@ -1,4 +1,4 @@
-// The page: asks its back end for the status several times a second, and shows that.
+// The page: keeps asking its back end for the status, and shows that.
 import {type Action, type Backend, type Card, type History, isWatched, keyOf, Refusal, type Status, type Stored, type Track} from '../backend/backend.ts';
 import {Shelves, type Title} from '../catalog/shelves.ts';
 import {showActivity, troubles} from './activity.ts';
@@ -13,6 +13,9 @@ import {filmOf} from './tracks.ts';
 import {Views} from './views.ts';
 
 const TICK_MILLIS = 200;
+
+// While a film plays, nothing that is shown is finer than a second, and each look costs a battery something.
+const CALM_TICK_MILLIS = 1000;
 const REFUSAL_MILLIS = 8000;
 
 const OUTAGES = {
@@ -95,8 +98,20 @@ export class Page {
         }
       });
       this.#render();
-      await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, TICK_MILLIS))]);
+      await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, this.#tick()))]);
     }
+  }
+
+  #tick(): number {
+    const status = this.#status;
+    const awaiting = this.#chosen ?? this.#expected ?? this.#outage ?? status?.queued ?? (status?.job?.viewing === null || null);
+    const inHand = awaiting === null ? this.#playback?.millisInHand() ?? 0 : 0;
+    return Math.max(TICK_MILLIS, Math.min(CALM_TICK_MILLIS, inHand / 2));
+  }
+
+  // Has it look at the status now.
+  wake(): void {
+    this.#wake();
   }
 
   positionIn({key}: Title): number {

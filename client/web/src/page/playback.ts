@@ -24,7 +24,7 @@ export class Playback {
   #subtitles: Subtitles | null = null;
   #phase: Phase = 'closed';
   #reportedAt = 0;
-  #flowingAt = performance.now();
+  #stalledSince: number | null = null;
   #mutedByBrowser = false;
 
   // Where the viewer wants to be, which may not have arrived; and where the film last could play.
@@ -68,6 +68,15 @@ export class Playback {
         this.report();
       });
     }
+    for (const type of ['seeking', 'waiting', 'pause', 'ratechange', 'error']) {
+      this.video.addEventListener(type, () => page.wake());
+    }
+  }
+
+  // For how long the film will play on with no attention.
+  millisInHand(): number {
+    const {video} = this;
+    return this.#phase === 'started' && !video.paused && !video.seeking && !this.film.indexing ? 1000 * ahead(video) / video.playbackRate : 0;
   }
 
   // Returns this, or what must take its place to show the film as the back end now has it.
@@ -253,10 +262,9 @@ export class Playback {
 
   #stalled(): boolean {
     const {video} = this;
-    if (video.paused || video.ended || ahead(video) > 0.5 || (this.film.whole && video.readyState > 2)) {
-      this.#flowingAt = performance.now();
-    }
-    return performance.now() - this.#flowingAt > STALL_MILLIS;
+    const flowing = video.paused || video.ended || ahead(video) > 0.5 || (this.film.whole && video.readyState > 2);
+    this.#stalledSince = flowing ? null : this.#stalledSince ?? performance.now();
+    return this.#stalledSince !== null && performance.now() - this.#stalledSince > STALL_MILLIS;
   }
 
   // What stands over the picture, if anything.

@@ -115,8 +115,7 @@ export class Catalogs {
   }
 
   #missingDetails(): string | undefined {
-    const wanted = this.current?.signed.manifest.details?.sha256;
-    return wanted === this.#details?.sha256 ? undefined : wanted;
+    return this.#currentDetails ? undefined : this.current?.signed.manifest.details?.sha256;
   }
 
   // Those of the current catalog, once they have come.

@@ -1,13 +1,24 @@
 // What the page keeps of one service in the browser's database, encrypted under a key that no script can read out.
 import {deleteDB, type IDBPDatabase, openDB} from 'idb';
-import {type Bytes, base64, concat, fromBase64, fromUtf8, randomBytes, utf8} from '../protocol/bytes.ts';
+import {type Bytes, base64, fromBase64, fromUtf8, randomBytes, utf8} from '../protocol/bytes.ts';
+
+// What a server sent. Only keys in the decoding side's store open it, so it is not encrypted a second time.
+export interface Ciphertext {
+  ciphertext: Bytes;
+}
+
+interface Sealed {
+  nonce: Bytes;
+  sealed: ArrayBuffer;
+}
 
 export interface Store {
   // Nothing if it is absent or damaged.
   get(key: string): Promise<Bytes | null>;
+  getCiphertext(key: string): Promise<Bytes | null>;
 
   // All or none. Changes take effect in the order in which they are asked for.
-  put(...entries: [string, Bytes][]): Promise<void>;
+  put(...entries: [string, Bytes | Ciphertext][]): Promise<void>;
   remove(prefix: string): Promise<void>;
   keys(prefix: string): Promise<string[]>;
 }
@@ -48,17 +59,21 @@ export async function openStore(service: string, name: StoreName): Promise<Store
     changes = made.catch(() => {});
     return made;
   };
+  const seal = async (key: string, value: Bytes): Promise<Sealed> => {
+    const nonce = randomBytes(NONCE_BYTES);
+    return {nonce, sealed: await crypto.subtle.encrypt(cipher(key, nonce), secret, value)};
+  };
   return {
     async get(key) {
-      const stored: Bytes | undefined = await database.get(VALUES, key);
-      return stored === undefined ? null : crypto.subtle.decrypt(cipher(key, stored.slice(0, NONCE_BYTES)), secret, stored.subarray(NONCE_BYTES))
-        .then((plain) => new Uint8Array(plain), () => null);
+      const stored: Sealed | undefined = await database.get(VALUES, key);
+      return stored === undefined ? null : crypto.subtle.decrypt(cipher(key, stored.nonce), secret, stored.sealed).then((plain) => new Uint8Array(plain), () => null);
+    },
+    async getCiphertext(key) {
+      const stored: Ciphertext | undefined = await database.get(VALUES, key);
+      return stored?.ciphertext ?? null;
     },
     put: (...entries) => inTurn(async () => {
-      const sealed = await Promise.all(entries.map(async ([key, value]) => {
-        const nonce = randomBytes(NONCE_BYTES);
-        return {key, value: concat(nonce, new Uint8Array(await crypto.subtle.encrypt(cipher(key, nonce), secret, value)))};
-      }));
+      const sealed = await Promise.all(entries.map(async ([key, value]) => ({key, value: 'ciphertext' in value ? value : await seal(key, value)})));
       const {store, done} = database.transaction(VALUES, 'readwrite', {durability: 'relaxed'});
       await Promise.all([...sealed.map(({key, value}) => store.put(value, key)), done]);
     }),

@@ -34,7 +34,7 @@ public final class Authorities {
             throws ClientFailure, InterruptedException {
         var failure = new ClientFailure(Kind.SETUP, "the link names no machine of %s.".formatted(operator.name()));
         for (URI address : operator.machines().values()) {
-            if (!AddressScope.suitsBrowsers(address)) {
+            if (!AddressScope.isSecure(address)) {
                 throw new ClientFailure(Kind.SETUP, "the link names %s, which has no https.".formatted(address));
             }
             var text = new StringBuilder();
