@@ -60,8 +60,8 @@ public enum AddressScope {
                 : Optional.of(PUBLIC).filter(scope -> high >> 13 == 1 && high != 0x2002);
     }
 
-    /** Whether a page may come from there, or call it: under TLS, or on this computer. */
-    public static boolean suitsBrowsers(URI address) {
+    /** Whether nobody on the way can read or change what is sent there: it is under TLS, or on this computer. Browsers ask the same. */
+    public static boolean isSecure(URI address) {
         return address.getHost() != null
                 && ("https".equals(address.getScheme())
                         || ("http".equals(address.getScheme()) && isLoopback(address.getHost())));

@@ -115,7 +115,7 @@ public record ClientConfig(
             if (shareKey != null) {
                 ShareKey.checkPublicKey(shareKey);
             }
-            if (web != null && !web.values().stream().allMatch(AddressScope::suitsBrowsers)) {
+            if (web != null && !web.values().stream().allMatch(AddressScope::isSecure)) {
                 throw new IllegalArgumentException("an address under %s's 'web' needs https".formatted(name));
             }
             for (URI address : machines.values()) {

@@ -107,7 +107,7 @@ public record Link(URI page, Service service, Program program, Entry entry) {
     }
 
     private static void requireForBrowsers(URI page, ClientConfig config) {
-        if (!AddressScope.suitsBrowsers(page) || page.getFragment() != null) {
+        if (!AddressScope.isSecure(page) || page.getFragment() != null) {
             throw new BadInputException(
                     "%s cannot be the page's address. Give one that begins with https:// and has no #."
                             .formatted(page));

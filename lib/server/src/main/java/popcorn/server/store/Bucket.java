@@ -71,9 +71,7 @@ public final class Bucket implements AutoCloseable {
                 .serviceConfiguration(configuration -> configuration.chunkedEncodingEnabled(false));
         identity.applyTo(builder);
         if (endpoint != null) {
-            if (endpoint.getHost() == null
-                    || !("https".equals(endpoint.getScheme())
-                            || ("http".equals(endpoint.getScheme()) && AddressScope.isLoopback(endpoint.getHost())))) {
+            if (!AddressScope.isSecure(endpoint)) {
                 throw new BadInputException("--endpoint must be an https address, or http on loopback.");
             }
             builder.endpointOverride(endpoint).forcePathStyle(true);

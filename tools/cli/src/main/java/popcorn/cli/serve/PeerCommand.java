@@ -89,12 +89,11 @@ public final class PeerCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        boolean local = origin.getHost() != null && AddressScope.isLoopback(origin.getHost());
-        if (origin.getHost() == null
-                || !("https".equals(origin.getScheme()) || (local && "http".equals(origin.getScheme())))) {
+        if (!AddressScope.isSecure(origin)) {
             throw new BadInputException(
                     "--origin must be an address like https://203.0.113.7:8443; only loopback can do without https.");
         }
+        boolean local = AddressScope.isLoopback(origin.getHost());
         if (memory.count() > 0.75 * Runtime.getRuntime().maxMemory()) {
             throw new BadInputException(
                     "--memory is too much for the heap. Lower it, or raise -Xmx in POPCORN_JAVA_OPTS.");

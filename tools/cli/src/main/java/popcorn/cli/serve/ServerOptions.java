@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
 import popcorn.base.BadInputException;
 import popcorn.cli.terminal.Arguments;
 import popcorn.cli.terminal.Subcommand;
+import popcorn.core.address.AddressScope;
 import popcorn.core.crypto.VerifyingKey;
 import popcorn.core.protocol.ShareKey;
 import popcorn.server.Server;
@@ -164,7 +165,7 @@ final class ServerOptions {
     }
 
     private static String originOf(URI page) {
-        if (page.getHost() == null || !List.of("http", "https").contains(String.valueOf(page.getScheme()))) {
+        if (!AddressScope.isSecure(page)) {
             throw new BadInputException(
                     "--allow-origin takes an address such as https://watch.example, and not '%s'.".formatted(page));
         }

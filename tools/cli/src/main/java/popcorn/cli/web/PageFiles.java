@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import popcorn.base.BadInputException;
+import popcorn.core.address.AddressScope;
 import popcorn.server.http.BoundedClient;
 import popcorn.server.http.RouteTable;
 
@@ -102,7 +103,7 @@ public final class PageFiles {
 
     /** The files that a host serves otherwise than this release has them, or not at all. The page itself is asked for as a link names it. */
     public static List<String> differencesAt(URI page) throws IOException {
-        if (page.getHost() == null || !List.of("http", "https").contains(String.valueOf(page.getScheme()))) {
+        if (!AddressScope.isSecure(page)) {
             throw new BadInputException(
                     "%s is not a page's address. Give one that begins with https://.".formatted(page));
         }
