@@ -108,7 +108,7 @@ final class Provider {
         OIDCProviderMetadata metadata =
                 OIDCProviderMetadata.resolve(new Issuer(issuer), (HTTPRequestConfigurator) this::bounded);
         if (!Stream.of(metadata.getAuthorizationEndpointURI(), metadata.getTokenEndpointURI(), metadata.getJWKSetURI())
-                .allMatch(address -> address != null && AddressScope.suitsBrowsers(address))) {
+                .allMatch(address -> address != null && AddressScope.isSecure(address))) {
             throw new IOException("it lacks an endpoint, or has one without https");
         }
         JWKSource<SecurityContext> keys = JWKSourceBuilder.<SecurityContext>create(

@@ -76,7 +76,7 @@ public record ProviderSettings(
     }
 
     private Optional<String> fault() {
-        if (!AddressScope.suitsBrowsers(issuer)) {
+        if (!AddressScope.isSecure(issuer)) {
             return Optional.of("the issuer must begin with https://");
         }
         if (admit.isEmpty()) {
