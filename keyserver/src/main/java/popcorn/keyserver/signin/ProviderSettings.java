@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.net.URI;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,7 +52,8 @@ public record ProviderSettings(
             @Nullable Integer streams,
             @Nullable Long quota) {
         boolean fits(Map<String, Object> claims) {
-            return valuesOf(claim, claims).anyMatch(each -> value.equals(ANY) || value.equals(each));
+            return valuesOf(claim, claims)
+                    .anyMatch(each -> value.equals(ANY) || nfc(value).equals(nfc(each)));
         }
     }
 
@@ -73,6 +75,10 @@ public record ProviderSettings(
                         settings.parameters,
                         settings.admit,
                         file.resolveSibling(settings.ca).toString());
+    }
+
+    private static String nfc(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
     }
 
     private Optional<String> fault() {

@@ -56,7 +56,7 @@ record Handbook(Operator operator, Operator.Values values) {
                                         Formats.count(entry.getValue()
                                                 * entry.getKey().vcpus()),
                                         entry.getKey().name()))
-                        .collect(Collectors.joining(" and ")));
+                        .collect(Collectors.joining(", ")));
         page.put(
                 "addresses",
                 operator.machines().size()
@@ -67,7 +67,7 @@ record Handbook(Operator operator, Operator.Values values) {
                 Stream.of(List.of(values.servicePort()), values.guestPorts(), values.webPorts())
                         .flatMap(List::stream)
                         .map(String::valueOf)
-                        .collect(Collectors.joining(" and ")));
+                        .collect(Collectors.joining(", ")));
         Stream.of(Operator.Supply.values()).forEach(supply -> page.put(supply.key(), supply == operator.supply()));
         Stream.of("aws", "gcp", "oci").forEach(cloud -> page.put(cloud, cloud.equals(site.provider())));
         page.put("hostDomain", Objects.requireNonNullElse(values.hostDomain(), ""));

@@ -180,6 +180,9 @@ class InvitationTest {
                 .containsExactly("subscriber", "'=1+1", "Hall, \"east\"", "s4");
         assertThat(outcome.err()).contains("heading", "names.txt:6: s4 is listed again");
         assertThat(inviting("s5\ns6,physics\n").err()).contains("names.txt:2: this line has several columns");
+        assertThat(inviting("name\n\"s5\ns6\"\n").err())
+                .contains("names.txt:2: this line has several columns, or half of one");
+        assertThat(inviting("Class of 2027\n\nName\ns5\n").err()).contains("names.txt:3: 'Name' looks like a heading");
     }
 
     @Test

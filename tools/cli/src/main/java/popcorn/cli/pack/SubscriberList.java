@@ -16,8 +16,11 @@ final class SubscriberList {
     private static final Pattern HEADING =
             Pattern.compile("(?i)(subscriber|name|user ?(name)?|e-?mail( address)?|login|student|id)s?");
 
+    /** A report may have a title and a few notes above its heading. */
+    private static final int HEADING_LINES = 6;
+
     /** One cell, which a spreadsheet puts in quotes if it holds a separator, and any empty ones after it. */
-    private static final Pattern CELL = Pattern.compile("(?:\"((?:[^\"]|\"\")*+)\"|([^,;\t]*+))[,;\t ]*+");
+    private static final Pattern CELL = Pattern.compile("(?:\"((?:[^\"]|\"\")*+)\"|(?!\")([^,;\t]*+))[,;\t ]*+");
 
     private SubscriberList() {}
 
@@ -31,11 +34,17 @@ final class SubscriberList {
                     CELL.matcher(lines.get(number - 1).replace('\u00a0', ' ').strip());
             if (!cell.matches()) {
                 throw new BadInputException(
-                        "%s: this line has several columns. Save only the column of names, or put a name with a comma in quotes."
+                        "%s: this line has several columns, or half of one. Save only the column of names, or put a name with a comma in quotes."
                                 .formatted(place));
             }
             String text = cell.group(1) == null ? cell.group(2) : cell.group(1).replace("\"\"", "\"");
-            if (names.isEmpty() && HEADING.matcher(text.strip()).matches()) {
+            if ((names.isEmpty() || (number <= HEADING_LINES && number < lines.size()))
+                    && HEADING.matcher(text.strip()).matches()) {
+                if (!names.isEmpty()) {
+                    throw new BadInputException(
+                            "%s: '%s' looks like a heading. Delete the lines above it, or if it is a name, move it to the end."
+                                    .formatted(place, text));
+                }
                 warn.accept("%s: '%s' is taken for a heading, and gets no link.".formatted(place, text));
             } else if (!text.isBlank()
                     && !names.add(Grant.nameOf(text)

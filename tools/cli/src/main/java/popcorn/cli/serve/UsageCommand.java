@@ -80,14 +80,18 @@ public final class UsageCommand extends Subcommand {
         return String.format(Locale.ROOT, "%,.1f", hours);
     }
 
+    private static double rounded(double hours) {
+        return Math.round(100 * hours) / 100.0;
+    }
+
     private static String csv(Usage usage) {
         var csv = new Csv();
         csv.row("month", "length_class_seconds", "viewings", "hours", "subscribers");
         for (Usage.Month month : usage.months()) {
             month.lengthClasses()
-                    .forEach(each ->
-                            csv.row(month.month(), each.seconds(), each.viewings(), each.hours(), each.subscribers()));
-            csv.row(month.month(), "all", month.viewings(), month.hours(), month.subscribers());
+                    .forEach(each -> csv.row(
+                            month.month(), each.seconds(), each.viewings(), rounded(each.hours()), each.subscribers()));
+            csv.row(month.month(), "all", month.viewings(), rounded(month.hours()), month.subscribers());
         }
         return csv.text();
     }
