@@ -58,7 +58,12 @@ export class Playback {
     if (hadFocus) {
       this.video.focus({preventScroll: true});
     }
-    this.video.addEventListener('timeupdate', () => this.#notePosition());
+    this.video.addEventListener('timeupdate', () => {
+      this.#notePosition();
+      if (!this.video.paused && performance.now() - this.#reportedAt > REPORTING_MILLIS) {
+        this.report();
+      }
+    });
     this.video.addEventListener('seeking', () => this.#noteSeek());
     this.video.addEventListener('play', () => this.#takeOver());
     this.video.addEventListener('error', () => this.#fail(this.video.error?.message));
@@ -154,8 +159,6 @@ export class Playback {
     }
     if (!this.#page.leads()) {
       this.#follow(film);
-    } else if (!this.video.paused && performance.now() - this.#reportedAt > REPORTING_MILLIS) {
-      this.report();
     }
   }
 

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.OutputType;
@@ -269,7 +270,8 @@ final class Browser implements AutoCloseable {
     }
 
     String text() {
-        return ((String) value("document.body.innerText")).replaceAll("[\\u2068\\u2069]", "");
+        // There is none between one page and the next.
+        return Objects.toString(value("document.body?.innerText"), "").replaceAll("[\\u2068\\u2069]", "");
     }
 
     @Override

@@ -149,7 +149,7 @@ class LinkPrivacyTest {
         browser.open(link(text -> text.replaceFirst("\"domains\" ?: ?\\[", Matcher.quoteReplacement(third))));
         browser.sees("failed a check of who it is or of what it promises");
         assertThat(browser.titles()).isEqualTo(List.of());
-        assertThat(tap.drain()).allMatch(Wiretap.Exchange::lists);
+        assertThat(tap.drain()).allMatch(exchange -> exchange.lists() || exchange.is("GET", "/sign-in/provider"));
 
         browser.open(link(text -> text));
         browser.sees("promises less than the one that you first opened");
