@@ -168,9 +168,14 @@ for bundle in a b keyserver; do
     if [ "$other" != "$bundle" ] && grep -rlFf patterns "deploy/$other"; then die "$other holds a secret of $bundle."; fi
   done
 done
-grep -hoE '"(wrapped_keys|evaluation_key|private_key|token_private_key)": "[^"]+' first/secret/* signing-key.json | cut -d'"' -f4 >patterns
+grep -hoE '"(wrapped_keys|evaluation_key|private_key)": "[^"]+' first/secret/* signing-key.json | cut -d'"' -f4 >patterns
 grep -rqFf patterns hosts/31/upper/var/lib/popcorn
 if grep -rlFf patterns deploy handed hosts/{11,12,21}/upper/{etc,var/lib}; then die "a key has left the distributor."; fi
+json_field token_private_key <signing-key.json >patterns
+grep -rqFf patterns hosts/31/upper/{etc,var/lib}
+if grep -rlFf patterns deploy/{a,b} handed hosts/{11,12,21}/upper/{etc,var/lib}; then die "a domain has the token key."; fi
+json_field private_key <signing-key.json >patterns
+if grep -rlFf patterns hosts/31/upper/{etc,var/lib}; then die "the key server has the manifest's key."; fi
 
 step "A killed server comes back by itself"
 on b 21 systemctl kill --signal KILL popcorn
