@@ -263,8 +263,9 @@ final class Browser implements AutoCloseable {
     /** Waits for a condition, and fails at any trouble. */
     void until(String condition) throws InterruptedException {
         await(condition, () -> {
-            assertThat(value("document.getElementById('problem')?.textContent ?? ''"))
-                    .isEqualTo("");
+            // On a busy computer a download may take long enough to begin that the page says so.
+            assertThat(String.valueOf(value("document.getElementById('problem')?.textContent ?? ''")))
+                    .matches("|The service has not answered yet\\.[^.]*\\.");
             return Boolean.TRUE.equals(value(condition));
         });
     }

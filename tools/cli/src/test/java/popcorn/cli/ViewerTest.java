@@ -217,9 +217,10 @@ class ViewerTest {
                 .equals(true));
     }
 
+    /** A media element tells its time four times a second. */
     private static void assertBeginsAfter(double seconds) throws InterruptedException {
         browser.until("video.played.length > 0");
         assertThat(((Number) browser.value("video.played.start(0)")).doubleValue())
-                .isGreaterThan(seconds - 0.2);
+                .isGreaterThan(seconds - 0.3);
     }
 }
