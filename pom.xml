@@ -226,5 +226,39 @@
         </plugins>
       </build>
     </profile>
+    <!-- The native kernel's tests again, under AddressSanitizer, and on the newest JDK so that both ways to call it run. -->
+    <profile>
+      <id>sanitized</id>
+      <properties>
+        <sanitized.skip>true</sanitized.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sanitized</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <skip>${sanitized.skip}</skip>
+                  <includes>${sanitized.tests}</includes>
+                  <reportNameSuffix>sanitized</reportNameSuffix>
+                  <jvm>${sanitized.jdk}/bin/java</jvm>
+                  <environmentVariables>
+                    <POPCORN_KERNEL_LIB>${sanitized.kernel}</POPCORN_KERNEL_LIB>
+                    <LD_PRELOAD>${sanitized.runtime}</LD_PRELOAD>
+                    <!-- The JVM handles its own faults, and does not free everything at its end. -->
+                    <ASAN_OPTIONS>handle_segv=0:detect_leaks=0</ASAN_OPTIONS>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

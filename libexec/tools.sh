@@ -3,7 +3,7 @@
 
 POPCORN_CACHE=${POPCORN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/popcorn}
 
-# An archive for one platform has its own Java and SEAL here. On any other they are not found, and so not used.
+# An archive for one platform has its own Java, native kernel and SEAL here. On any other they are not found, and so not used.
 PLATFORM=$(uname -sm | tr 'A-Z ' 'a-z-')
 BUNDLED=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/platform/$PLATFORM
 

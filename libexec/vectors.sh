@@ -1,16 +1,25 @@
 # shellcheck shell=bash
-# HotSpot leaves AVX-512 off on some processors that have it, since it slows ordinary programs there. Expects tools.sh and $root.
+# What a JVM that runs a kernel needs beyond kernel.options. Expects tools.sh and $root.
 : "${root:?}"
 
+find_kernel() {
+  POPCORN_KERNEL_LIB=$("$root/libexec/kernel")
+  export POPCORN_KERNEL_LIB
+  # Stripes' buffers should be of huge pages, which glibc gives only to blocks that it maps on their own. A fixed threshold
+  # for that also fixes the one for giving memory back, which is then too low.
+  export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=4194304:glibc.malloc.trim_threshold=16777216${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
+}
+
+# HotSpot leaves AVX-512 off on some processors that have it, since it slows ordinary programs there.
 WIDE_VECTORS="-XX:UseAVX=3 -XX:MaxVectorSize=64"
 
 avx512_processor() { grep -qw avx512f /proc/cpuinfo 2>/dev/null && grep -m1 '^model name' /proc/cpuinfo; }
 
 default_vector_bytes() { "$1/bin/java" -XX:+PrintFlagsFinal -version 2>/dev/null | awk '$2 == "MaxVectorSize" { print $4 }'; }
 
-# kernel_rates OPTIONS: prints the kernel's Gbps at a few batches, one to a line.
+# kernel_rates OPTIONS: prints the Java loops' Gbps at a few batches, one to a line.
 kernel_rates() {
-  POPCORN_JAVA_OPTS=$1 "$root/bin/popcorn" bench kernel --batch 64,1024,64,1024 --rows 2048 --seconds 0.3 --format json 2>/dev/null </dev/null |
+  POPCORN_KERNEL_LIB=none POPCORN_JAVA_OPTS=$1 "$root/bin/popcorn" bench kernel --batch 64,1024,64,1024 --rows 2048 --seconds 0.3 --format json 2>/dev/null </dev/null |
     sed -n 's/.*"gbps": *\([0-9.]*\).*/\1/p'
 }
 

@@ -8,7 +8,7 @@ declare -A nspawn_pid=() loop_of=()
 # Hosts reach no registry, so the image holds the packages that the roles would install, and the cluster's.
 build_image() {
   local packages=(systemd systemd-sysv dbus openssh-server python3 python3-apt sudo iproute2 curl
-    openjdk-21-jre-headless openssl mdadm e2fsprogs prometheus rsync slurm-wlm)
+    openjdk-21-jre-headless openssl gcc libc6-dev mdadm e2fsprogs prometheus rsync slurm-wlm)
   [ "$(cat "$image/.complete" 2>/dev/null)" != "${packages[*]}" ] || return 0
   say "Building the hosts' image in $image. This happens once and takes minutes."
   rm -rf "$image"

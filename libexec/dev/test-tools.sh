@@ -2,8 +2,9 @@
 # Sourced from the root of the checkout, after tools.sh: sets up what the end-to-end tests need.
 
 POPCORN_SEAL_LIB=$(libexec/seal)
+POPCORN_KERNEL_LIB=$(libexec/kernel)
 JAVA_HOME=$(find_java javac 21)
-export POPCORN_SEAL_LIB JAVA_HOME
+export POPCORN_SEAL_LIB POPCORN_KERNEL_LIB JAVA_HOME
 # The end-to-end tests go through the launchers, which build on first use.
 bin/popcorn --version
 

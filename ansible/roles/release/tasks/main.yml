@@ -69,12 +69,19 @@
             dest: "{{ release_folder }}/.whole"
             mode: "0644"
 
-    - name: See whether it has a Java and a SEAL of its own that run here
+    - name: See whether it has a Java, a native kernel and a SEAL of its own that run here
       ansible.builtin.command:
         argv: ["{{ release_folder }}/libexec/bundled"]
         removes: "{{ release_folder }}/libexec/bundled"
       register: release_bundled
       changed_when: "'Removing' in release_bundled.stderr | default('')"
+      check_mode: false
+
+    - name: See which processor this is
+      ansible.builtin.command:
+        argv: [uname, -m]
+      register: release_machine
+      changed_when: false
       check_mode: false
 
     - name: Install the tools that the roles use, and whatever it does not bring

@@ -136,7 +136,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "jdk.incubator.vector..,popcorn.engine.kernel popcorn.pir.ring popcorn.pir.simd",
-                "com.sun.jna..,popcorn.pir.seal",
+                "com.sun.jna..,popcorn.pir.seal popcorn.pir.simd",
         "io.vertx.ext.web..,popcorn.server.vertx",
                 "java.net.http..,popcorn.client.internal.transport popcorn.server.http"
     })

@@ -92,9 +92,14 @@ class ArchiveTest {
                 .doesNotContain("jdk.compiler", "java.desktop");
 
         Path check = unpacked.resolve("libexec/bundled");
-        assertThat(bench.exec(Map.of(), check).succeeded().out().lines()).containsExactly("java", "seal");
+        List<String> kernel = System.getenv("POPCORN_KERNEL_LIB").isEmpty() ? List.of() : List.of("kernel");
+        assertThat(bench.exec(Map.of(), check).succeeded().out().lines())
+                .containsExactlyInAnyOrder(Stream.concat(Stream.of("java", "seal"), kernel.stream())
+                        .toArray(String[]::new));
         Files.writeString(bundled.resolve("seal").resolve(System.mapLibraryName("sealc")), "for another system");
-        assertThat(bench.exec(Map.of(), check).succeeded().out().lines()).containsExactly("java");
+        assertThat(bench.exec(Map.of(), check).succeeded().out().lines())
+                .contains("java")
+                .doesNotContain("seal");
         assertThat(bundled.resolve("seal")).doesNotExist();
     }
 

@@ -1,2 +1,2 @@
-/** Whether this JVM can run the Vector API fast. Both kernels, XOR and homomorphic, ask here. */
+/** What this JVM and this processor can run fast: the Vector API, and the native kernel. Both kernels, XOR and homomorphic, ask here. */
 package popcorn.pir.simd;

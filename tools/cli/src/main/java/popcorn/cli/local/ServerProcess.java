@@ -41,7 +41,8 @@ final class ServerProcess {
                 "-XX:+ExitOnOutOfMemoryError"));
         command.addAll(jvmOptions);
         Pattern.compile("\\s+")
-                .splitAsStream(System.getenv().getOrDefault("POPCORN_JAVA_OPTS", ""))
+                .splitAsStream(System.getProperty("popcorn.vector.options", "") + " "
+                        + System.getenv().getOrDefault("POPCORN_JAVA_OPTS", ""))
                 .filter(option -> !option.isEmpty())
                 .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), MAIN_CLASS));
