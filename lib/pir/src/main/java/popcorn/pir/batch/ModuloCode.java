@@ -1,7 +1,5 @@
 package popcorn.pir.batch;
 
-import java.util.stream.IntStream;
-
 /** For consecutive records, which need no hashing and no copies: a record's bucket is its index modulo the batch's size. */
 public record ModuloCode(int records, int size) implements BatchCode {
     public ModuloCode {
@@ -22,6 +20,10 @@ public record ModuloCode(int records, int size) implements BatchCode {
 
     @Override
     public int[] choices() {
-        return IntStream.range(0, records).map(record -> record % size).toArray();
+        int[] choices = new int[records];
+        for (int record = 0, bucket = 0; record < records; record++, bucket = bucket + 1 == size ? 0 : bucket + 1) {
+            choices[record] = bucket;
+        }
+        return choices;
     }
 }

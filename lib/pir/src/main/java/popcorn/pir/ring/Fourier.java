@@ -2,6 +2,8 @@ package popcorn.pir.ring;
 
 import static popcorn.pir.ring.SpectrumOps.START;
 
+import java.util.Optional;
+import popcorn.pir.simd.NativeKernel;
 import popcorn.pir.simd.VectorSupport;
 
 /**
@@ -13,8 +15,9 @@ import popcorn.pir.simd.VectorSupport;
  */
 public final class Fourier {
     private static final Fourier BEST = VectorSupport.obstacleToFma()
-            .map(why -> new Fourier(new ScalarSpectrumOps(), "scalar, because " + why))
-            .orElseGet(() -> new Fourier(new VectorSpectrumOps(), VectorSupport.bits() + "-bit vectors"));
+            .map(why -> new Fourier(new ScalarSpectrumOps(), "scalar, because " + why, NativeKernel.get()))
+            .orElseGet(() ->
+                    new Fourier(new VectorSpectrumOps(), VectorSupport.bits() + "-bit vectors", NativeKernel.get()));
 
     private static final int HALF = Pages.DEGREE / 2;
 
@@ -28,9 +31,10 @@ public final class Fourier {
     /** Of a binary tree whose root is 1. Each node has the w by which its block is split. */
     private final double[] twiddles = SpectrumOps.array(Pages.DEGREE);
 
-    Fourier(SpectrumOps ops, String description) {
+    private final Optional<NativeTransform> pages;
+
+    Fourier(SpectrumOps ops, String loops, NativeKernel kernel) {
         this.ops = ops;
-        this.description = description;
         lanes = ops.lanes();
         points = HALF / lanes;
         toLanes = SpectrumOps.array(2 * lanes * lanes);
@@ -41,8 +45,26 @@ public final class Fourier {
                 put(toLanes, power, lane, power * turns, 1);
                 put(fromLanes, lane, power, -power * turns, 1.0 / HALF);
             }
-            fillTwiddles(1, lane, turns);
+            fillTwiddles(twiddles, points, 1, lane, turns);
         }
+        pages = kernel instanceof NativeKernel.Loaded loaded && loaded.lanes().contains(lanes)
+                ? Optional.of(new NativeTransform(loaded, lanes, twiddles, firstTwiddles()))
+                : Optional.empty();
+        description = loops
+                + switch (kernel) {
+                    case NativeKernel.Loaded loaded ->
+                        pages.isPresent() ? "; native transform and expansion" : "; native expansion";
+                    case NativeKernel.Absent absent -> "; no native kernel, because " + absent.reason();
+                };
+    }
+
+    /** For the first step as butterflies. They are the same in every lane. */
+    private double[] firstTwiddles() {
+        double[] first = SpectrumOps.array(2 * lanes * lanes);
+        for (int lane = 0; lane < lanes; lane++) {
+            fillTwiddles(first, lanes, 1, lane, 0.25);
+        }
+        return first;
     }
 
     public static Fourier best() {
@@ -54,11 +76,11 @@ public final class Fourier {
         return description;
     }
 
-    private void fillTwiddles(int node, int lane, double turns) {
-        if (node < points) {
-            put(twiddles, node, lane, turns / 2, 1);
-            fillTwiddles(2 * node, lane, turns / 2);
-            fillTwiddles(2 * node + 1, lane, turns / 2 + 0.5);
+    private void fillTwiddles(double[] tree, int nodes, int node, int lane, double turns) {
+        if (node < nodes) {
+            put(tree, node, lane, turns / 2, 1);
+            fillTwiddles(tree, nodes, 2 * node, lane, turns / 2);
+            fillTwiddles(tree, nodes, 2 * node + 1, lane, turns / 2 + 0.5);
         }
     }
 
@@ -69,6 +91,16 @@ public final class Fourier {
         double[] cosines = {Math.cos(angle), -Math.sin(angle), -Math.cos(angle), Math.sin(angle)};
         table[START + 2 * lanes * point + lane] = length * cosines[Math.floorMod(quarters, 4)];
         table[START + 2 * lanes * point + lanes + lane] = length * cosines[Math.floorMod(quarters - 1, 4)];
+    }
+
+    /** Spoils {@code scratch}. */
+    void forward(byte[] page, double[] scratch, double[] spectrum, int at) {
+        if (pages.isPresent()) {
+            pages.get().forward(page, spectrum, at);
+        } else {
+            ops.widen(page, scratch);
+            forward(scratch, spectrum, at);
+        }
     }
 
     void forward(double[] coefficients, double[] spectrum, int at) {

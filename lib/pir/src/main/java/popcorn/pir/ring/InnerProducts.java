@@ -105,8 +105,7 @@ public final class InnerProducts {
         for (int row = 0; row < rows; row++) {
             for (int i = 0; i < pages; i++) {
                 table.read(firstRow + row, firstPage + i, page);
-                fourier.ops.widen(page, coefficients);
-                fourier.forward(coefficients, block, START + (2 * row + i) * STRIDE);
+                fourier.forward(page, coefficients, block, START + (2 * row + i) * STRIDE);
             }
         }
     }

@@ -1,37 +1,28 @@
 package popcorn.pir.seal;
 
-import static popcorn.pir.seal.SealException.check;
-
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import popcorn.pir.PirQuery;
 import popcorn.pir.ring.Pages;
+import popcorn.pir.simd.NativeKernel;
 
-/** Has SEAL expand a query into its selectors. Going depth first keeps a few ciphertexts alive, not one for each. */
+/** Expands a query into its selectors. Going depth first keeps a few ciphertexts alive, not one for each. */
 final class Expansion {
-    private final SealContext seal;
     private final QueryShape shape;
-    private final Scope scope;
+    private final Splitter splitter;
     private final Consumer<long[][]> selectors;
-    private final List<Level> levels = new ArrayList<>();
     private final long[][] fractions = new long[2][Pages.DEGREE];
     private int given;
 
-    /** Room for one level's work, and the plaintext that divides by x^(2^level). */
-    private record Level(Pointer mirrored, Pointer half, Pointer shift) {}
+    interface SplitterFactory {
+        Splitter under(Scope scope, Pointer galoisKeys);
+    }
 
-    private Expansion(SealContext seal, QueryShape shape, Scope scope, Consumer<long[][]> selectors) {
-        this.seal = seal;
+    private Expansion(QueryShape shape, Splitter splitter, Consumer<long[][]> selectors) {
         this.shape = shape;
-        this.scope = scope;
+        this.splitter = splitter;
         this.selectors = selectors;
-        for (int level = 0; level < shape.levels(); level++) {
-            levels.add(
-                    new Level(scope.ciphertext(), scope.ciphertext(), scope.monomial(1, Pages.DEGREE - (1 << level))));
-        }
     }
 
     /**
@@ -40,40 +31,48 @@ final class Expansion {
      * @throws IllegalArgumentException if the query is malformed, before SEAL has seen any of it
      */
     static void run(SealContext seal, QueryShape shape, PirQuery query, Consumer<long[][]> selectors) {
+        run(seal, shape, query, selectors, (scope, keys) -> switch (NativeKernel.get()) {
+            case NativeKernel.Loaded kernel ->
+                new NativeSplitter(kernel, kernel.bestLanes(), seal, scope, keys, shape.levels());
+            case NativeKernel.Absent absent -> new SealSplitter(seal, scope, keys, shape.levels());
+        });
+    }
+
+    static void run(
+            SealContext seal,
+            QueryShape shape,
+            PirQuery query,
+            Consumer<long[][]> selectors,
+            SplitterFactory splitters) {
         byte[] bytes = query.bytes();
         shape.check(bytes);
         ByteBuffer ciphertexts = WireForm.littleEndian(bytes);
         ByteBuffer keys = WireForm.littleEndian(bytes).position(shape.ciphertexts() * seal.queryForm.wireBytes());
         try (var scope = new Scope(seal)) {
-            var expansion = new Expansion(seal, shape, scope, selectors);
-            Pointer galoisKeys =
-                    scope.loadGaloisKeys(seal.galoisForm(shape.levels()).toSeal(keys));
+            Splitter splitter = splitters.under(
+                    scope, scope.loadGaloisKeys(seal.galoisForm(shape.levels()).toSeal(keys)));
+            var expansion = new Expansion(shape, splitter, selectors);
             Pointer ciphertext = scope.ciphertext();
             for (int i = 0; i < shape.ciphertexts(); i++) {
                 scope.load(ciphertext, seal.queryForm.toSeal(ciphertexts));
-                expansion.expand(ciphertext, 0, galoisKeys);
+                splitter.start(ciphertext);
+                expansion.expand(0, 0);
             }
         }
     }
 
-    private void expand(Pointer ciphertext, int depth, Pointer keys) {
-        if (depth == shape.levels()) {
-            seal.selectorForm.toFractions(scope.saveCiphertext(ciphertext), fractions);
+    private void expand(int slot, int level) {
+        if (given == shape.selectors()) {
+            return;
+        }
+        if (level == shape.levels()) {
+            Fractions.read(splitter.residues(slot), fractions);
             given++;
             selectors.accept(fractions);
             return;
         }
-        SealC api = seal.api;
-        Level level = levels.get(depth);
-        check(api.Evaluator_ApplyGalois(
-                seal.evaluator, ciphertext, QueryShape.galoisElement(depth), keys, level.mirrored, null));
-        check(api.Evaluator_Add(seal.evaluator, ciphertext, level.mirrored, level.half));
-        expand(level.half, depth + 1, keys);
-        if (given < shape.selectors()) {
-            // x^N is -1, so the shift also negates; subtracting this way round undoes that.
-            check(api.Evaluator_Sub(seal.evaluator, level.mirrored, ciphertext, level.half));
-            check(api.Evaluator_MultiplyPlain(seal.evaluator, level.half, level.shift, level.half, null));
-            expand(level.half, depth + 1, keys);
-        }
+        splitter.split(slot, level);
+        expand(Splitter.evenSlot(level), level + 1);
+        expand(Splitter.oddSlot(level), level + 1);
     }
 }

@@ -1,5 +1,8 @@
 package popcorn.pir.seal;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import popcorn.pir.ring.Pages;
 
 /**
@@ -14,6 +17,8 @@ public record ReplyPage(int[] body, int[] mask) {
     static final int MASK_BITS = 26;
 
     public static final int BYTES = Pages.DEGREE * (BODY_BITS + MASK_BITS) / Byte.SIZE;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     ReplyPage() {
         this(new int[Pages.DEGREE], new int[Pages.DEGREE]);
@@ -50,9 +55,12 @@ public record ReplyPage(int[] body, int[] mask) {
         int count = 0;
         for (int coefficient : coefficients) {
             pending |= (long) ((coefficient + (1 << (dropped - 1))) >>> dropped) << count;
-            for (count += bits; count >= Byte.SIZE; count -= Byte.SIZE) {
-                wire[at++] = (byte) pending;
-                pending >>>= Byte.SIZE;
+            count += bits;
+            if (count >= Integer.SIZE) {
+                WORDS.set(wire, at, (int) pending);
+                at += Integer.BYTES;
+                pending >>>= Integer.SIZE;
+                count -= Integer.SIZE;
             }
         }
         return at;

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import popcorn.pir.ring.Pages;
+import popcorn.pir.simd.NativeMemory;
 
 /** Makes SEAL objects, and frees them all when it is closed. Not safe for concurrent use. */
 final class Scope implements AutoCloseable {
@@ -38,6 +39,11 @@ final class Scope implements AutoCloseable {
         Pointer object = SealContext.create(constructor);
         destructors.push(() -> destructor.accept(object));
         return object;
+    }
+
+    NativeMemory own(NativeMemory memory) {
+        destructors.push(memory::close);
+        return memory;
     }
 
     Pointer ciphertext() {

@@ -83,7 +83,7 @@ public final class SealContext {
     WireForm galoisForm(int levels) {
         return galoisForms.computeIfAbsent(levels, key -> {
             try (var secrets = new Secrets(this)) {
-                return WireForm.ofSeededGaloisKeys(secrets.galoisKeys(levels));
+                return WireForm.ofGaloisKeys(secrets.galoisKeys(levels), true);
             }
         });
     }

@@ -107,10 +107,15 @@ public final class SealTable implements PirTable {
         long end = Math.min(members.length, (row + 1L) * shape.rowRecords());
         long place = (long) row * shape.rowRecords() + start / recordBytes;
         int filled = 0;
-        for (int skipped = (int) (start % recordBytes); place < end && filled < into.length; place++, skipped = 0) {
-            int length = Math.min(recordBytes - skipped, into.length - filled);
-            System.arraycopy(records, members[(int) place] * recordBytes + skipped, into, filled, length);
+        for (int skipped = (int) (start % recordBytes); place < end && filled < into.length; skipped = 0) {
+            // A bucket's records are in order, so they lie together if the first and the last are no further apart than
+            // there.
+            int first = members[(int) place];
+            int count = end - place - 1 == members[(int) end - 1] - first ? (int) (end - place) : 1;
+            int length = Math.min(count * recordBytes - skipped, into.length - filled);
+            System.arraycopy(records, first * recordBytes + skipped, into, filled, length);
             filled += length;
+            place += count;
         }
         Arrays.fill(into, filled, into.length, (byte) 0);
     }

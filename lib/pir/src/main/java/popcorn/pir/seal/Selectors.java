@@ -82,7 +82,8 @@ public final class Selectors {
     /** The one reduction of a whole sum: whole multiples of the modulus fall off the top. */
     private static void reduce(double[] sums, int[] fractions) {
         for (int i = 0; i < sums.length; i++) {
-            fractions[i] = (int) (long) (sums[i] * 0x1p32);
+            // A double of this size has its fraction in its low 32 bits, and taking those is far quicker than a cast.
+            fractions[i] = (int) Double.doubleToRawLongBits(sums[i] - Math.rint(sums[i]) + 0x1.8p20);
         }
     }
 }

@@ -1,8 +1,8 @@
 package popcorn.pir.seal;
 
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import popcorn.pir.ring.Pages;
@@ -22,30 +22,15 @@ final class WireForm {
     private static final int HEADER_BYTES = 16;
     private static final int PARAMETERS_ID_BYTES = 32;
     private static final byte BLAKE2XB = 1;
-    private static final Weight FIRST_WEIGHT = Weight.of(0, 1);
-    private static final Weight SECOND_WEIGHT = Weight.of(1, 0);
 
     private final ByteBuffer sample;
     private final List<Polynomial> polynomials = new ArrayList<>();
+    private final List<Span> ciphertexts = new ArrayList<>();
     private final List<Integer> seedOffsets = new ArrayList<>();
 
     private record Polynomial(int offset, long prime) {}
 
-    /** By the Chinese remainder theorem, what one of a residue adds to the fraction, to 128 bits. */
-    private record Weight(long high, long low) {
-        static Weight of(int prime, int other) {
-            BigInteger modulus = BigInteger.valueOf(SealContext.PRIMES.get(prime));
-            BigInteger weight = BigInteger.valueOf(SealContext.PRIMES.get(other))
-                    .modInverse(modulus)
-                    .shiftLeft(2 * Long.SIZE)
-                    .divide(modulus);
-            return new Weight(weight.shiftRight(Long.SIZE).longValue(), weight.longValue());
-        }
-
-        long times(long residue) {
-            return residue * high + Math.unsignedMultiplyHigh(residue, low);
-        }
-    }
+    private record Span(int offset, int bytes) {}
 
     private WireForm(byte[] saved) {
         sample = littleEndian(saved);
@@ -59,12 +44,12 @@ final class WireForm {
         return form;
     }
 
-    static WireForm ofSeededGaloisKeys(byte[] saved) {
+    static WireForm ofGaloisKeys(byte[] saved, boolean seeded) {
         var form = new WireForm(saved);
         form.skip(HEADER_BYTES + PARAMETERS_ID_BYTES);
         for (long element = form.sample.getLong(); element > 0; element--) {
             for (long key = form.sample.getLong(); key > 0; key--) {
-                form.walkCiphertext(SealContext.PRIMES.size(), true);
+                form.walkCiphertext(SealContext.PRIMES.size(), seeded);
             }
         }
         expect(!form.sample.hasRemaining());
@@ -78,6 +63,7 @@ final class WireForm {
         skip(Double.BYTES + Long.BYTES + HEADER_BYTES);
         int count = (seeded ? 1 : 2) * primes;
         expect(sample.getLong() == (long) count * Pages.DEGREE);
+        ciphertexts.add(new Span(sample.position(), count * Pages.DEGREE * Long.BYTES));
         for (int i = 0; i < count; i++) {
             polynomials.add(new Polynomial(sample.position(), SealContext.PRIMES.get(i % primes)));
             skip(Pages.DEGREE * Long.BYTES);
@@ -177,19 +163,13 @@ final class WireForm {
         return bytes;
     }
 
-    /** Reads a ciphertext under two primes as fractions of their product, in units of 2^-64. */
-    void toFractions(byte[] saved, long[][] fractions) {
-        ByteBuffer in = littleEndian(saved);
-        for (int polynomial = 0; polynomial < 2; polynomial++) {
-            int first = polynomials.get(2 * polynomial).offset();
-            int second = polynomials.get(2 * polynomial + 1).offset();
-            for (int i = 0; i < Pages.DEGREE; i++) {
-                // The 1 makes up for two roundings down, whose bias would add up over a tall table of equal pages.
-                fractions[polynomial][i] = 1
-                        + FIRST_WEIGHT.times(in.getLong(first + i * Long.BYTES))
-                        + SECOND_WEIGHT.times(in.getLong(second + i * Long.BYTES));
-            }
-        }
+    /** The coefficients of one ciphertext of an object that was saved like the sample. */
+    LongBuffer residues(byte[] saved, int ciphertext) {
+        Span span = ciphertexts.get(ciphertext);
+        return littleEndian(saved)
+                .position(span.offset)
+                .limit(span.offset + span.bytes)
+                .asLongBuffer();
     }
 
     static ByteBuffer littleEndian(byte[] bytes) {

@@ -15,16 +15,23 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import popcorn.pir.simd.NativeKernel;
 import popcorn.pir.simd.VectorSupport;
 
 class InnerProductsTest {
-    private static final List<Fourier> KERNELS =
-            List.of(Fourier.best(), new Fourier(new ScalarSpectrumOps(), "scalar"));
+    private static final NativeKernel NONE = new NativeKernel.Absent("this is a test");
+    private static final List<Fourier> KERNELS = List.of(
+            Fourier.best(),
+            new Fourier(new VectorSpectrumOps(), "vectors", NONE),
+            new Fourier(new ScalarSpectrumOps(), "scalar", NONE));
 
     @Test
     void theVectorLoopsAreWhatIsTested() {
-        assertThat(Fourier.best().description())
-                .endsWith(System.getProperty(VectorSupport.BITS_PROPERTY, "") + "-bit vectors");
+        assertThat(Fourier.best().description()).startsWith(VectorSupport.bits() + "-bit vectors");
+        if (NativeKernel.get() instanceof NativeKernel.Loaded kernel
+                && kernel.lanes().contains(VectorSupport.bits() / Double.SIZE)) {
+            assertThat(Fourier.best().description()).contains("native transform");
+        }
     }
 
     /** Multipliers of a few whole terms, whose product the schoolbook gives at once. */

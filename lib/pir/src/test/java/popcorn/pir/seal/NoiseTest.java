@@ -85,7 +85,7 @@ class NoiseTest {
             Pointer term = scope.ciphertext();
             for (int row = 0; row < rows; row++) {
                 scope.load(term, secrets.encrypt(row == 0 ? 1 : 0));
-                SEAL.selectorForm.toFractions(scope.saveCiphertext(term), exact);
+                Fractions.read(SEAL.selectorForm.residues(scope.saveCiphertext(term), 0), exact);
                 selectors.set(row, exact, kernel);
                 check(SEAL.api.Evaluator_MultiplyPlain(
                         SEAL.evaluator, term, scope.plaintext(table.residues(row)), row == 0 ? sum : term, null));
@@ -93,7 +93,7 @@ class NoiseTest {
                     check(SEAL.api.Evaluator_Add(SEAL.evaluator, sum, term, sum));
                 }
             }
-            SEAL.selectorForm.toFractions(scope.saveCiphertext(sum), exact);
+            Fractions.read(SEAL.selectorForm.residues(scope.saveCiphertext(sum), 0), exact);
         }
 
         ReplyPage ours = table.select(selectors);
