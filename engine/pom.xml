@@ -84,4 +84,15 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The root's pom has the settings. -->
+    <profile>
+      <id>sanitized</id>
+      <properties>
+        <sanitized.tests>**/KernelTest.java</sanitized.tests>
+        <sanitized.skip>false</sanitized.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -138,7 +138,7 @@ public final class ObjectServer implements Server {
                                 .findFirst()
                                 .map(ServedSlices::domain)));
         passes = new PassResources(settings.threads(), health.meters(), service::now);
-        workers = new Workers(passes);
+        workers = new Workers(passes, replyMemory);
         try {
             loader = new GenerationLoader<>(
                     source, registry, server.clock(), (library, signed) -> open(library, signed, machine));

@@ -2,6 +2,7 @@ package popcorn.client.cluster;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -332,7 +333,7 @@ final class SimulatedMachine implements RouteTable {
                             sum[at] ^= (byte) (rows.get(object)[at] ^ honest.get(object)[at]);
                         }
                     }
-                    reply.write(0, sum, sum.length);
+                    reply.write(0, ByteBuffer.wrap(sum));
                 }
                 case Selection.Bucket bucket ->
                     new HomomorphicProduct(layout, List.of(bucket))

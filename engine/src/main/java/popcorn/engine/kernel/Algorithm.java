@@ -1,7 +1,10 @@
 package popcorn.engine.kernel;
 
-/** A way to multiply, with one batch's shares already arranged for it. Threads can share it. */
-sealed interface Algorithm permits Streaming, FourRussians, Winograd {
-    /** Multiplies so many tiles of {@code in}, and adds the result to as many of {@code out}, a row for each query. */
-    void addProduct(RowCursor in, long[] out, int tiles, Workspace workspace);
+/** A way to multiply, with one batch's shares already arranged for it. Threads can share it, until it is closed. */
+sealed interface Algorithm extends AutoCloseable permits Streaming, FourRussians, NativeProduct, Winograd {
+    /** Writes a line for each query. The stripe is not empty; where it has fewer rows than the shares, the rest are zeros. */
+    void multiply(Stripe in, Matrix out, Write write, Workspace workspace);
+
+    @Override
+    default void close() {}
 }

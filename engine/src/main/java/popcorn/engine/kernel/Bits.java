@@ -1,38 +1,37 @@
 package popcorn.engine.kernel;
 
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Shares as a matrix of bits, with a row for each query. Past its last column, and for one more query, it reads as zero. */
+/**
+ * Shares as a matrix of bits, with a row for each query; or a sum of parts of that matrix. Rows are made as they are asked
+ * for, since a large batch's shares are megabytes, and each pass has new ones.
+ */
 final class Bits {
-    /** Zero words after each row, so that no read near its end needs a branch. */
-    private static final int SPARE_WORDS = 3;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    private final List<byte[]> shares;
     private final int queries;
     private final int columns;
-    private final int stride;
-    private final long[] words;
+    private final List<Term> terms;
 
-    private Bits(int queries, int columns) {
-        this.queries = queries;
-        this.columns = columns;
-        stride = columns / 64 + SPARE_WORDS;
-        words = new long[Math.multiplyExact(queries + 1, stride)];
+    /** A part of the shares. It begins on a word, and has zeros after so many columns. */
+    private record Term(int firstQuery, int firstWord, int columns) {}
+
+    /** Any queries beyond the shares select nothing. */
+    Bits(List<byte[]> shares, int queries, int columns) {
+        this(shares, queries, columns, List.of(new Term(0, 0, columns)));
     }
 
-    static Bits of(List<byte[]> shares, int columns) {
-        var bits = new Bits(shares.size(), columns);
-        for (int query = 0; query < shares.size(); query++) {
-            byte[] share = Arrays.copyOf(shares.get(query), Long.BYTES * (columns / 64 + 1));
-            ByteBuffer.wrap(share)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .asLongBuffer()
-                    .get(bits.words, query * bits.stride, columns / 64 + 1);
-            bits.words[query * bits.stride + columns / 64] &= (1L << columns) - 1;
-        }
-        return bits;
+    private Bits(List<byte[]> shares, int queries, int columns, List<Term> terms) {
+        this.shares = shares;
+        this.queries = queries;
+        this.columns = columns;
+        this.terms = terms;
     }
 
     int queries() {
@@ -43,37 +42,59 @@ final class Bits {
         return columns;
     }
 
-    /** 64 bits of a query, from a column on. */
-    long take(int query, int column) {
-        int word = query * stride + (column >>> 6);
-        return words[word] >>> column | words[word + 1] << 1 << ~column;
+    /** Room for a row, and for zeros after it, so that no read near its end needs a branch. */
+    long[] newRow() {
+        return new long[columns / Long.SIZE + 3];
     }
 
-    Bits firstColumns(int count) {
-        var first = new Bits(queries, count);
-        for (int query = 0; query < queries; query++) {
-            first.add(query, this, query, 0);
+    /** Fills a {@link #newRow}. */
+    long[] row(int query, long[] row) {
+        Arrays.fill(row, 0);
+        for (Term term : terms) {
+            if (query < queries && term.firstQuery + query < shares.size()) {
+                add(shares.get(term.firstQuery + query), term.firstWord * Long.BYTES, term.columns, row);
+            }
         }
-        return first;
+        return row;
+    }
+
+    private static void add(byte[] share, int start, int columns, long[] row) {
+        int whole = columns / Long.SIZE;
+        for (int word = 0; word < whole; word++) {
+            row[word] ^= (long) WORDS.get(share, start + word * Long.BYTES);
+        }
+        long last = 0;
+        for (int at = Math.ceilDiv(columns, Byte.SIZE) - 1; at >= whole * Long.BYTES; at--) {
+            last = last << Byte.SIZE | Byte.toUnsignedLong(share[start + at]);
+        }
+        row[whole] ^= last & ((1L << columns) - 1);
+    }
+
+    /** 64 bits of a row, from a column on. */
+    static long take(long[] row, int column) {
+        return row[column >>> 6] >>> column | row[(column >>> 6) + 1] << 1 << ~column;
+    }
+
+    /** Of so many columns, those in a left quarter: half, rounded up to whole words. */
+    static int half(int columns) {
+        return Math.ceilDiv(columns, 2 * Long.SIZE) * Long.SIZE;
     }
 
     /** The XOR of the quarters whose bits are set in {@code mask}: top left, top right, bottom left, bottom right. */
     Bits sumOfQuarters(int mask) {
-        var sum = new Bits(Math.ceilDiv(queries, 2), Math.ceilDiv(columns, 2));
-        for (int query = 0; query < sum.queries; query++) {
-            for (int quarter = 0; quarter < 4; quarter++) {
-                if ((mask >> quarter & 1) != 0) {
-                    sum.add(query, this, query + quarter / 2 * sum.queries, quarter % 2 * sum.columns);
+        int half = half(columns);
+        var summed = new ArrayList<Term>();
+        for (int quarter = 0; quarter < 4; quarter++) {
+            int skipped = quarter % 2 * half;
+            for (Term term : terms) {
+                if ((mask >> quarter & 1) != 0 && term.columns > skipped) {
+                    summed.add(new Term(
+                            term.firstQuery + quarter / 2 * (queries / 2),
+                            term.firstWord + skipped / Long.SIZE,
+                            Math.min(half, term.columns - skipped)));
                 }
             }
         }
-        return sum;
-    }
-
-    private void add(int query, Bits from, int fromQuery, int fromColumn) {
-        for (int column = 0; column < columns; column += 64) {
-            words[query * stride + column / 64] ^=
-                    from.take(fromQuery, fromColumn + column) & (-1L >>> Math.max(0, column + 64 - columns));
-        }
+        return new Bits(shares, queries / 2, half, summed);
     }
 }

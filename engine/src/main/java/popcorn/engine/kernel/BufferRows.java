@@ -5,9 +5,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
- * Rows where the disk left them, as little-endian bytes.
+ * The memory of a {@link Matrix}, as little-endian bytes.
  *
  * <p>Vectors load from there through a {@code MemorySegment}. Java 21 has that class as a preview, and code that names it
  * would run on no later Java, so it is reached through method handles.
@@ -27,8 +28,9 @@ record BufferRows(ByteBuffer bytes, Object segment) {
         }
     }
 
-    /** Of a buffer whose position is 0. */
-    static BufferRows of(ByteBuffer bytes) {
+    /** Of all of a buffer. */
+    static BufferRows of(ByteBuffer buffer) {
+        ByteBuffer bytes = buffer.duplicate().clear().order(ByteOrder.LITTLE_ENDIAN);
         try {
             return new BufferRows(bytes, (Object) WRAP.invokeExact(bytes));
         } catch (Throwable e) {

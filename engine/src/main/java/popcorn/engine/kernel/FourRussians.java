@@ -1,5 +1,7 @@
 package popcorn.engine.kernel;
 
+import java.util.stream.Stream;
+
 /** The Method of Four Russians: tabulate every XOR of a group of rows once, and each query takes one entry a group. */
 final class FourRussians implements Algorithm {
     static final int MAX_GROUP_ROWS = 8;
@@ -25,39 +27,57 @@ final class FourRussians implements Algorithm {
         long spread = ((1L << groupRows) - 1) * 0x0101010101010101L;
         indexes = new long[Math.multiplyExact(steps, queries)];
         // A few queries at a time, so that the writes fill whole cache lines.
-        for (int first = 0; first < queries; first += 32) {
+        long[][] few =
+                Stream.generate(shares::newRow).limit(Math.min(queries, 32)).toArray(long[][]::new);
+        for (int first = 0; first < queries; first += few.length) {
+            int count = Math.min(few.length, queries - first);
+            for (int i = 0; i < count; i++) {
+                shares.row(first + i, few[i]);
+            }
             for (int step = 0; step < steps; step++) {
-                for (int query = first; query < Math.min(queries, first + 32); query++) {
-                    indexes[step * queries + query] = Long.expand(shares.take(query, step * stepRows), spread);
+                for (int i = 0; i < count; i++) {
+                    indexes[step * queries + first + i] = Long.expand(Bits.take(few[i], step * stepRows), spread);
                 }
             }
         }
     }
 
     @Override
-    public void addProduct(RowCursor in, long[] out, int tiles, Workspace workspace) {
-        // Each block goes over a whole tile, so a tile is taken whole if there are several.
-        int stepRows = RowOps.TABLES * groupRows;
-        int pieceRows = blockQueries < queries ? rows : Math.ceilDiv(RowCursor.PIECE_ROWS, stepRows) * stepRows;
-        for (int tile = 0; tile < tiles; tile++) {
-            for (int from = 0; from < rows; from += pieceRows) {
-                int to = Math.min(rows, from + pieceRows);
-                in.takeForTables(to - from);
-                for (int first = 0; first < queries; first += blockQueries) {
-                    int outAt = Workspace.START + (tile * queries + first) * RowOps.ROW;
-                    addBlock(in, from, to, first, out, outAt, workspace.tables);
-                }
+    public void multiply(Stripe in, Matrix out, Write write, Workspace workspace) {
+        for (int tile = 0; tile < in.tiles; tile++) {
+            for (int first = 0; first < queries; first += blockQueries) {
+                int count = Math.min(blockQueries, queries - first);
+                addUp(in, tile, first, count, workspace);
+                workspace.writeSums(ops, out.clip(first, count, tile, 1), write);
             }
         }
     }
 
-    private void addBlock(RowCursor in, int from, int to, int firstQuery, long[] out, int outAt, long[] tables) {
-        int count = Math.min(blockQueries, queries - firstQuery);
+    private void addUp(Stripe in, int tile, int firstQuery, int count, Workspace workspace) {
+        long[] sums = workspace.sums(count);
         int stepRows = RowOps.TABLES * groupRows;
-        for (int step = from / stepRows, row = from; row < to; step++, row += stepRows) {
-            // Past the last row the shares are zero, so what is left in a table there is never looked up.
-            in.tabulate(ops, row - from, Math.min(stepRows, to - row), groupRows, tables);
-            ops.lookUp(tables, indexes, step * queries + firstQuery, count, out, outAt);
+        int pieceRows = Math.ceilDiv(Workspace.PIECE_ROWS, stepRows) * stepRows;
+        for (int from = 0; from < rows; from += pieceRows) {
+            int height = Math.min(pieceRows, rows - from);
+            Stripe piece = in.clip(tile, 1, from, height);
+            Matrix cells = new Sums(ops).together(piece, height, workspace);
+            for (int row = 0; row < height; row += stepRows) {
+                // Past the last row the shares are zero, so what is left in a table there is never looked up.
+                ops.tabulate(
+                        cells.memory(),
+                        cells.offsetOf(0, row),
+                        Math.min(stepRows, height - row),
+                        groupRows,
+                        workspace.tables);
+                ops.lookUp(
+                        workspace.tables,
+                        indexes,
+                        (from + row) / stepRows * queries + firstQuery,
+                        count,
+                        sums,
+                        Workspace.START);
+            }
+            piece.checksumWhileInCache();
         }
     }
 }

@@ -1,10 +1,13 @@
 package popcorn.engine.kernel;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import popcorn.core.layout.Layout;
+import popcorn.pir.simd.NativeKernel;
 import popcorn.pir.simd.VectorSupport;
 
-/** Picks the inner loops once for the JVM and times them, and by those timings picks a method for each batch. */
+/** Finds the inner loops that run here and times them, once for the JVM, and by those timings picks a method for each batch. */
 public final class Kernel {
     private static final Kernel BEST = choose();
 
@@ -12,10 +15,19 @@ public final class Kernel {
     private final MethodCosts costs;
     private final String description;
 
-    private Kernel(RowOps ops, String description) {
+    private Kernel(RowOps ops, String loops) {
         this.ops = ops;
-        this.description = description;
-        costs = new Tuner(ops).measure();
+        var others = new ArrayList<Method>();
+        switch (NativeKernel.get()) {
+            case NativeKernel.Loaded kernel -> {
+                others.add(new Method.Native(kernel, kernel.form()));
+                description = "native with %s, and Java with %s"
+                        .formatted(kernel.form().description(), loops);
+            }
+            case NativeKernel.Absent absent ->
+                description = "Java with %s; no native kernel, because %s".formatted(loops, absent.reason());
+        }
+        costs = new Tuner(ops, others).measure();
     }
 
     /** The first call takes a second or two, in which the JIT compiles the loops and they are timed. */
@@ -26,23 +38,26 @@ public final class Kernel {
     private static Kernel choose() {
         Optional<String> obstacle = VectorSupport.obstacle();
         return obstacle.isPresent()
-                ? new Kernel(new ScalarRowOps(), "scalar, because " + obstacle.get())
+                ? new Kernel(new ScalarRowOps(), "scalar loops, because " + obstacle.get())
                 : new Kernel(new VectorRowOps(), VectorSupport.bits() + "-bit vectors");
     }
 
-    /** Which loops run, and if they are the scalar ones, why. */
+    /** Which loops run, and why any faster ones do not. */
     public String description() {
         return description;
     }
 
     /** In words, how such a batch would be multiplied. */
-    public String method(int queries, int rows, int stripeTiles) {
-        return costs.quickest(queries, rows, stripeTiles).describe();
+    public String method(int queries, Layout layout) {
+        return quickest(queries, layout).describe();
     }
 
-    /** Prepares at least one share, a bit for each row, for stripes of up to so many tiles. */
-    public Batch prepare(List<byte[]> shares, int rows, int stripeTiles) {
-        Method method = costs.quickest(shares.size(), rows, stripeTiles);
-        return new Batch(method.arrange(ops, Bits.of(shares, rows)), shares.size());
+    /** Prepares at least one share, a bit for each row, for a pass over a slice. */
+    public Batch prepare(List<byte[]> shares, Layout layout) {
+        return new Batch(quickest(shares.size(), layout), ops, shares, layout.rows());
+    }
+
+    private Method quickest(int queries, Layout layout) {
+        return costs.quickest(queries, layout.rows(), layout.tilesIn(0), layout.stripes());
     }
 }

@@ -2,7 +2,7 @@ package popcorn.engine.kernel;
 
 import popcorn.core.layout.Layout;
 
-/** The inner loops, on rows of one tile. Offsets count longs. */
+/** The inner loops, on rows of one tile. Offsets count longs in an array, and bytes in a buffer. */
 interface RowOps {
     int ROW = Layout.TILE_BYTES / Long.BYTES;
 
@@ -12,19 +12,16 @@ interface RowOps {
     /** From one entry of a table to its next. */
     int ENTRY = TABLES * ROW;
 
-    /** XORs so many rows of {@code in} into {@code out}. */
-    void add(long[] in, int inAt, long[] out, int outAt, int rows);
+    /** Sets a matrix to the XOR of two of its size. */
+    void xor(Matrix out, Matrix a, Matrix b);
 
-    /** XORs into one row of {@code out} those of 64 rows whose bits are set in {@code picks}. */
-    void addPicked(long[] in, int inAt, long picks, long[] out, int outAt);
+    /** XORs into the first row of {@code sums} those of 64 rows whose bits are set in {@code picks}. */
+    void addPicked(BufferRows in, int byteAt, long picks, long[] sums);
 
     /**
      * Cuts so many rows into groups, and fills a table with every XOR of each group. Entry e takes the rows whose bits are
      * set in e. Entry 0 must be zero already.
      */
-    void tabulate(long[] in, int inAt, int rows, int groupRows, long[] tables);
-
-    /** The same, from rows that begin so many bytes into a buffer. */
     void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables);
 
     /** For each query, XORs into its row an entry of each table; a byte of its index names each. */

@@ -3,19 +3,17 @@ package popcorn.engine.kernel;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import popcorn.core.layout.Layout;
 
 /** Times every method that could win on a few rows, at batches from 1 to 4,096. They take turns, and medians count. */
 final class Tuner {
@@ -23,36 +21,40 @@ final class Tuner {
     private static final Duration MAX_WARM_UP = Duration.ofSeconds(5);
     private static final int MAX_ROUNDS = 64;
 
-    /** Rows times queries in one timing: some hundred microseconds, so that few timings are interrupted. */
+    /** Rows times queries in one timing of the Java loops: some hundred microseconds, so that few timings are interrupted. */
     private static final int TRIAL_PRODUCTS = 1 << 18;
 
     private static final int MAX_TRIAL_ROWS = 2048;
-    private static final int MIN_TRIAL_STEPS = 3;
+    private static final int MIN_TRIAL_STEPS = 4;
 
-    /** Operands of 2 MiB, which like Winograd's do not stay in a core's own cache. */
-    private static final int SUM_ROWS = 16 << 10;
+    /** Trials take their rows from this many in turn. Like those of a pass, they are then not in the core's own cache. */
+    private static final int POOL_ROWS = 64 << 10;
+
+    /** Vectors that are objects fill far more than this in a round, and all else far less. */
+    private static final int COMPILED_ROUND_BYTES = 128 << 10;
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final Workspace workspace = new Workspace();
-    private final long[] in = Workspace.matrix(SUM_ROWS);
-    private final long[] out = Workspace.matrix(SUM_ROWS);
+    private final Matrix pool = new Workspace.Area().matrix(1, POOL_ROWS);
+    private int nextRow;
+
+    private final RowOps ops;
+    private final List<Algorithm> algorithms = new ArrayList<>();
+
+    /** For each method, by the number of queries. */
+    private final Map<Method, NavigableMap<Integer, Trial>> products = new LinkedHashMap<>();
+
     private final List<Trial> trials = new ArrayList<>();
     private final Trial sum;
 
-    /** Not timed, but it must be compiled before a viewer waits on it. */
-    private final Runnable fromBuffer;
-
+    /** Some work on so many rows, or bits. */
     private static final class Trial {
-        final int groupRows;
-        final int queries;
-        final int rows;
+        final int units;
         final Runnable work;
         final long[] nanos = new long[MAX_ROUNDS];
 
-        Trial(int groupRows, int queries, int rows, Runnable work) {
-            this.groupRows = groupRows;
-            this.queries = queries;
-            this.rows = rows;
+        Trial(int units, Runnable work) {
+            this.units = units;
             this.work = work;
         }
 
@@ -62,67 +64,57 @@ final class Tuner {
             nanos[round] = System.nanoTime() - start;
         }
 
-        double nanosPerRow(int rounds) {
+        double nanosEach(int rounds) {
             Arrays.sort(nanos, 0, rounds);
-            return (double) nanos[(rounds - 1) / 2] / rows;
+            return (double) nanos[(rounds - 1) / 2] / units;
         }
     }
 
-    Tuner(RowOps ops) {
-        sum = new Trial(0, 0, SUM_ROWS, () -> ops.add(in, Workspace.START, out, Workspace.START, SUM_ROWS));
-        BufferRows lent = BufferRows.of(ByteBuffer.allocateDirect(FourRussians.MAX_GROUP_ROWS * Layout.TILE_BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN));
-        fromBuffer = () -> {
-            for (int row = 0; row < MAX_TRIAL_ROWS; row++) {
-                ops.tabulate(lent, 0, FourRussians.MAX_GROUP_ROWS, 1 + row % 5, workspace.tables);
-            }
-        };
+    /** Times the Java loops, and beside them some other methods that take any number of queries. */
+    Tuner(RowOps ops, List<Method> others) {
+        this.ops = ops;
+        int sumRows = POOL_ROWS / 8;
+        sum = new Trial(sumRows, () -> new Sums(ops).xor(next(sumRows), next(sumRows), next(sumRows)));
+        trials.add(sum);
+        addTrial(new Method.Picking(), 1, MAX_TRIAL_ROWS);
         for (int queries = 1; queries <= MethodCosts.MAX_BLOCK_QUERIES; queries *= 4) {
-            Bits shares = randomShares(queries);
-            for (int groupRows = 0; groupRows <= FourRussians.MAX_GROUP_ROWS; groupRows++) {
-                if (worthTiming(groupRows, queries)) {
-                    int stepRows = RowOps.TABLES * Math.max(1, groupRows);
-                    Bits some =
-                            shares.firstColumns(stepRows * Math.max(MIN_TRIAL_STEPS, trialRows(queries) / stepRows));
-                    Algorithm algorithm = new Method(0, groupRows, queries).arrange(ops, some);
-                    trials.add(new Trial(
-                            groupRows,
-                            queries,
-                            some.columns(),
-                            () -> algorithm.addProduct(workspace.stripe.over(in), out, 1, workspace)));
+            for (int groupRows = 2; groupRows <= FourRussians.MAX_GROUP_ROWS; groupRows++) {
+                // A table of far more entries than there are queries cannot win, nor can a tiny one for a crowd.
+                if (1 << groupRows <= 4 * queries && (groupRows > 3 || queries <= 64)) {
+                    int stepRows = RowOps.TABLES * groupRows;
+                    int steps =
+                            Math.clamp(TRIAL_PRODUCTS / queries / stepRows, MIN_TRIAL_STEPS, MAX_TRIAL_ROWS / stepRows);
+                    addTrial(new Method.Tables(groupRows, MethodCosts.MAX_BLOCK_QUERIES), queries, steps * stepRows);
                 }
             }
+            for (Method method : others) {
+                addTrial(method, queries, MAX_TRIAL_ROWS);
+            }
         }
     }
 
-    private static int trialRows(int queries) {
-        return Math.clamp(
-                TRIAL_PRODUCTS / queries,
-                MIN_TRIAL_STEPS * RowOps.TABLES * FourRussians.MAX_GROUP_ROWS,
-                MAX_TRIAL_ROWS);
+    private Matrix next(int rows) {
+        nextRow = nextRow + rows > POOL_ROWS ? rows : nextRow + rows;
+        return pool.clip(0, 1, nextRow - rows, rows);
     }
 
-    private Bits randomShares(int queries) {
-        int rows = trialRows(queries);
-        return Bits.of(
-                Stream.generate(() -> {
-                            byte[] share = new byte[rows / Byte.SIZE];
-                            random.nextBytes(share);
-                            return share;
-                        })
-                        .limit(queries)
-                        .toList(),
-                rows);
+    private void addTrial(Method method, int queries, int rows) {
+        Algorithm algorithm = method.arrange(ops, randomShares(queries, rows));
+        algorithms.add(algorithm);
+        var trial = new Trial(rows, () -> {
+            ByteBuffer bytes = pool.memory().bytes().slice(next(rows).offset(), rows * Matrix.CELL_BYTES);
+            var stripe = new Stripe(List.of(new Stripe.Part(bytes, rows, 1, new RunningChecksum(bytes, 0))));
+            algorithm.multiply(stripe, workspace.replies.matrix(queries, 1), Write.REPLACE, workspace);
+        });
+        trials.add(trial);
+        products.computeIfAbsent(method, key -> new TreeMap<>()).put(queries, trial);
     }
 
-    /**
-     * A table of far more entries than there are queries cannot win, nor can a tiny one for a crowd. Streaming for several
-     * queries wins only on rows that are in cache, as they are here and never in a pass.
-     */
-    private static boolean worthTiming(int groupRows, int queries) {
-        return groupRows == 0
-                ? queries == 1
-                : groupRows > 1 && 1 << groupRows <= 4 * queries && (groupRows > 3 || queries <= 64);
+    private Bits randomShares(int queries, int rows) {
+        List<byte[]> shares =
+                Stream.generate(() -> new byte[rows / Byte.SIZE]).limit(queries).toList();
+        shares.forEach(random::nextBytes);
+        return new Bits(shares, queries, rows);
     }
 
     MethodCosts measure() {
@@ -133,15 +125,17 @@ final class Tuner {
                 rounds++) {
             runRound(rounds);
         }
-        int done = rounds;
-        return new MethodCosts(
-                IntStream.rangeClosed(0, FourRussians.MAX_GROUP_ROWS)
-                        .mapToObj(groupRows -> curve(groupRows, done))
-                        .toList(),
-                sum.nanosPerRow(done));
+        algorithms.forEach(Algorithm::close);
+        var curves = new LinkedHashMap<Method, IntToDoubleFunction>();
+        for (Map.Entry<Method, NavigableMap<Integer, Trial>> product : products.entrySet()) {
+            curves.put(product.getKey(), curve(product.getValue(), rounds));
+        }
+        // Shares are moved about three times: summed, copied and arranged.
+        double cellNanos = sum.nanosEach(rounds);
+        return new MethodCosts(curves, cellNanos, 3 * cellNanos / Matrix.CELL_BYTES / Byte.SIZE);
     }
 
-    /** Vectors are objects, and many times slower, until the JIT has compiled their loops. Then nothing is allocated. */
+    /** Vectors are objects, and many times slower, until the JIT has compiled their loops. */
     private void warmUp() {
         ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         long start = System.nanoTime();
@@ -149,26 +143,18 @@ final class Tuner {
         do {
             before = threads.getCurrentThreadAllocatedBytes();
             runRound(0);
-            fromBuffer.run();
-        } while (threads.getCurrentThreadAllocatedBytes() > before
+        } while (threads.getCurrentThreadAllocatedBytes() - before > COMPILED_ROUND_BYTES
                 && System.nanoTime() - start < MAX_WARM_UP.toNanos());
     }
 
     private void runRound(int round) {
-        sum.time(round);
-        // That has emptied the cache, and the first method is not to pay for it alone.
-        trials.getFirst().work.run();
-        for (int i = 0; i < trials.size(); i++) {
-            trials.get(i).time(round);
-        }
+        trials.forEach(trial -> trial.time(round));
     }
 
     /** Straight lines between the batches that were timed, and no answer beyond them. */
-    private IntToDoubleFunction curve(int groupRows, int rounds) {
+    private static IntToDoubleFunction curve(NavigableMap<Integer, Trial> timed, int rounds) {
         NavigableMap<Integer, Double> points = new TreeMap<>();
-        trials.stream()
-                .filter(trial -> trial.groupRows == groupRows)
-                .forEach(trial -> points.put(trial.queries, trial.nanosPerRow(rounds)));
+        timed.forEach((queries, trial) -> points.put(queries, trial.nanosEach(rounds)));
         return queries -> {
             Map.Entry<Integer, Double> below = points.floorEntry(queries);
             Map.Entry<Integer, Double> above = points.ceilingEntry(queries);

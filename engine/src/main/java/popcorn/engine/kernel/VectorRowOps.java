@@ -26,49 +26,73 @@ final class VectorRowOps implements RowOps {
 
     private static final int LANES = SPECIES.length();
 
-    /** Loads a vector from an offset into a {@link BufferRows#segment}. */
-    private static final MethodHandle LOAD = loadFromSegment();
+    private static final int VECTOR_BYTES = LANES * Long.BYTES;
 
-    private static MethodHandle loadFromSegment() {
+    // These load a vector from an offset into a BufferRows' segment, and store one there.
+    private static final MethodHandle LOAD;
+    private static final MethodHandle STORE;
+
+    static {
+        MethodHandles.Lookup lookup = MethodHandles.publicLookup();
         try {
-            MethodHandle load = MethodHandles.publicLookup()
-                    .findStatic(
-                            LongVector.class,
-                            "fromMemorySegment",
-                            MethodType.methodType(
-                                    LongVector.class,
-                                    VectorSpecies.class,
-                                    BufferRows.SEGMENT,
-                                    long.class,
-                                    ByteOrder.class));
-            return MethodHandles.insertArguments(load.bindTo(SPECIES), 2, ByteOrder.LITTLE_ENDIAN)
+            MethodHandle load = lookup.findStatic(
+                    LongVector.class,
+                    "fromMemorySegment",
+                    MethodType.methodType(
+                            LongVector.class, VectorSpecies.class, BufferRows.SEGMENT, long.class, ByteOrder.class));
+            LOAD = MethodHandles.insertArguments(load.bindTo(SPECIES), 2, ByteOrder.LITTLE_ENDIAN)
                     .asType(MethodType.methodType(LongVector.class, Object.class, long.class));
+            MethodHandle store = lookup.findVirtual(
+                    LongVector.class,
+                    "intoMemorySegment",
+                    MethodType.methodType(void.class, BufferRows.SEGMENT, long.class, ByteOrder.class));
+            STORE = MethodHandles.insertArguments(store, 3, ByteOrder.LITTLE_ENDIAN)
+                    .asType(MethodType.methodType(void.class, LongVector.class, Object.class, long.class));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this Java's vectors do not load from memory segments", e);
         }
     }
 
     @Override
-    public void add(long[] in, int inAt, long[] out, int outAt, int rows) {
-        for (int i = 0; i < rows * ROW; i += LANES) {
-            fromArray(SPECIES, in, inAt + i)
-                    .lanewise(XOR, fromArray(SPECIES, out, outAt + i))
-                    .intoArray(out, outAt + i);
+    public void xor(Matrix out, Matrix a, Matrix b) {
+        Object to = out.memory().segment();
+        Object first = a.memory().segment();
+        Object second = b.memory().segment();
+        try {
+            for (int line = 0; line < out.lines(); line++) {
+                long toAt = out.offsetOf(line, 0);
+                long firstAt = a.offsetOf(line, 0);
+                long secondAt = b.offsetOf(line, 0);
+                for (int at = 0, end = out.lineBytes(); at < end; at += VECTOR_BYTES) {
+                    STORE.invokeExact(
+                            ((LongVector) LOAD.invokeExact(first, firstAt + at))
+                                    .lanewise(XOR, (LongVector) LOAD.invokeExact(second, secondAt + at)),
+                            to,
+                            toAt + at);
+                }
+            }
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
         }
     }
 
     @Override
-    public void addPicked(long[] in, int inAt, long picks, long[] out, int outAt) {
-        for (int c = 0; c < ROW; c += 2 * LANES) {
-            LongVector low = fromArray(SPECIES, out, outAt + c);
-            LongVector high = fromArray(SPECIES, out, outAt + c + LANES);
-            for (long left = picks; left != 0; left &= left - 1) {
-                int at = inAt + c + Long.numberOfTrailingZeros(left) * ROW;
-                low = low.lanewise(XOR, fromArray(SPECIES, in, at));
-                high = high.lanewise(XOR, fromArray(SPECIES, in, at + LANES));
+    public void addPicked(BufferRows in, int byteAt, long picks, long[] sums) {
+        Object memory = in.segment();
+        try {
+            for (int c = 0; c < ROW; c += 2 * LANES) {
+                LongVector low = fromArray(SPECIES, sums, Workspace.START + c);
+                LongVector high = fromArray(SPECIES, sums, Workspace.START + c + LANES);
+                for (long left = picks; left != 0; left &= left - 1) {
+                    long at = byteAt + (long) c * Long.BYTES + (long) Long.numberOfTrailingZeros(left) * TILE_BYTES;
+                    low = low.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, at));
+                    high = high.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, at + VECTOR_BYTES));
+                }
+                low.intoArray(sums, Workspace.START + c);
+                high.intoArray(sums, Workspace.START + c + LANES);
             }
-            low.intoArray(out, outAt + c);
-            high.intoArray(out, outAt + c + LANES);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -77,43 +101,16 @@ final class VectorRowOps implements RowOps {
      * so that a cache line is written in one visit.
      */
     @Override
-    public void tabulate(long[] in, int inAt, int rows, int groupRows, long[] tables) {
-        for (int row = 0, tableAt = Workspace.START; row < rows; row += groupRows, tableAt += ROW) {
-            int pairs = 1 << (Math.min(groupRows, rows - row) - 1);
-            for (int c = 0; c < ROW; c += 2 * LANES) {
-                int from = inAt + row * ROW + c;
-                LongVector firstLow = fromArray(SPECIES, in, from);
-                LongVector firstHigh = fromArray(SPECIES, in, from + LANES);
-                firstLow.intoArray(tables, tableAt + c + ENTRY);
-                firstHigh.intoArray(tables, tableAt + c + ENTRY + LANES);
-                LongVector low = LongVector.zero(SPECIES);
-                LongVector high = low;
-                for (int i = 1; i < pairs; i++) {
-                    int toNext = (1 + Integer.numberOfTrailingZeros(i)) * ROW;
-                    low = low.lanewise(XOR, fromArray(SPECIES, in, from + toNext));
-                    high = high.lanewise(XOR, fromArray(SPECIES, in, from + toNext + LANES));
-                    int at = tableAt + c + (i ^ i >> 1) * 2 * ENTRY;
-                    low.intoArray(tables, at);
-                    high.intoArray(tables, at + LANES);
-                    low.lanewise(XOR, firstLow).intoArray(tables, at + ENTRY);
-                    high.lanewise(XOR, firstHigh).intoArray(tables, at + ENTRY + LANES);
-                }
-            }
-        }
-    }
-
-    /** The same loop again, since a helper for its loads would pass vectors. */
-    @Override
     public void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables) {
         Object memory = in.segment();
-        long vectorBytes = (long) LANES * Long.BYTES;
+
         try {
             for (int row = 0, tableAt = Workspace.START; row < rows; row += groupRows, tableAt += ROW) {
                 int pairs = 1 << (Math.min(groupRows, rows - row) - 1);
                 for (int c = 0; c < ROW; c += 2 * LANES) {
                     long from = byteAt + ((long) row * ROW + c) * Long.BYTES;
                     LongVector firstLow = (LongVector) LOAD.invokeExact(memory, from);
-                    LongVector firstHigh = (LongVector) LOAD.invokeExact(memory, from + vectorBytes);
+                    LongVector firstHigh = (LongVector) LOAD.invokeExact(memory, from + VECTOR_BYTES);
                     firstLow.intoArray(tables, tableAt + c + ENTRY);
                     firstHigh.intoArray(tables, tableAt + c + ENTRY + LANES);
                     LongVector low = LongVector.zero(SPECIES);
@@ -121,7 +118,7 @@ final class VectorRowOps implements RowOps {
                     for (int i = 1; i < pairs; i++) {
                         int toNext = (1 + Integer.numberOfTrailingZeros(i)) * TILE_BYTES;
                         low = low.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, from + toNext));
-                        high = high.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, from + toNext + vectorBytes));
+                        high = high.lanewise(XOR, (LongVector) LOAD.invokeExact(memory, from + toNext + VECTOR_BYTES));
                         int at = tableAt + c + (i ^ i >> 1) * 2 * ENTRY;
                         low.intoArray(tables, at);
                         high.intoArray(tables, at + LANES);

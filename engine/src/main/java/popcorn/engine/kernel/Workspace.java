@@ -1,52 +1,67 @@
 package popcorn.engine.kernel;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** One thread's scratch memory. It grows to the largest batch seen, and after that nothing is allocated. */
+/** One thread's scratch memory. It grows to the largest batch seen. */
 public final class Workspace {
     /** Where data begins in an array: a cache line in, counting the array's 16-byte header. */
     static final int START = 6;
 
-    final long[] tables = matrix(RowOps.TABLES << FourRussians.MAX_GROUP_ROWS);
-    final RowCursor stripe = new RowCursor();
-    final RowCursor[] operandRows =
-            Stream.generate(RowCursor::new).limit(Method.MAX_HALVINGS).toArray(RowCursor[]::new);
-    private final long[][] scratch = new long[1 + 2 * Method.MAX_HALVINGS][0];
+    /** About how many rows the Java loops take at once: a long run for the prefetcher, and a small part of any second-level cache. */
+    static final int PIECE_ROWS = 512;
 
-    /** An array for so many rows of a tile, counted over all its tiles. */
-    public static long[] matrix(int rows) {
-        return new long[Math.addExact(START, Math.multiplyExact(rows, RowOps.ROW))];
-    }
+    private static final int CACHE_LINE = 64;
 
-    /** Whether a matrix has room for so many rows. */
-    static boolean holds(long[] matrix, int rows) {
-        return matrix.length >= START + (long) rows * RowOps.ROW;
-    }
+    final long[] tables = new long[START + (RowOps.ENTRY << FourRussians.MAX_GROUP_ROWS)];
+    final Area replies = new Area();
+    final Area gathered = new Area();
+    final Area tileSums = new Area();
+    final Area parts = new Area();
 
-    long[] replies(int rows) {
-        return zeroed(0, rows);
-    }
+    // For each level of Winograd.
+    final List<Area> operands =
+            Stream.generate(Area::new).limit(Method.MAX_HALVINGS).toList();
+    final List<Area> products =
+            Stream.generate(Area::new).limit(Method.MAX_HALVINGS).toList();
 
-    /** It may hold anything. */
-    long[] operand(int depth, int rows) {
-        return grown(1 + 2 * depth, rows);
-    }
+    private long[] sums = {};
 
-    long[] product(int depth, int rows) {
-        return zeroed(2 + 2 * depth, rows);
-    }
+    /** Room for one matrix at a time. */
+    static final class Area {
+        private BufferRows memory = BufferRows.of(ByteBuffer.allocateDirect(0));
 
-    private long[] zeroed(int slot, int rows) {
-        long[] matrix = grown(slot, rows);
-        Arrays.fill(matrix, START, START + rows * RowOps.ROW, 0);
-        return matrix;
-    }
-
-    private long[] grown(int slot, int rows) {
-        if (!holds(scratch[slot], rows)) {
-            scratch[slot] = matrix(rows + rows / 4);
+        /** It may hold anything. */
+        Matrix matrix(int lines, int cells) {
+            int bytes = Math.multiplyExact(Math.multiplyExact(lines, cells), Matrix.CELL_BYTES);
+            if (memory.bytes().capacity() < bytes) {
+                int room = Math.max(bytes, memory.bytes().capacity() / 2 * 3);
+                memory = BufferRows.of(
+                        ByteBuffer.allocateDirect(room + CACHE_LINE - 1).alignedSlice(CACHE_LINE));
+            }
+            return new Matrix(memory, lines, cells);
         }
-        return scratch[slot];
+    }
+
+    /** A cell of zeros for each of so many queries, from {@link #START}, in which the Java loops add up one tile. */
+    long[] sums(int queries) {
+        int length = START + Math.multiplyExact(queries, RowOps.ROW);
+        if (sums.length < length) {
+            sums = new long[length];
+        }
+        Arrays.fill(sums, 0, length, 0);
+        return sums;
+    }
+
+    /** Writes those sums to a column of replies. */
+    void writeSums(RowOps ops, Matrix column, Write write) {
+        Matrix written = tileSums.matrix(column.lines(), 1);
+        written.memory().bytes().asLongBuffer().put(sums, START, column.lines() * RowOps.ROW);
+        if (write == Write.REPLACE) {
+            new Sums(ops).clear(column);
+        }
+        new Sums(ops).xor(column, column, written);
     }
 }

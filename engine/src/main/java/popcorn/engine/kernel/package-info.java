@@ -1,5 +1,5 @@
 /**
- * The product over GF(2) of a batch of shares and a stripe. All vector code is here. A matrix is a {@code long[]} of
- * tiles, each of them its rows one after another, 16 longs to a row. Internal.
+ * The product over GF(2) of a batch of shares and a stripe, by the Vector API or by the native kernel. Start at {@link
+ * popcorn.engine.kernel.Kernel}. Internal.
  */
 package popcorn.engine.kernel;

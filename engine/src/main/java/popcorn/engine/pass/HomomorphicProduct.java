@@ -2,6 +2,7 @@ package popcorn.engine.pass;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -59,7 +60,7 @@ public final class HomomorphicProduct implements StripeProduct {
     @Override
     public void multiply(int stripe, StoredStripe rows, Scratch scratch, List<? extends ReplySink> replies)
             throws IOException {
-        multiply(stripe, rows.verifiedPages(layout.tilesIn(stripe)), scratch, replies);
+        multiply(stripe, rows.verifiedPages(), scratch, replies);
     }
 
     /** A query is expanded here, on a thread that computes, by the first stripe to need it. */
@@ -94,7 +95,7 @@ public final class HomomorphicProduct implements StripeProduct {
 
     private static void write(ReplySink reply, int offset, byte[] piece) {
         try {
-            reply.write(offset, piece, piece.length);
+            reply.write(offset, ByteBuffer.wrap(piece));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

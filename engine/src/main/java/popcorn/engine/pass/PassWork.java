@@ -164,6 +164,7 @@ final class PassWork {
         int delivered = 0;
         try {
             for (OpenTable table : opened().map(Materials::tables).orElse(List.of())) {
+                table.product().close();
                 table.files().close();
             }
             for (; delivered < replies.size() && failure == null; delivered++) {

@@ -1,6 +1,5 @@
 package popcorn.engine.pass;
 
-import io.netty.util.internal.PlatformDependent;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import popcorn.core.layout.Layout;
@@ -17,8 +16,7 @@ final class ReadAhead {
     /** Extra buffers are handed out while the batches in flight add up to less than this. */
     private static final int LITTLE_WORK_QUERIES = 1024;
 
-    /** Connections need the other half. */
-    private static final long BUDGET_BYTES = PlatformDependent.maxDirectMemory() / 2;
+    private final long budgetBytes;
 
     private final int usual;
     private final Deque<LandingBuffer> free = new ArrayDeque<>();
@@ -26,7 +24,8 @@ final class ReadAhead {
     private int inFlight;
     private long queries;
 
-    ReadAhead(int cores) {
+    ReadAhead(int cores, long budgetBytes) {
+        this.budgetBytes = budgetBytes;
         usual = Layout.STRIPES_IN_FLIGHT_PER_CORE * cores;
     }
 
@@ -34,7 +33,7 @@ final class ReadAhead {
     synchronized void awaitRoom() throws InterruptedException {
         while (inFlight
                 >= Math.clamp(
-                        BUDGET_BYTES / largestBytes, 1, usual + (queries < LITTLE_WORK_QUERIES ? EXTRA_BUFFERS : 0))) {
+                        budgetBytes / largestBytes, 1, usual + (queries < LITTLE_WORK_QUERIES ? EXTRA_BUFFERS : 0))) {
             wait();
         }
     }
@@ -43,7 +42,7 @@ final class ReadAhead {
     synchronized LandingBuffer take(long bytes, int batch) {
         inFlight++;
         queries += batch;
-        largestBytes = Math.max(largestBytes, bytes);
+        largestBytes = Math.max(largestBytes, LandingBuffer.footprint(bytes));
         return free.isEmpty() ? new LandingBuffer() : free.pop();
     }
 

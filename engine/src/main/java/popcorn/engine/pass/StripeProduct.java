@@ -10,9 +10,13 @@ import popcorn.engine.storage.ReplySink;
 import popcorn.engine.storage.StoredStripe;
 
 /** The queries of one pass, ready to be multiplied by each stripe of a slice. Safe for concurrent use. */
-sealed interface StripeProduct permits StripeProduct.Xor, HomomorphicProduct {
+sealed interface StripeProduct extends AutoCloseable permits StripeProduct.Xor, HomomorphicProduct {
     /** Writes each query's piece of its reply, and throws if the stripe was not what was packed. */
     void multiply(int stripe, StoredStripe rows, Scratch scratch, List<? extends ReplySink> replies) throws IOException;
+
+    /** Once no stripe is being multiplied. */
+    @Override
+    default void close() {}
 
     /** Loads, tunes or tries the layout's kernel, the first time, before anyone is served. */
     static void prepareKernel(Layout layout) {
@@ -34,8 +38,7 @@ sealed interface StripeProduct permits StripeProduct.Xor, HomomorphicProduct {
                                         selections.stream()
                                                 .map(share -> share.query().bytes())
                                                 .toList(),
-                                        layout.rows(),
-                                        layout.tilesIn(0)));
+                                        layout));
             case HOMOMORPHIC -> new HomomorphicProduct(layout, selections);
         };
     }
@@ -45,13 +48,16 @@ sealed interface StripeProduct permits StripeProduct.Xor, HomomorphicProduct {
         public void multiply(int stripe, StoredStripe rows, Scratch scratch, List<? extends ReplySink> replies)
                 throws IOException {
             int offset = stripe * layout.stripeTiles() * Layout.TILE_BYTES;
-            scratch.xor()
-                    .multiply(
-                            batch,
-                            rows,
-                            layout.tilesIn(stripe),
-                            (query, piece, length) -> replies.get(query).write(offset, piece, length));
+            batch.multiply(
+                    rows.rows(),
+                    scratch.xor(),
+                    (query, at, piece) -> replies.get(query).write(offset + at, piece));
             rows.verify();
+        }
+
+        @Override
+        public void close() {
+            batch.close();
         }
     }
 }

@@ -18,6 +18,7 @@ import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.Volume;
 import popcorn.engine.session.Dispatcher;
 import popcorn.engine.storage.LandingBuffer;
+import popcorn.engine.storage.ReplyMemory;
 import popcorn.engine.storage.ReplyStores;
 import popcorn.engine.storage.StoredStripe;
 
@@ -51,9 +52,10 @@ public final class Workers implements AutoCloseable {
         void run() throws InterruptedException;
     }
 
-    public Workers(PassResources shared) {
+    /** Of the direct memory that replies leave, stripes may take half. Connections and the kernel need the rest. */
+    public Workers(PassResources shared, ReplyMemory replies) {
         this.shared = shared;
-        buffers = new ReadAhead(shared.threads);
+        buffers = new ReadAhead(shared.threads, replies.otherDirectBytes() / 2);
         for (int i = 0; i < readers(shared.threads); i++) {
             repeat(this::readNext);
         }

@@ -85,13 +85,14 @@ final class MirrorRole implements Role {
         exchange.onEnd(() -> viewers.forEach(dispatcher::cancel));
         exchange.begin(
                 (long) selections.size() * context.collection().layout().replyBytes() + VerifyingKey.SIGNATURE_BYTES);
-        sendNext(exchange, viewers, body, new ArrayList<>());
+        sendNext(exchange, viewers, body, new ArrayList<>(), new SmallWrites());
     }
 
-    private void sendNext(Exchange exchange, List<String> viewers, byte[] shares, List<String> digests) {
+    private void sendNext(
+            Exchange exchange, List<String> viewers, byte[] shares, List<String> digests, SmallWrites writes) {
         if (digests.size() == viewers.size()) {
             byte[] signature = key.sign(Receipt.statement(context.manifest().generation(), shares, digests));
-            exchange.write(ByteBuffer.wrap(signature), true);
+            exchange.write(writes.last(ByteBuffer.wrap(signature)), true);
             return;
         }
         String viewer = viewers.get(digests.size());
@@ -107,12 +108,12 @@ final class MirrorRole implements Role {
                     new ReplySender(exchange, ready.reply(), bytes -> dispatcher.sent(viewer, 0, ready.reply(), bytes))
                             .append(piece -> {
                                 digest.update(piece.duplicate());
-                                return piece;
+                                return writes.next(piece);
                             })
                             .onSuccess(sent -> {
                                 dispatcher.acknowledge(viewer, 0);
                                 digests.add(HexFormat.of().formatHex(digest.digest()));
-                                sendNext(exchange, viewers, shares, digests);
+                                sendNext(exchange, viewers, shares, digests, writes);
                             });
                 }));
     }

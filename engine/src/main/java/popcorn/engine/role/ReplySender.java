@@ -61,7 +61,9 @@ final class ReplySender {
         boolean last = sentBytes + length == reply.length();
         read(sentBytes, length)
                 .map(filter)
-                .compose(piece -> exchange.write(piece, last && ends))
+                .compose(piece -> piece.hasRemaining() || (last && ends)
+                        ? exchange.write(piece, last && ends)
+                        : Future.succeededFuture())
                 .onComplete(sent -> {
                     sentBytes += sent.succeeded() ? length : 0;
                     if (sent.failed() || last) {

@@ -2,25 +2,33 @@ package popcorn.engine.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
 import popcorn.core.schedule.SpillOrder;
 
 /**
- * A machine's memory for replies, within one budget. Arrays are used again: a new one would be cleared first, and then
- * copied by the garbage collector for as long as its reply waits. Safe for concurrent use.
+ * A machine's memory for replies, within one budget. It is direct memory, which TLS encrypts from without a copy, unless the
+ * JVM's limit on that is too low; then it is on the heap. Buffers are used again. Safe for concurrent use.
  */
 public final class ReplyMemory {
+    /** Stripes and connections need the rest. */
+    private static final double MOST_OF_DIRECT_MEMORY = 0.8;
+
     private final long budgetBytes;
+    private final IntFunction<ByteBuffer> allocator;
+    private final long otherDirectBytes;
 
     /** By length. */
-    private final Map<Integer, Deque<byte[]>> idle = new HashMap<>();
+    private final Map<Integer, Deque<ByteBuffer>> idle = new HashMap<>();
 
     private long idleBytes;
     private long usedBytes;
@@ -30,16 +38,29 @@ public final class ReplyMemory {
     final SpillOrder<ReplyStore.Reply> waiting;
 
     public ReplyMemory(long budgetBytes) {
+        this(budgetBytes, PlatformDependent.maxDirectMemory());
+    }
+
+    ReplyMemory(long budgetBytes, long directLimit) {
+        boolean direct = budgetBytes <= MOST_OF_DIRECT_MEMORY * directLimit;
+        allocator = direct ? ByteBuffer::allocateDirect : ByteBuffer::allocate;
+        otherDirectBytes = direct ? directLimit - budgetBytes : directLimit;
         this.budgetBytes = budgetBytes;
         waiting = new SpillOrder<>(budgetBytes * Layout.WAITING_REPLY_SHARE);
+    }
+
+    /** The direct memory that is left for other uses. */
+    public long otherDirectBytes() {
+        return otherDirectBytes;
     }
 
     public synchronized long usedBytes() {
         return usedBytes;
     }
 
-    /** An array that may hold anything, or null if the budget is spent. */
-    byte @Nullable [] take(int length) {
+    /** A buffer that may hold anything, or null if the budget is spent. */
+    @Nullable
+    ByteBuffer take(int length) {
         synchronized (this) {
             if (usedBytes + length > budgetBytes) {
                 return null;
@@ -52,17 +73,17 @@ public final class ReplyMemory {
                 removeIdle(idle.keySet().iterator().next());
             }
         }
-        return new byte[length];
+        return allocator.apply(length);
     }
 
-    private byte[] removeIdle(int length) {
-        Deque<byte[]> arrays = requireNonNull(idle.get(length));
-        byte[] array = arrays.pop();
+    private ByteBuffer removeIdle(int length) {
+        Deque<ByteBuffer> buffers = requireNonNull(idle.get(length));
+        ByteBuffer buffer = buffers.pop();
         idleBytes -= length;
-        if (arrays.isEmpty()) {
+        if (buffers.isEmpty()) {
             idle.remove(length);
         }
-        return array;
+        return buffer;
     }
 
     /** The replies that have been written to disk since the start. */
@@ -89,10 +110,10 @@ public final class ReplyMemory {
         }
     }
 
-    synchronized void giveBack(byte[] array) {
-        usedBytes -= array.length;
+    synchronized void giveBack(ByteBuffer buffer) {
+        usedBytes -= buffer.capacity();
 
-        idleBytes += array.length;
-        idle.computeIfAbsent(array.length, length -> new ArrayDeque<>()).push(array);
+        idleBytes += buffer.capacity();
+        idle.computeIfAbsent(buffer.capacity(), length -> new ArrayDeque<>()).push(buffer);
     }
 }

@@ -29,7 +29,7 @@ public final class ReplyStore implements Closeable {
 
     /** A reply with one holder, the caller. It holds an earlier reply's bytes until every piece has been written. */
     public Reply allocate() {
-        byte[] memory = budget.take(replyBytes);
+        ByteBuffer memory = budget.take(replyBytes);
         if (memory == null) {
             budget.spilled(replyBytes);
         }
@@ -59,26 +59,30 @@ public final class ReplyStore implements Closeable {
         private int pins;
         private double dueAt;
         private SpillOrder.@Nullable Entry<Reply> entry;
-        private byte @Nullable [] memory;
+        private @Nullable ByteBuffer memory;
         private int slot;
 
-        private Reply(byte @Nullable [] memory, int slot) {
+        private Reply(@Nullable ByteBuffer memory, int slot) {
             this.memory = memory;
             this.slot = slot;
         }
 
         /** So many of its bytes, for one of the tables that it answers. */
         public ReplySink part(int from, int bytes) {
-            return (offset, piece, length) -> write(from + offset, piece, Math.min(length, bytes - offset));
+            return (offset, piece) -> write(from + offset, piece, Math.min(piece.remaining(), bytes - offset));
         }
 
         @Override
-        public void write(int offset, byte[] piece, int length) throws IOException {
+        public void write(int offset, ByteBuffer piece) throws IOException {
+            write(offset, piece, piece.remaining());
+        }
+
+        private void write(int offset, ByteBuffer piece, int length) throws IOException {
             int count = Math.min(length, replyBytes - offset);
             if (memory != null) {
-                System.arraycopy(piece, 0, memory, offset, count);
+                memory.put(offset, piece, piece.position(), count);
             } else {
-                spool.write(slot, offset, ByteBuffer.wrap(piece, 0, count));
+                spool.write(slot, offset, piece.slice(piece.position(), count));
             }
         }
 
@@ -102,13 +106,14 @@ public final class ReplyStore implements Closeable {
 
         /** It stays in memory after all if the disk fails, or if its viewer comes for it meanwhile. */
         void spill() throws IOException {
-            byte[] bytes = requireNonNull(memory);
+            ByteBuffer bytes = requireNonNull(memory);
             int written = spool.take();
             boolean moved = false;
             try {
-                // In pieces, since the JDK keeps a direct buffer for each thread as large as its largest write.
+                // In pieces, since the JDK keeps a direct buffer for each thread as large as its largest write from the
+                // heap.
                 for (int at = 0; at < replyBytes; at += SPILL_PIECE_BYTES) {
-                    spool.write(written, at, ByteBuffer.wrap(bytes, at, Math.min(SPILL_PIECE_BYTES, replyBytes - at)));
+                    spool.write(written, at, bytes.slice(at, Math.min(SPILL_PIECE_BYTES, replyBytes - at)));
                 }
                 synchronized (budget) {
                     budget.spilled(replyBytes);
@@ -158,7 +163,7 @@ public final class ReplyStore implements Closeable {
         /** A piece that may be the reply's own memory: only to be read, and only while the reply is held. */
         public ByteBuffer read(int offset, int length) throws IOException {
             if (memory != null) {
-                return ByteBuffer.wrap(memory, offset, length);
+                return memory.slice(offset, length);
             }
             byte[] piece = new byte[length];
             spool.read(slot, offset, piece);

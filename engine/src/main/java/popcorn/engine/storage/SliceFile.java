@@ -9,9 +9,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.zip.Checksum;
 import popcorn.base.io.DirectIo;
 import popcorn.core.layout.StripeFormat;
+import popcorn.engine.kernel.RunningChecksum;
 
 /** One volume's part of a slice, open. Safe for concurrent use. */
 public final class SliceFile implements Closeable {
@@ -64,10 +64,13 @@ public final class SliceFile implements Closeable {
             }
         }
         ByteBuffer stored = buffer.slice(before, format.storedBytes(stripe)).order(ByteOrder.LITTLE_ENDIAN);
-        return new StoredStripe.Part(this, format.layout().rows(), stored, format.startChecksum(slice, stripe));
+        var checksum =
+                new RunningChecksum(stored.slice(0, format.dataBytes(stripe)), format.startChecksum(slice, stripe));
+        return new StoredStripe.Part(
+                this, format.layout().rows(), format.layout().tilesIn(stripe), stored, checksum);
     }
 
-    void verify(int stripe, ByteBuffer stored, Checksum checksum) throws DamagedException {
+    void verify(int stripe, ByteBuffer stored, int checksum) throws DamagedException {
         if (!format.stampedWith(stored, stripe, checksum)) {
             throw new DamagedException(path, "stripe %d fails its checksum".formatted(stripe));
         }

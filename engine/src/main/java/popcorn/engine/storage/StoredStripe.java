@@ -1,99 +1,37 @@
 package popcorn.engine.storage;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.Checksum;
-import org.jspecify.annotations.Nullable;
 import popcorn.core.layout.Layout;
-import popcorn.engine.kernel.RowSource;
+import popcorn.engine.kernel.RunningChecksum;
+import popcorn.engine.kernel.Stripe;
 import popcorn.pir.ring.Pages;
 
 /**
- * A stripe of every volume, as the disk left it in a buffer. Each piece is checksummed just after the kernel has had it, so
- * it comes from memory once, and in a straight line, which the processor fetches ahead; CRC32C reads in three places at a
- * time. What is computed from it must not be used until {@link #verify} has passed.
+ * A stripe of every volume, as the disk left it in a buffer. The kernel checksums the rows as it reads them, so they come
+ * from memory once. What is computed from them must not be used until {@link #verify} has passed.
  */
-public final class StoredStripe implements RowSource {
-    private static final int ROW_LONGS = Layout.TILE_BYTES / Long.BYTES;
-
-    /** Where the kernel takes much at once, it is still copied while it is in cache. */
-    private static final int MAX_PIECE_ROWS = 256;
-
+public final class StoredStripe {
     private final int number;
     private final List<Part> parts;
-    private int part;
 
-    /** How many rows of the current tile that part has yet to give. */
-    private int rowsLeft;
-
-    /** One volume's stripe. The position of {@code longs} is how far it has been taken, and that of {@code stored} how far checked. */
-    static final class Part {
-        final SliceFile file;
-        final int rows;
-        final ByteBuffer stored;
-        final LongBuffer longs;
-        final Checksum checksum;
-
-        Part(SliceFile file, int rows, ByteBuffer stored, Checksum checksum) {
-            this.file = file;
-            this.rows = rows;
-            this.stored = stored;
-            this.checksum = checksum;
-            longs = stored.asLongBuffer();
-        }
-
-        void checkWhatWasTaken() {
-            checksum.update(stored.limit(longs.position() * Long.BYTES));
-        }
-    }
+    /** One volume's stripe. The checksum is of its rows, which begin the stored bytes. */
+    record Part(SliceFile file, int rows, int tiles, ByteBuffer stored, RunningChecksum checksum) {}
 
     StoredStripe(int number, List<Part> parts) {
         this.number = number;
         this.parts = parts;
-        rowsLeft = parts.getFirst().rows;
     }
 
-    /** A tile is the rows of the first volume, then those of the second, and so on. */
-    @Override
-    public void read(long[] into, int at, int rows) {
-        for (int done = 0; done < rows; ) {
-            Part from = parts.get(part);
-            int count = Math.min(Math.min(rows - done, rowsLeft), MAX_PIECE_ROWS);
-            from.longs.get(into, at + done * ROW_LONGS, count * ROW_LONGS);
-            from.checkWhatWasTaken();
-            done += count;
-            advance(count);
-        }
+    public Stripe rows() {
+        return new Stripe(parts.stream()
+                .map(part -> new Stripe.Part(part.stored, part.rows, part.tiles, part.checksum))
+                .toList());
     }
 
-    @Override
-    public @Nullable ByteBuffer lend(int rows) {
-        if (rows > rowsLeft) {
-            return null;
-        }
-        Part from = parts.get(part);
-        from.checkWhatWasTaken();
-        int at = from.stored.position();
-        int length = rows * Layout.TILE_BYTES;
-        from.longs.position((at + length) / Long.BYTES);
-        advance(rows);
-        return from.stored.limit(at + length).slice().order(ByteOrder.LITTLE_ENDIAN);
-    }
-
-    private void advance(int rows) {
-        rowsLeft -= rows;
-        if (rowsLeft == 0) {
-            part = (part + 1) % parts.size();
-            rowsLeft = parts.get(part).rows;
-        }
-    }
-
-    /** For a kernel that takes rows in any order: checks the whole stripe, of so many tiles, and then gives it by pages. */
-    public Pages verifiedPages(int tiles) throws SliceFile.DamagedException {
-        parts.forEach(each -> each.longs.position(tiles * each.rows * ROW_LONGS));
+    /** For a kernel that takes rows in any order: checks the whole stripe, and then gives it by pages. */
+    public Pages verifiedPages() throws SliceFile.DamagedException {
         verify();
         return (row, page, into) -> {
             int index = 0;
@@ -102,7 +40,7 @@ public final class StoredStripe implements RowSource {
                 local -= parts.get(index++).rows;
             }
             Part volume = parts.get(index);
-            int count = Math.min(Layout.PAGE_TILES, tiles - page * Layout.PAGE_TILES);
+            int count = Math.min(Layout.PAGE_TILES, volume.tiles - page * Layout.PAGE_TILES);
             for (int i = 0; i < count; i++) {
                 int tile = page * Layout.PAGE_TILES + i;
                 volume.stored.get(
@@ -115,11 +53,10 @@ public final class StoredStripe implements RowSource {
         };
     }
 
-    /** Throws unless every row has been read, and was what was packed. */
+    /** Throws unless every row is what was packed. */
     public void verify() throws SliceFile.DamagedException {
         for (Part each : parts) {
-            each.checkWhatWasTaken();
-            each.file.verify(number, each.stored.clear(), each.checksum);
+            each.file.verify(number, each.stored, each.checksum.finish());
         }
     }
 }

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplyStoreTest {
     @TempDir
@@ -23,8 +25,8 @@ class ReplyStoreTest {
 
     private static ReplyStore.Reply filled(ReplyStore store, int seed) throws IOException {
         ReplyStore.Reply reply = store.allocate();
-        reply.write(512, Arrays.copyOfRange(content(seed), 512, 1024), 512);
-        reply.write(0, content(seed), 512);
+        reply.write(512, ByteBuffer.wrap(Arrays.copyOfRange(content(seed), 512, 1024)));
+        reply.write(0, ByteBuffer.wrap(content(seed), 0, 512));
         return reply;
     }
 
@@ -69,11 +71,25 @@ class ReplyStoreTest {
     @Test
     void idleMemoryMakesWayForRepliesOfAnotherLength() {
         var memory = new ReplyMemory(4000);
-        byte[] first = memory.take(3000);
+        ByteBuffer first = memory.take(3000);
         assertThat(memory.take(2000)).isNull();
         memory.giveBack(first);
         memory.giveBack(memory.take(2000));
-        assertThat(memory.take(3000)).hasSize(3000).isNotSameAs(first);
+        assertThat(memory.take(3000)).isNotSameAs(first).returns(3000, ByteBuffer::capacity);
+    }
+
+    /** A bundle from before replies were direct has a limit of 15% of the machine, and a budget of 50%. */
+    @ParameterizedTest
+    @CsvSource({"6500,true,1500", "1500,false,1500"})
+    void repliesAreInDirectMemoryOnlyIfItsLimitHasRoomForThem(long limit, boolean direct, long left)
+            throws IOException {
+        var memory = new ReplyMemory(5000, limit);
+        assertThat(memory.otherDirectBytes()).isEqualTo(left);
+        try (var store = new ReplyStore(1000, memory, folder)) {
+            assertThat(filled(store, 1).read(0, 1000))
+                    .isEqualTo(ByteBuffer.wrap(content(1)))
+                    .returns(direct, ByteBuffer::isDirect);
+        }
     }
 
     @Test

@@ -20,8 +20,11 @@ import popcorn.base.io.DirectIo;
 import popcorn.core.VolumeId;
 import popcorn.core.layout.Layout;
 import popcorn.core.layout.StripeFormat;
+import popcorn.engine.kernel.Batch;
+import popcorn.engine.kernel.Kernel;
+import popcorn.engine.kernel.Workspace;
 
-/** A stripe of one to three volumes, taken in pieces of any size, lent or copied. */
+/** A stripe of one to three volumes, as the kernel reads it. */
 class StoredStripeTest {
     private static final int TILES = 2;
 
@@ -34,7 +37,7 @@ class StoredStripeTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void rowsComeTileByTileAndAnyFlippedBitIsFound(int seed) throws IOException {
+    void volumesRowsFollowEachOtherAndAnyFlippedBitIsFound(int seed) throws IOException {
         var random = new SplittableRandom(seed);
         var formats = new ArrayList<StripeFormat>();
         var stored = new ArrayList<byte[]>();
@@ -47,27 +50,21 @@ class StoredStripeTest {
             formats.add(format);
             stored.add(bytes);
         }
-        ByteBuffer expected = ByteBuffer.allocate(
-                formats.stream().mapToInt(format -> format.dataBytes(0)).sum());
+        int volume = random.nextInt(formats.size());
+        int height = formats.get(volume).layout().rows();
+        int row = random.nextInt(height);
+        ByteBuffer expected = ByteBuffer.allocate(TILES * Layout.TILE_BYTES);
         for (int tile = 0; tile < TILES; tile++) {
-            for (int volume = 0; volume < formats.size(); volume++) {
-                int length = formats.get(volume).dataBytes(0) / TILES;
-                expected.put(stored.get(volume), tile * length, length);
-            }
+            expected.put(stored.get(volume), (tile * height + row) * Layout.TILE_BYTES, Layout.TILE_BYTES);
         }
-
         StoredStripe whole = load(formats, stored);
-        assertThat(take(whole, expected.capacity(), random)).isEqualTo(expected.array());
+        assertThat(select(whole, rowsOf(formats.subList(0, volume)) + row, rowsOf(formats)))
+                .isEqualTo(expected.array());
         whole.verify();
 
-        StoredStripe unfinished = load(formats, stored);
-        take(unfinished, expected.capacity() - Layout.TILE_BYTES, random);
-        assertThatThrownBy(unfinished::verify).isInstanceOf(SliceFile.DamagedException.class);
-
-        int volume = random.nextInt(formats.size());
         stored.get(volume)[random.nextInt(formats.get(volume).dataBytes(0))] ^= (byte) (1 << random.nextInt(8));
         StoredStripe damaged = load(formats, stored);
-        take(damaged, expected.capacity(), random);
+        select(damaged, 0, rowsOf(formats));
         assertThatThrownBy(damaged::verify)
                 .hasMessageContaining("volume-" + volume)
                 .hasMessageContaining("checksum");
@@ -84,21 +81,18 @@ class StoredStripeTest {
         return new StoredStripe(0, parts);
     }
 
-    private static byte[] take(StoredStripe stripe, int bytes, SplittableRandom random) {
-        ByteBuffer taken = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        while (taken.hasRemaining()) {
-            int rows = Math.min(random.nextInt(1, 400), taken.remaining() / Layout.TILE_BYTES);
-            ByteBuffer lent = random.nextBoolean() ? stripe.lend(rows) : null;
-            if (lent == null) {
-                long[] copy = new long[rows * Layout.TILE_BYTES / Long.BYTES];
-                stripe.read(copy, 0, rows);
-                for (long word : copy) {
-                    taken.putLong(word);
-                }
-            } else {
-                taken.put(lent);
-            }
+    private static int rowsOf(List<StripeFormat> formats) {
+        return formats.stream().mapToInt(format -> format.layout().rows()).sum();
+    }
+
+    private static byte[] select(StoredStripe stripe, int row, int rows) throws IOException {
+        byte[] share = new byte[Math.ceilDiv(rows, 8)];
+        share[row / 8] = (byte) (1 << row % 8);
+        byte[] reply = new byte[TILES * Layout.TILE_BYTES];
+        try (Batch batch = Kernel.best().prepare(List.of(share), new Layout(rows, 2, 1, 200, 1, TILES))) {
+            batch.multiply(
+                    stripe.rows(), new Workspace(), (query, at, piece) -> piece.get(reply, at, piece.remaining()));
         }
-        return taken.array();
+        return reply;
     }
 }

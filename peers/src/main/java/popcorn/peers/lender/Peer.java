@@ -122,6 +122,7 @@ public final class Peer implements Server {
         registry = new GenerationRegistry<>(server.clock(), Duration.ZERO, GenerationRegistry.Retirement.WHEN_DRAINED);
         long half = settings.memory().count() / 2;
         // Viewers check a peer's replies by their hashes, and have no use for its signature.
+        var replyMemory = new ReplyMemory(half);
         var service = new ObjectService(
                 server,
                 registry,
@@ -131,10 +132,10 @@ public final class Peer implements Server {
                         half,
                         settings.disk().count() - settings.sliceBytes() + (long) (half * Layout.WAITING_REPLY_SHARE),
                         server.clock()::nanoTime),
-                new ReplyMemory(half),
+                replyMemory,
                 folder.root);
         passes = new PassResources(settings.cores(), health.meters(), service::now);
-        workers = new Workers(passes);
+        workers = new Workers(passes, replyMemory);
         holdings = new Holdings(
                 folder,
                 origin,

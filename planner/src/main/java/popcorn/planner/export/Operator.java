@@ -57,8 +57,8 @@ record Operator(
     /** The plan's types name a Google machine and the local SSDs that are added to it. */
     private static final Pattern WITH_SSDS = Pattern.compile("(.*)\\+(\\d{1,2})lssd");
 
-    // Shares of a machine's memory. Replies take half of it, within the heap; the rest is for the system.
-    private static final double HEAP = 0.7;
+    // Shares of a machine's memory: for the JVM, and of that for all that it has outside the heap but replies.
+    private static final double JAVA = 0.85;
     private static final double DIRECT = 0.15;
 
     /** As many as a price list may give a machine. */
@@ -267,6 +267,7 @@ record Operator(
             Matcher ssds = WITH_SSDS.matcher(type.name());
             boolean added = ssds.matches();
             Rental.Disks disks = type.terms().disks();
+            long directBytes = (long) (DIRECT * type.memoryBytes()) + (keys() ? 0 : type.replyMemoryBytes());
             sizes.put(
                     machine.id(),
                     new Sizes(
@@ -281,8 +282,8 @@ record Operator(
                             type.storageBytes(),
                             machine.load() == null ? 0 : (long) (machine.load().storage() * type.storageBytes()),
                             type.memoryBytes(),
-                            (long) (HEAP * type.memoryBytes()),
-                            (long) (DIRECT * type.memoryBytes()),
+                            (long) (JAVA * type.memoryBytes()) - directBytes,
+                            directBytes,
                             type.replyMemoryBytes(),
                             type.queryMemoryBytes(),
                             type.egressBps() == null ? null : Math.round(type.egressBps())));

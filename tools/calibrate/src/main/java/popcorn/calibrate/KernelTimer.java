@@ -1,35 +1,38 @@
 package popcorn.calibrate;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import popcorn.base.io.DirectIo;
 import popcorn.core.crypto.ChunkCipher;
 import popcorn.core.layout.Layout;
 import popcorn.engine.kernel.Batch;
 import popcorn.engine.kernel.Kernel;
-import popcorn.engine.kernel.StripeMultiplier;
+import popcorn.engine.kernel.RunningChecksum;
+import popcorn.engine.kernel.Stripe;
 import popcorn.engine.kernel.Workspace;
 
 /**
  * Times whole passes over a slice in memory, as the server runs them once a stripe is read: preparing the shares, the
- * tables, the product, and copying each piece into its reply. Each pass has other shares than the one before.
+ * checksums, the product, and copying each piece into its reply. Each pass has other shares than the one before.
  */
 public final class KernelTimer implements AutoCloseable {
     private static final int SHARE_SETS = 4;
 
     private final Kernel kernel = Kernel.best();
     private final Layout layout;
-    private final List<long[]> stripes = new ArrayList<>();
-    private final List<StripeMultiplier> multipliers;
+    private final List<ByteBuffer> stripes = new ArrayList<>();
+    private final List<Workspace> workspaces;
     private final ExecutorService threads;
     private final SplittableRandom random = new SplittableRandom(1);
     private List<List<byte[]>> shareSets = List.of();
@@ -38,13 +41,13 @@ public final class KernelTimer implements AutoCloseable {
     public KernelTimer(int rows, int rowBytes, int threadCount) {
         layout = Layout.of(rows, 2, rowBytes - ChunkCipher.TAG_BYTES, 1);
         for (int stripe = 0; stripe < layout.stripes(); stripe++) {
-            long[] data = Workspace.matrix(rows * layout.tilesIn(stripe));
-            Arrays.setAll(data, i -> random.nextLong());
-            stripes.add(data);
+            ByteBuffer data = DirectIo.buffer(rows * layout.tilesIn(stripe) * Layout.TILE_BYTES);
+            while (data.hasRemaining()) {
+                data.putLong(random.nextLong());
+            }
+            stripes.add(data.slice(0, rows * layout.tilesIn(stripe) * Layout.TILE_BYTES));
         }
-        multipliers = Stream.generate(() -> new StripeMultiplier(layout.stripeTiles()))
-                .limit(threadCount)
-                .toList();
+        workspaces = Stream.generate(Workspace::new).limit(threadCount).toList();
         threads = Executors.newFixedThreadPool(
                 threadCount, Thread.ofPlatform().daemon().factory());
     }
@@ -63,7 +66,7 @@ public final class KernelTimer implements AutoCloseable {
     }
 
     public String method(int batch) {
-        return kernel.method(batch, layout.rows(), layout.tilesIn(0));
+        return kernel.method(batch, layout);
     }
 
     private double bits(int batch) {
@@ -87,12 +90,12 @@ public final class KernelTimer implements AutoCloseable {
     public long runPasses(long untilNanos) throws InterruptedException {
         var feed = new Feed(untilNanos);
         // The caller is one of the threads, so that a short pass does not time the waking of another.
-        List<Future<?>> others = multipliers.stream()
+        List<Future<?>> others = workspaces.stream()
                 .skip(1)
-                .<Future<?>>map(multiplier -> threads.submit(() -> work(feed, multiplier)))
+                .<Future<?>>map(workspace -> threads.submit(() -> work(feed, workspace)))
                 .toList();
         try {
-            work(feed, multipliers.getFirst());
+            work(feed, workspaces.getFirst());
             for (Future<?> other : others) {
                 other.get();
             }
@@ -102,14 +105,21 @@ public final class KernelTimer implements AutoCloseable {
         return feed.passes;
     }
 
-    private @Nullable Void work(Feed feed, StripeMultiplier multiplier) throws IOException {
+    private @Nullable Void work(Feed feed, Workspace workspace) throws IOException {
         for (Feed.Task task = feed.next(); task != null; task = feed.next()) {
             int offset = task.stripe() * layout.stripeTiles() * Layout.TILE_BYTES;
-            multiplier.multiply(
-                    task.batch(),
-                    stripes.get(task.stripe()),
-                    layout.tilesIn(task.stripe()),
-                    (query, piece, length) -> System.arraycopy(piece, 0, replies[query], offset, length));
+            ByteBuffer data = stripes.get(task.stripe());
+            var checksum = new RunningChecksum(data, 0);
+            task.batch()
+                    .multiply(
+                            new Stripe(List.of(
+                                    new Stripe.Part(data, layout.rows(), layout.tilesIn(task.stripe()), checksum))),
+                            workspace,
+                            (query, at, piece) -> piece.get(replies[query], offset + at, piece.remaining()));
+            int unused = checksum.finish();
+            if (task.stripesLeft().decrementAndGet() == 0) {
+                task.batch().close();
+            }
         }
         return null;
     }
@@ -119,9 +129,10 @@ public final class KernelTimer implements AutoCloseable {
         private final long untilNanos;
         private @Nullable Batch batch;
         private int stripe;
+        private AtomicInteger stripesLeft = new AtomicInteger();
         long passes;
 
-        record Task(Batch batch, int stripe) {}
+        record Task(Batch batch, int stripe, AtomicInteger stripesLeft) {}
 
         Feed(long untilNanos) {
             this.untilNanos = untilNanos;
@@ -134,11 +145,12 @@ public final class KernelTimer implements AutoCloseable {
                 }
                 shareSets = Stream.concat(shareSets.stream().skip(1), Stream.of(shareSets.getFirst()))
                         .toList();
-                batch = kernel.prepare(shareSets.getFirst(), layout.rows(), layout.tilesIn(0));
+                batch = kernel.prepare(shareSets.getFirst(), layout);
+                stripesLeft = new AtomicInteger(stripes.size());
                 stripe = 0;
                 passes++;
             }
-            return new Task(batch, stripe++);
+            return new Task(batch, stripe++, stripesLeft);
         }
     }
 

@@ -54,10 +54,10 @@ final class PassTimer implements AutoCloseable {
                 new Admission(collection.timetable()),
                 Room.unlimited(System::nanoTime),
                 PassTimer::now);
-        store = new ReplyStores(
-                collection.shape(), new ReplyMemory(Runtime.getRuntime().maxMemory() / 2), spool);
+        var memory = new ReplyMemory(Runtime.getRuntime().maxMemory() / 2);
+        store = new ReplyStores(collection.shape(), memory, spool);
         resources = new PassResources(threads, new SimpleMeterRegistry(), PassTimer::now);
-        workers = new Workers(resources);
+        workers = new Workers(resources, memory);
         PassRunner unused = workers.serve(collection, library.folder()::path, dispatcher, store);
     }
 

@@ -161,6 +161,6 @@ class EndToEndTest {
                 .out();
         assertThat(new ObjectMapper().readTree(json).at("/results/0/gbps").asDouble())
                 .isPositive();
-        assertThat(json).contains("scalar, because this JVM does not run HotSpot's C2");
+        assertThat(json).contains("scalar loops, because this JVM does not run HotSpot's C2");
     }
 }

@@ -2,7 +2,6 @@ package popcorn.core.layout;
 
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
-import java.util.zip.Checksum;
 import popcorn.base.io.DirectIo;
 import popcorn.core.VolumeId;
 
@@ -41,28 +40,31 @@ public record StripeFormat(Layout layout, VolumeId volume, boolean aligned) {
 
     /** Writes the checksum into a little-endian buffer that holds the stripe from index 0. */
     public void stamp(ByteBuffer stored, int slice, int stripe) {
-        stored.putInt(storedBytes(stripe) - Integer.BYTES, (int)
-                checksum(stored, slice, stripe).getValue());
+        stored.putInt(storedBytes(stripe) - Integer.BYTES, checksum(stored, slice, stripe));
     }
 
     public boolean intact(ByteBuffer stored, int slice, int stripe) {
         return stampedWith(stored, stripe, checksum(stored, slice, stripe));
     }
 
-    /** A checksum that has yet to be given the stripe's {@link #dataBytes}. */
-    public Checksum startChecksum(int slice, int stripe) {
+    /** The checksum before it is extended over the stripe's {@link #dataBytes}. */
+    public int startChecksum(int slice, int stripe) {
+        return (int) bound(slice, stripe).getValue();
+    }
+
+    public boolean stampedWith(ByteBuffer stored, int stripe, int checksum) {
+        return stored.getInt(storedBytes(stripe) - Integer.BYTES) == checksum;
+    }
+
+    private int checksum(ByteBuffer stored, int slice, int stripe) {
+        CRC32C crc = bound(slice, stripe);
+        crc.update(stored.slice(0, dataBytes(stripe)));
+        return (int) crc.getValue();
+    }
+
+    private CRC32C bound(int slice, int stripe) {
         var crc = new CRC32C();
         crc.update(volume.bind(slice, stripe));
-        return crc;
-    }
-
-    public boolean stampedWith(ByteBuffer stored, int stripe, Checksum checksum) {
-        return stored.getInt(storedBytes(stripe) - Integer.BYTES) == (int) checksum.getValue();
-    }
-
-    private Checksum checksum(ByteBuffer stored, int slice, int stripe) {
-        Checksum crc = startChecksum(slice, stripe);
-        crc.update(stored.slice(0, dataBytes(stripe)));
         return crc;
     }
 }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.function.Function;
 import javax.crypto.Cipher;
+import javax.crypto.ShortBufferException;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ public final class MaskKey {
     }
 
     /**
-     * AES-256-CTR over the successive pieces of one reply, which lie in arrays, in either direction. A reply that is masked again is the same
+     * AES-256-CTR over the successive pieces of one reply, in either direction. A reply that is masked again is the same
      * reply, so the repeated keystream shows nothing new.
      */
     public Function<ByteBuffer, byte[]> stream(Generation generation, int slice) {
@@ -52,9 +53,16 @@ public final class MaskKey {
         try {
             Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
             cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(counter));
-            return piece -> piece.hasRemaining()
-                    ? cipher.update(piece.array(), piece.arrayOffset() + piece.position(), piece.remaining())
-                    : new byte[0];
+            return piece -> {
+                byte[] bytes = new byte[piece.remaining()];
+                piece.get(piece.position(), bytes);
+                try {
+                    cipher.update(bytes, 0, bytes.length, bytes);
+                } catch (ShortBufferException e) {
+                    throw new IllegalStateException(e);
+                }
+                return bytes;
+            };
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

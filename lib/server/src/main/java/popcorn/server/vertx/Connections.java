@@ -1,5 +1,6 @@
 package popcorn.server.vertx;
 
+import io.netty.util.internal.PlatformDependent;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.ext.web.RoutingContext;
@@ -27,7 +28,10 @@ final class Connections {
     private static final Duration NEXT_REQUEST = Duration.ofSeconds(75);
 
     private final Vertx vertx;
-    private final int most = Math.clamp(Runtime.getRuntime().maxMemory() / 4 / BYTES_EACH, 2048, MAX_CONNECTIONS);
+    private final int most = Math.clamp(
+            Math.max(Runtime.getRuntime().maxMemory(), PlatformDependent.maxDirectMemory()) / 4 / BYTES_EACH,
+            2048,
+            MAX_CONNECTIONS);
 
     /** With how many requests of each are being answered. */
     private final Map<HttpConnection, Integer> all = new HashMap<>();

@@ -51,7 +51,7 @@ public final class ServeCommand extends Subcommand {
             names = "--reply-memory",
             paramLabel = "SIZE",
             converter = Arguments.Size.class,
-            description = "Memory for replies (default: half the heap).")
+            description = "Memory for replies (default: half as much as the heap may take).")
     private Bytes replyMemory = new Bytes(Runtime.getRuntime().maxMemory() / 2);
 
     @Option(

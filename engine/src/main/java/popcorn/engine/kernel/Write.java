@@ -1,0 +1,7 @@
+package popcorn.engine.kernel;
+
+/** What becomes of the cells that a product is written to. */
+enum Write {
+    REPLACE,
+    ADD
+}
