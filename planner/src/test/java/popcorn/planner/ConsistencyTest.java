@@ -189,7 +189,14 @@ class ConsistencyTest {
                 keys -> Fixtures.service(service.spec(keys)).usdPerMonth();
         double noSpares = without.applyAsDouble(new String[] {"domains.*.spare_machines=0"});
 
-        assertThat(cost.aboveLowerBound().spares()).isCloseTo(cost.usdPerMonth() - noSpares, withinPercentage(40));
+        // A cause is priced under the plan's own cycles, and a plan without spares may choose longer ones.
+        double shorterCycles = cost.aboveLowerBound().deadlines()
+                - Fixtures.draft(service.spec("domains.*.spare_machines=0"))
+                        .cost()
+                        .aboveLowerBound()
+                        .deadlines();
+        assertThat(cost.aboveLowerBound().spares())
+                .isCloseTo(cost.usdPerMonth() - noSpares - shorterCycles, withinPercentage(40));
         assertThat(cost.aboveLowerBound().growth())
                 .isCloseTo(
                         noSpares

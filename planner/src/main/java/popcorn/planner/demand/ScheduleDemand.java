@@ -69,7 +69,7 @@ public final class ScheduleDemand {
             waiting[number + 1] = waiting[number] + segment.slices() * segment.meanWaitingBytes();
             monthly[number + 1] = monthly[number] + segment.slices() * segment.monthlyBytes();
             shortest = Math.min(shortest, segment.window(segment.start()));
-            longest = Math.max(longest, segment.window(segment.end() - 1));
+            longest = Math.max(longest, segment.straightFrom());
         }
         horizons = horizons(Math.max(1e-3, shortest), longest);
         firstHorizon = new int[count];

@@ -22,6 +22,9 @@ public record SegmentDemand(
         double flow,
         double crowdFlow,
         double monthlyBytes) {
+    /** So many of a slice's passes are counted as they fall due, and the rest by a straight line. */
+    public static final int COUNTED_PASSES = 8;
+
     public int end() {
         return start + slices;
     }
@@ -41,13 +44,19 @@ public record SegmentDemand(
         return flow * (firstAllowance + (slices - 1) / 2.0 * step);
     }
 
-    /** The most passes of all its slices that can fall due within so long, by the straight line that plans are held to. */
+    /** The most passes of all its slices that can fall due within so long, by the bound that plans are held to. */
     public double passesDueWithin(double seconds) {
+        double passes = 0;
         double beyondFirst = seconds - window(start);
-        if (beyondFirst < 0) {
-            return 0;
+        for (int pass = 0; pass <= COUNTED_PASSES && beyondFirst >= 0; pass++, beyondFirst -= cycleSeconds) {
+            int due = (int) Math.min(slices, beyondFirst / step + 1);
+            passes += due + (pass < COUNTED_PASSES ? 0 : due * (beyondFirst - step * (due - 1) / 2) / cycleSeconds);
         }
-        int due = (int) Math.min(slices, beyondFirst / step + 1);
-        return due + due * (beyondFirst - step * (due - 1) / 2) / cycleSeconds;
+        return passes;
+    }
+
+    /** From here on, {@link #passesDueWithin} is a straight line. */
+    public double straightFrom() {
+        return window(end() - 1) + COUNTED_PASSES * cycleSeconds;
     }
 }

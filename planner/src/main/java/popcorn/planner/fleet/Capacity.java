@@ -16,7 +16,7 @@ import popcorn.planner.provision.Pyramid;
  *
  * <p>Each slice is a sporadic task: it recurs at most once a cycle, costs a pass at the largest admitted batch, and is due
  * within its window. Earliest-deadline-first meets every deadline if, for every length of time, the work that can fall
- * due within it fits. We test the usual straight-line bound on that work, which errs on the safe side.
+ * due within it fits. We test a straight-line bound on that work, and if that fails a closer one. Both are safe.
  */
 final class Capacity {
     final ScheduleDemand demand;
@@ -149,6 +149,10 @@ final class Capacity {
 
     private boolean keepsDeadlines(int[] slices, double slowdown) {
         double blocking = blockingSeconds(slices, slowdown);
+        return fitsUnderLine(slices, slowdown, blocking) || PassSteps.fit(this, slices, slowdown, blocking);
+    }
+
+    private boolean fitsUnderLine(int[] slices, double slowdown, double blocking) {
         var due = new DemandBound();
         for (int i = 0; i < slices.length; i++) {
             int segment = segmentOf[slices[i]];

@@ -160,7 +160,7 @@ final class EvenSpread {
         private final double[] horizons;
         private final double[] seconds;
 
-        // From its last window on, a segment's work is a straight line. These hold the lines that begin at each
+        // In the end a segment's work is a straight line. These hold the lines that begin at each
         // horizon.
         private final double[] intercepts;
         private final double[] slopes;
@@ -175,7 +175,7 @@ final class EvenSpread {
         void add(SegmentDemand segment, int firstHorizon, double passSeconds) {
             double lastWindow = segment.window(segment.end() - 1);
             int i = firstHorizon;
-            for (; i < horizons.length && horizons[i] < lastWindow; i++) {
+            for (; i < horizons.length && horizons[i] < segment.straightFrom(); i++) {
                 seconds[i] += passSeconds * segment.passesDueWithin(horizons[i]);
             }
             double slope = passSeconds * segment.slices() / segment.cycleSeconds();

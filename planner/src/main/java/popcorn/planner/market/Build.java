@@ -37,8 +37,10 @@ record Build(
         Optional<Double> mixed = offer.get("mixed_read_write", RATE).map(BitRate::bitsPerSecond);
         double write = mixed.isPresent() ? mixed.get() : diskBps(offer, "sequential_write", "disk write throughput");
         Optional<Section> measured = offer.with("xor");
+        String arch = offer.get("arch", Values.oneOf(List.of("amd64", "arm64"))).orElse(null);
+        Optional<InstructionSet> instructions = InstructionSet.of(offer, arch);
         return new Build(
-                offer.get("arch", Values.oneOf(List.of("amd64", "arm64"))).orElse(null),
+                arch,
                 vcpus,
                 cores,
                 offer.need("memory", Values.size(1e6, 1e15), "memory size").count(),
@@ -51,13 +53,12 @@ record Build(
                 measured.isPresent()
                         ? xorRates(measured.get(), "xor")
                         : CoreCurves.estimate(
-                                offer.need("vector_bits", Values.oneOf(CoreCurves.WIDTHS), "XOR throughput"), cores),
+                                instructions.orElseThrow(() -> new Offer.Incomplete("vector_bits", "XOR throughput")),
+                                cores),
                 measured.isEmpty(),
                 offer.with("homomorphic")
                         .map(machine -> homomorphicCost(machine, "homomorphic", false))
-                        .orElseGet(
-                                () -> CoreCurves.homomorphic(offer.get("vector_bits", Values.oneOf(CoreCurves.WIDTHS))
-                                        .orElse(CoreCurves.WIDTHS.getFirst()))),
+                        .orElseGet(() -> CoreCurves.homomorphic(instructions.orElse(InstructionSet.NEON))),
                 offer.with("serving").map(Build::servingCost).orElseGet(CoreCurves::servingCost));
     }
 

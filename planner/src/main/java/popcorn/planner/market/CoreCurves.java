@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.units.BitRate;
 import popcorn.base.units.Bytes;
@@ -16,27 +18,31 @@ import popcorn.planner.input.yaml.Section;
 
 /** Estimates processor time for machines that nobody has calibrated, from one core that we measured. */
 public final class CoreCurves {
-    static final List<String> WIDTHS = List.of("128", "256", "512");
 
     private static final Section CURVES = new Section(
             Defaults.resource("core-curves.yaml"),
             "",
-            List.of("format_version", "source", "discount", "serving", "homomorphic", "128", "256", "512"));
+            List.of("format_version", "source", "discount", "serving", "xor", "homomorphic"));
 
     private static final double SPEED = 1 - CURVES.require("discount", Values.share(0, 1), "50%");
 
     private static final ServingCost SERVING = Build.servingCost(CURVES);
 
-    private static final Map<String, List<MachineType.XorRate>> BY_WIDTH =
-            WIDTHS.stream().collect(Collectors.toMap(width -> width, width -> Build.xorRates(CURVES, width)));
+    private static final Map<InstructionSet, List<MachineType.XorRate>> XOR = forEachSet(set -> Build.xorRates(
+            CURVES.section(
+                    "xor",
+                    Stream.of(InstructionSet.values()).map(InstructionSet::key).toList()),
+            set.key()));
 
-    private static final Map<String, HomomorphicCost> HOMOMORPHIC = WIDTHS.stream()
-            .collect(Collectors.toMap(
-                    width -> width,
-                    width -> Build.homomorphicCost(CURVES.section("homomorphic", WIDTHS), width, true)
-                            .times(SPEED)));
+    private static final Map<InstructionSet, HomomorphicCost> HOMOMORPHIC = forEachSet(set -> Build.homomorphicCost(
+                    CURVES.section("homomorphic", List.of("java", "native")), set.homomorphic, true)
+            .times(SPEED));
 
     private CoreCurves() {}
+
+    private static <T> Map<InstructionSet, T> forEachSet(Function<InstructionSet, T> row) {
+        return Stream.of(InstructionSet.values()).collect(Collectors.toMap(set -> set, row));
+    }
 
     static ServingCost servingCost() {
         return new ServingCost(
@@ -46,11 +52,11 @@ public final class CoreCurves {
                 SERVING.throughputBps() * SPEED);
     }
 
-    static HomomorphicCost homomorphic(String vectorBits) {
-        return requireNonNull(HOMOMORPHIC.get(vectorBits));
+    static HomomorphicCost homomorphic(InstructionSet set) {
+        return requireNonNull(HOMOMORPHIC.get(set));
     }
 
-    /** A home computer with 256-bit vectors and a SATA SSD, as a peer is taken to be. */
+    /** A home computer with AVX2 and a SATA SSD, as a peer is taken to be. */
     public static MachineType peer(int cores, Bytes memory, Bytes disk, BitRate uplink) {
         return unlisted("peer", cores, cores, memory, disk, 4e9, 4e9, uplink.bitsPerSecond(), 0.0);
     }
@@ -83,17 +89,17 @@ public final class CoreCurves {
                 egressBps,
                 usd,
                 usd,
-                estimate("256", cores),
+                estimate(InstructionSet.AVX2, cores),
                 true,
-                homomorphic("256"),
+                homomorphic(InstructionSet.AVX2),
                 servingCost(),
                 "an estimate",
                 null);
     }
 
-    static List<MachineType.XorRate> estimate(String vectorBits, int cores) {
+    static List<MachineType.XorRate> estimate(InstructionSet set, int cores) {
         double scale = cores * SPEED;
-        return requireNonNull(BY_WIDTH.get(vectorBits)).stream()
+        return requireNonNull(XOR.get(set)).stream()
                 .map(rate -> new MachineType.XorRate(rate.batch(), rate.gbps() * scale))
                 .toList();
     }

@@ -23,6 +23,7 @@ record Offer(String name, @Nullable Section own, List<Section> listed, Sources s
             "vcpus",
             "cores",
             "vector_bits",
+            "gfni",
             "memory",
             "storage",
             "disks",

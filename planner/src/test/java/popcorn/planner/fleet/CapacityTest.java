@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -13,6 +15,7 @@ import net.jqwik.api.ShrinkingMode;
 import org.apache.commons.statistics.distribution.PoissonDistribution;
 import popcorn.planner.Fixtures;
 import popcorn.planner.demand.ScheduleDemand;
+import popcorn.planner.demand.SegmentDemand;
 import popcorn.planner.provision.CandidateSchedule;
 import popcorn.planner.provision.Headroom;
 import popcorn.planner.provision.LeastFirst;
@@ -48,6 +51,37 @@ class CapacityTest {
                         .isEqualTo(IntStream.range(0, pool.machines())
                                 .allMatch(lost -> carriesWithout(capacity, pool, lost)));
             }
+        }
+    }
+
+    /** Against a count of every pass that can fall due, over many cycles. */
+    @Property(seed = "4", tries = 15, shrinking = ShrinkingMode.OFF)
+    void theStepsAdmitNoMachineThatWouldMissADeadlineUpToTheSlowestDiskThatTheyAdmit(@ForAll long seed) {
+        Spec spec = OptimiserTest.randomSpec(seed);
+        Provisioning sized = Fixtures.service(spec).in(spec).provisioning();
+        Pool pool = sized.fleets().getFirst().pools().getFirst();
+        var capacity = new Capacity(ScheduleDemand.admitted(sized.schedule()), pool.type());
+        int[] slices = Holdings.of(pool, sized.schedule()).served()[0];
+        double slowdown = 1;
+        assertThat(PassSteps.fit(capacity, slices, slowdown, 0)).isTrue();
+        while (PassSteps.fit(capacity, slices, 1.01 * slowdown, 0)) {
+            slowdown *= 1.01;
+        }
+
+        var due = new TreeMap<Double, Double>();
+        for (int slice : slices) {
+            SegmentDemand segment = capacity.demand.segment(capacity.segmentOf[slice]);
+            for (int pass = 0; pass < 100; pass++) {
+                due.merge(
+                        segment.window(slice) + pass * segment.cycleSeconds(),
+                        capacity.hardware.passSeconds(capacity.segmentOf[slice], slowdown),
+                        Double::sum);
+            }
+        }
+        double work = 0;
+        for (Map.Entry<Double, Double> each : due.entrySet()) {
+            work += each.getValue();
+            assertThat(work).isLessThanOrEqualTo(each.getKey());
         }
     }
 

@@ -21,23 +21,23 @@ every_machine:
   evidence: {shape: karpenter, disk: scylla, network: ec2-guide, price: landscape}
 # On the Xeon 8175 of an i3en, HotSpot keeps to 256-bit vectors. Where two sources measured an im4gn's disk, this is the lower.
 machines:
-  - {name: i3en.3xlarge, arch: amd64, vcpus: 12, cores: 6, vector_bits: 256, memory: 96 GiB,  # Intel Xeon Platinum 8175
+  - {name: i3en.3xlarge, arch: amd64, vcpus: 12, cores: 6, vector_bits: 512, memory: 96 GiB,  # Intel Xeon Platinum 8175
      storage: 7500 GB, sequential_read: 2044 MB/s, sequential_write: 1024 MB/s, line_rate: 5 Gbps}
-  - {name: i3en.6xlarge, arch: amd64, vcpus: 24, cores: 12, vector_bits: 256, memory: 192 GiB,  # Intel Xeon Platinum 8175
+  - {name: i3en.6xlarge, arch: amd64, vcpus: 24, cores: 12, vector_bits: 512, memory: 192 GiB,  # Intel Xeon Platinum 8175
      storage: 15000 GB, sequential_read: 4087 MB/s, sequential_write: 2049 MB/s, line_rate: 5 Gbps}
-  - {name: i3en.12xlarge, arch: amd64, vcpus: 48, cores: 24, vector_bits: 256, memory: 384 GiB,  # Intel Xeon Platinum 8175
+  - {name: i3en.12xlarge, arch: amd64, vcpus: 48, cores: 24, vector_bits: 512, memory: 384 GiB,  # Intel Xeon Platinum 8175
      storage: 30000 GB, sequential_read: 8175 MB/s, sequential_write: 4098 MB/s, line_rate: 25 Gbps}
-  - {name: i4i.4xlarge, arch: amd64, vcpus: 16, cores: 8, vector_bits: 512, memory: 128 GiB,  # Intel Xeon 8375C (Ice Lake)
+  - {name: i4i.4xlarge, arch: amd64, vcpus: 16, cores: 8, vector_bits: 512, gfni: true, memory: 128 GiB,  # Intel Xeon 8375C (Ice Lake)
      storage: 3750 GB, sequential_read: 2855 MB/s, sequential_write: 2227 MB/s, line_rate: 5 Gbps, evidence: {disk: redpanda}}
-  - {name: i4i.8xlarge, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, memory: 256 GiB,  # Intel Xeon 8375C (Ice Lake)
+  - {name: i4i.8xlarge, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, gfni: true, memory: 256 GiB,  # Intel Xeon 8375C (Ice Lake)
      storage: 7500 GB, sequential_read: 5710 MB/s, sequential_write: 4454 MB/s, line_rate: 9.375 Gbps, evidence: {disk: redpanda}}
-  - {name: i7i.4xlarge, arch: amd64, vcpus: 16, cores: 8, vector_bits: 512, memory: 128 GiB,  # Intel Xeon Scalable (Emerald Rapids)
+  - {name: i7i.4xlarge, arch: amd64, vcpus: 16, cores: 8, vector_bits: 512, gfni: true, memory: 128 GiB,  # Intel Xeon Scalable (Emerald Rapids)
      storage: 3750 GB, sequential_read: 4267 MB/s, sequential_write: 3369 MB/s, line_rate: 5 Gbps}
-  - {name: i7i.8xlarge, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, memory: 256 GiB,  # Intel Xeon Scalable (Emerald Rapids)
+  - {name: i7i.8xlarge, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, gfni: true, memory: 256 GiB,  # Intel Xeon Scalable (Emerald Rapids)
      storage: 7500 GB, sequential_read: 8533 MB/s, sequential_write: 6737 MB/s, line_rate: 6.25 Gbps}
-  - {name: i7ie.6xlarge, arch: amd64, vcpus: 24, cores: 12, vector_bits: 512, memory: 192 GiB,  # Intel Xeon Scalable (Emerald Rapids)
+  - {name: i7ie.6xlarge, arch: amd64, vcpus: 24, cores: 12, vector_bits: 512, gfni: true, memory: 192 GiB,  # Intel Xeon Scalable (Emerald Rapids)
      storage: 15000 GB, sequential_read: 6095 MB/s, sequential_write: 3012 MB/s, line_rate: 5 Gbps}
-  - {name: i7ie.12xlarge, arch: amd64, vcpus: 48, cores: 24, vector_bits: 512, memory: 384 GiB,  # Intel Xeon Scalable (Emerald Rapids)
+  - {name: i7ie.12xlarge, arch: amd64, vcpus: 48, cores: 24, vector_bits: 512, gfni: true, memory: 384 GiB,  # Intel Xeon Scalable (Emerald Rapids)
      storage: 30000 GB, sequential_read: 12190 MB/s, sequential_write: 6024 MB/s, line_rate: 12.5 Gbps}
   - {name: i8g.large, arch: arm64, vcpus: 2, cores: 2, vector_bits: 128, memory: 16 GiB,  # AWS Graviton4 Processor
      storage: 468 GB, sequential_read: 527 MB/s, sequential_write: 413 MB/s, line_rate: 1172 Mbps}
@@ -59,7 +59,7 @@ machines:
      storage: 118 GB, sequential_read: 158 MB/s, sequential_write: 66 MB/s, line_rate: 750 Mbps}
   - {name: c6gd.8xlarge, arch: arm64, vcpus: 32, cores: 32, vector_bits: 128, memory: 64 GiB,  # AWS Graviton2 Processor
      storage: 1900 GB, sequential_read: 2523 MB/s, sequential_write: 1063 MB/s, line_rate: 6 Gbps}
-  - {name: c6id.8xlarge, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, memory: 64 GiB,  # Intel Xeon 8375C (Ice Lake)
+  - {name: c6id.8xlarge, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, gfni: true, memory: 64 GiB,  # Intel Xeon 8375C (Ice Lake)
      storage: 1900 GB, line_rate: 6.25 Gbps}
 regions:
   - name: us-east-1

@@ -27,13 +27,13 @@ every_machine:
   vector_bits: 256
   evidence: {shape: docs, disk: docs, network: docs, price: karpenter}
 machines:
-  - {name: Standard_L16as_v4, vcpus: 16, memory: 128 GiB,  # AMD EPYC 9004 (Genoa)
+  - {name: Standard_L16as_v4, vcpus: 16, vector_bits: 512, gfni: true, memory: 128 GiB,  # AMD EPYC 9004 (Genoa)
      storage: 3840 GB, disks: 4, sequential_read: 6000 MB/s, sequential_write: 3000 MB/s, line_rate: 12.5 Gbps}
-  - {name: Standard_L32as_v4, vcpus: 32, memory: 256 GiB,  # AMD EPYC 9004 (Genoa)
+  - {name: Standard_L32as_v4, vcpus: 32, vector_bits: 512, gfni: true, memory: 256 GiB,  # AMD EPYC 9004 (Genoa)
      storage: 7680 GB, disks: 8, sequential_read: 12000 MB/s, sequential_write: 6000 MB/s, line_rate: 16 Gbps}
-  - {name: Standard_L48as_v4, vcpus: 48, memory: 384 GiB,  # AMD EPYC 9004 (Genoa)
+  - {name: Standard_L48as_v4, vcpus: 48, vector_bits: 512, gfni: true, memory: 384 GiB,  # AMD EPYC 9004 (Genoa)
      storage: 11520 GB, disks: 6, sequential_read: 18000 MB/s, sequential_write: 9000 MB/s, line_rate: 28 Gbps}
-  - {name: Standard_L64as_v4, vcpus: 64, memory: 512 GiB,  # AMD EPYC 9004 (Genoa)
+  - {name: Standard_L64as_v4, vcpus: 64, vector_bits: 512, gfni: true, memory: 512 GiB,  # AMD EPYC 9004 (Genoa)
      storage: 15360 GB, disks: 8, sequential_read: 24000 MB/s, sequential_write: 12000 MB/s, line_rate: 36 Gbps}
   - {name: Standard_L16as_v3, vcpus: 16, memory: 128 GB,
      storage: 3840 GB, disks: 2, sequential_read: 4000 MB/s, line_rate: 12.5 Gbps}

@@ -25,27 +25,27 @@ networks:
 every_machine:
   evidence: {shape: cyclenerd, disk: google, network: skyplane, price: cyclenerd}
 machines:
-  - {name: z3-highmem-8-highlssd, arch: amd64, vcpus: 8, cores: 4, vector_bits: 512, memory: 64 GiB,  # Sapphire Rapids
+  - {name: z3-highmem-8-highlssd, arch: amd64, vcpus: 8, cores: 4, vector_bits: 512, gfni: true, memory: 64 GiB,  # Sapphire Rapids
      storage: 3000 GiB, sequential_read: 3000 MiB/s, sequential_write: 2500 MiB/s, line_rate: 7 Gbps}
-  - {name: z3-highmem-16-highlssd, arch: amd64, vcpus: 16, cores: 8, vector_bits: 512, memory: 128 GiB,  # Sapphire Rapids
+  - {name: z3-highmem-16-highlssd, arch: amd64, vcpus: 16, cores: 8, vector_bits: 512, gfni: true, memory: 128 GiB,  # Sapphire Rapids
      storage: 6000 GiB, sequential_read: 6000 MiB/s, sequential_write: 5000 MiB/s, line_rate: 7 Gbps}
-  - {name: z3-highmem-22-highlssd, arch: amd64, vcpus: 22, cores: 11, vector_bits: 512, memory: 176 GiB,  # Sapphire Rapids
+  - {name: z3-highmem-22-highlssd, arch: amd64, vcpus: 22, cores: 11, vector_bits: 512, gfni: true, memory: 176 GiB,  # Sapphire Rapids
      storage: 9000 GiB, sequential_read: 9000 MiB/s, sequential_write: 7500 MiB/s, line_rate: 7 Gbps}
-  - {name: z3-highmem-32-highlssd, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, memory: 256 GiB,  # Sapphire Rapids
+  - {name: z3-highmem-32-highlssd, arch: amd64, vcpus: 32, cores: 16, vector_bits: 512, gfni: true, memory: 256 GiB,  # Sapphire Rapids
      storage: 12000 GiB, sequential_read: 12000 MiB/s, sequential_write: 10000 MiB/s, line_rate: 7 Gbps}
-  - {name: z3-highmem-44-highlssd, arch: amd64, vcpus: 44, cores: 22, vector_bits: 512, memory: 352 GiB,  # Sapphire Rapids
+  - {name: z3-highmem-44-highlssd, arch: amd64, vcpus: 44, cores: 22, vector_bits: 512, gfni: true, memory: 352 GiB,  # Sapphire Rapids
      storage: 18000 GiB, sequential_read: 18000 MiB/s, sequential_write: 15000 MiB/s, line_rate: 7 Gbps}
-  - {name: z3-highmem-88-highlssd, arch: amd64, vcpus: 88, cores: 44, vector_bits: 512, memory: 704 GiB,  # Sapphire Rapids
+  - {name: z3-highmem-88-highlssd, arch: amd64, vcpus: 88, cores: 44, vector_bits: 512, gfni: true, memory: 704 GiB,  # Sapphire Rapids
      storage: 36000 GiB, sequential_read: 36000 MiB/s, sequential_write: 30000 MiB/s, line_rate: 7 Gbps}
-  - {name: z3-highmem-44-standardlssd, arch: amd64, vcpus: 44, cores: 22, vector_bits: 512, memory: 352 GiB,  # Sapphire Rapids
+  - {name: z3-highmem-44-standardlssd, arch: amd64, vcpus: 44, cores: 22, vector_bits: 512, gfni: true, memory: 352 GiB,  # Sapphire Rapids
      storage: 9000 GiB, sequential_read: 9000 MiB/s, sequential_write: 7500 MiB/s, line_rate: 7 Gbps}
-  - {name: c3-standard-44-lssd, arch: amd64, vcpus: 44, cores: 22, vector_bits: 512, memory: 176 GiB,  # Sapphire Rapids
+  - {name: c3-standard-44-lssd, arch: amd64, vcpus: 44, cores: 22, vector_bits: 512, gfni: true, memory: 176 GiB,  # Sapphire Rapids
      storage: 3000 GiB, sequential_read: 2650 MiB/s, sequential_write: 1400 MiB/s, line_rate: 7 Gbps}
-  - {name: c3-standard-88-lssd, arch: amd64, vcpus: 88, cores: 44, vector_bits: 512, memory: 352 GiB,  # Sapphire Rapids
+  - {name: c3-standard-88-lssd, arch: amd64, vcpus: 88, cores: 44, vector_bits: 512, gfni: true, memory: 352 GiB,  # Sapphire Rapids
      storage: 6000 GiB, sequential_read: 4521 MB/s, sequential_write: 2759 MB/s, line_rate: 7 Gbps, evidence: {disk: scylla}}
-  - {name: c3d-standard-60-lssd, arch: amd64, vcpus: 60, cores: 30, vector_bits: 256, memory: 240 GiB,  # Genoa
+  - {name: c3d-standard-60-lssd, arch: amd64, vcpus: 60, cores: 30, vector_bits: 512, gfni: true, memory: 240 GiB,  # Genoa
      storage: 1500 GiB, sequential_read: 2650 MiB/s, sequential_write: 1400 MiB/s, line_rate: 7 Gbps}
-  - {name: c3d-standard-180-lssd, arch: amd64, vcpus: 180, cores: 90, vector_bits: 256, memory: 720 GiB,  # Genoa
+  - {name: c3d-standard-180-lssd, arch: amd64, vcpus: 180, cores: 90, vector_bits: 512, gfni: true, memory: 720 GiB,  # Genoa
      storage: 6000 GiB, sequential_read: 4521 MB/s, sequential_write: 2759 MB/s, line_rate: 7 Gbps, evidence: {disk: scylla}}
   - {name: c4a-standard-32-lssd, arch: arm64, vcpus: 32, cores: 32, vector_bits: 128, memory: 128 GiB,  # Google Axion
      storage: 2250 GiB, sequential_read: 3900 MiB/s, sequential_write: 1980 MiB/s, line_rate: 7 Gbps}

@@ -19,14 +19,14 @@ every_machine:
   vector_bits: 256
   evidence: {shape: notes, network: notes, price: notes, traffic: traffic}
 machines:
-  - {name: AX102-1, vcpus: 32, cores: 16, memory: 128 GB, storage: 3840 GB, disks: 2, disk_layout: installimage,  # Ryzen 9 7950X3D
+  - {name: AX102-1, vcpus: 32, cores: 16, vector_bits: 512, gfni: true, memory: 128 GB, storage: 3840 GB, disks: 2, disk_layout: installimage,  # Ryzen 9 7950X3D
      price: 257.3 EUR/month, setup_fee: 129 EUR,
      ports: &ports [
        {line_rate: 1 Gbps, traffic: unlimited, fair_use: 250 TB},
        {line_rate: 10 Gbps, price: 43 EUR/month, traffic: {allowance: 20 TB, price: 1 EUR/TB}}]}
-  - {name: AX162-1, vcpus: 96, cores: 48, memory: 128 GB, storage: 7680 GB, disks: 2, disk_layout: installimage,  # EPYC 9454P
+  - {name: AX162-1, vcpus: 96, cores: 48, vector_bits: 512, gfni: true, memory: 128 GB, storage: 7680 GB, disks: 2, disk_layout: installimage,  # EPYC 9454P
      price: 612.3 EUR/month, setup_fee: 304 EUR, ports: *ports}
-  - {name: AX42-1, vcpus: 16, cores: 8, memory: 64 GB, storage: 1024 GB, disks: 2, disk_layout: installimage,  # Ryzen 7 PRO 8700GE
+  - {name: AX42-1, vcpus: 16, cores: 8, vector_bits: 512, gfni: true, memory: 64 GB, storage: 1024 GB, disks: 2, disk_layout: installimage,  # Ryzen 7 PRO 8700GE
      price: 97.3 EUR/month, setup_fee: 49 EUR, line_rate: 1 Gbps, traffic: unlimited, fair_use: 250 TB, evidence: {shape: ax42}}
   - {name: CCX43, vcpus: 16, memory: 64 GB, storage: 360 GB, disks: 1,
      price: 276.49 EUR/month, line_rate: 300 Mbps, traffic: {allowance: 20 TB, price: 1 EUR/TB},

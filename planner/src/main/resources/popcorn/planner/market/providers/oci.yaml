@@ -25,19 +25,19 @@ machines:
      storage: 13600 GB, disks: 2, line_rate: 16 Gbps, price: 1.61632 USD/h}
   - {name: VM.DenseIO.E4.Flex-32, vcpus: 64, cores: 32, memory: 512 GB,  # AMD EPYC 7J13
      storage: 27200 GB, disks: 4, line_rate: 32 Gbps, price: 3.23264 USD/h}
-  - {name: VM.DenseIO.E5.Flex-8, vcpus: 16, cores: 8, memory: 96 GB,  # AMD EPYC 9J14
+  - {name: VM.DenseIO.E5.Flex-8, vcpus: 16, cores: 8, vector_bits: 512, gfni: true, memory: 96 GB,  # AMD EPYC 9J14
      storage: 6800 GB, line_rate: 8 Gbps, price: 0.84816 USD/h,
      sequential_read: 6966 MB/s, sequential_write: 4079 MB/s, evidence: {disk: scylla}}
-  - {name: VM.DenseIO.E5.Flex-16, vcpus: 32, cores: 16, memory: 192 GB,  # AMD EPYC 9J14
+  - {name: VM.DenseIO.E5.Flex-16, vcpus: 32, cores: 16, vector_bits: 512, gfni: true, memory: 192 GB,  # AMD EPYC 9J14
      storage: 13600 GB, line_rate: 16 Gbps, price: 1.69632 USD/h,
      sequential_read: 14401 MB/s, sequential_write: 8231 MB/s, evidence: {disk: scylla}}
-  - {name: VM.DenseIO.E5.Flex-32, vcpus: 64, cores: 32, memory: 384 GB,  # AMD EPYC 9J14
+  - {name: VM.DenseIO.E5.Flex-32, vcpus: 64, cores: 32, vector_bits: 512, gfni: true, memory: 384 GB,  # AMD EPYC 9J14
      storage: 27200 GB, line_rate: 32 Gbps, price: 3.39264 USD/h,
      sequential_read: 29354 MB/s, sequential_write: 12606 MB/s, evidence: {disk: scylla}}
-  - {name: VM.DenseIO.E5.Flex-48, vcpus: 96, cores: 48, memory: 576 GB,  # AMD EPYC 9J14
+  - {name: VM.DenseIO.E5.Flex-48, vcpus: 96, cores: 48, vector_bits: 512, gfni: true, memory: 576 GB,  # AMD EPYC 9J14
      storage: 40800 GB, line_rate: 48 Gbps, price: 5.08896 USD/h,
      sequential_read: 43794 MB/s, sequential_write: 21628 MB/s, evidence: {disk: scylla}}
-  - {name: BM.DenseIO.E5.128, vcpus: 256, cores: 128, memory: 1536 GB,  # AMD EPYC 9J14
+  - {name: BM.DenseIO.E5.128, vcpus: 256, cores: 128, vector_bits: 512, gfni: true, memory: 1536 GB,  # AMD EPYC 9J14
      storage: 81600 GB, disks: 12, line_rate: 100 Gbps, price: 11.90592 USD/h}
 regions:
   - {name: us-ashburn-1, area: north-america}

@@ -23,8 +23,8 @@ machines:
   - {name: i1-180, vcpus: 32, memory: 180 GB, storage: 7600 GB, disks: 4, line_rate: 8 Gbps}
   - {name: i1-45, vcpus: 8, memory: 45 GB, storage: 1900 GB, disks: 1, line_rate: 1 Gbps}
   - {name: i1-90, vcpus: 16, memory: 90 GB, storage: 3800 GB, disks: 2, line_rate: 2 Gbps}
-  - {name: Advance-2, vcpus: 16, memory: 64 GB, storage: 1920 GB, disks: 2, disk_layout: ovh, line_rate: 3 Gbps, setup_fee: 198 USD}  # AMD EPYC 4344P, the model of 2024
-  - {name: Advance-3, vcpus: 24, memory: 64 GB, storage: 1920 GB, disks: 2, disk_layout: ovh, line_rate: 3 Gbps, setup_fee: 255 USD}  # AMD EPYC 4464P, the model of 2024
+  - {name: Advance-2, vcpus: 16, vector_bits: 512, gfni: true, memory: 64 GB, storage: 1920 GB, disks: 2, disk_layout: ovh, line_rate: 3 Gbps, setup_fee: 198 USD}  # AMD EPYC 4344P, the model of 2024
+  - {name: Advance-3, vcpus: 24, vector_bits: 512, gfni: true, memory: 64 GB, storage: 1920 GB, disks: 2, disk_layout: ovh, line_rate: 3 Gbps, setup_fee: 255 USD}  # AMD EPYC 4464P, the model of 2024
 regions:
   - name: de
     area: europe

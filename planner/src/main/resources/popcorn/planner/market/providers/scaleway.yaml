@@ -24,7 +24,8 @@ sources:
 object_store: {tiers: {0 GB: 0.01 EUR/GB}, source: store}
 every_machine:
   arch: amd64
-  vector_bits: 256
+  vector_bits: 512
+  gfni: true
   traffic: unlimited
   order_limit: 2
   disk_layout: scaleway
