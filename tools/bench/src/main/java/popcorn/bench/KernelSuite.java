@@ -1,7 +1,11 @@
 package popcorn.bench;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -13,37 +17,60 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import popcorn.base.text.Table;
 import popcorn.base.units.Formats;
 import popcorn.engine.kernel.Kernel;
+import popcorn.pir.simd.Form;
+import popcorn.pir.simd.NativeKernel;
 
-/** The kernel beside M4RI, beside memory, and on two threads. The contestants take turns, and medians are compared. */
+/** The kernel beside a bare GFNI product, beside M4RI, beside memory, and on two threads. The contestants take turns, and medians are compared. */
 final class KernelSuite {
     private static final int ROUNDS = 3;
     private static final int ROW_BYTES = 8192;
     private static final int LARGE_ROW_BYTES = 128 << 10;
 
+    // libexec/dev/bench builds these; the second only where it has its source, and the processor has GFNI.
+    private static final Path M4RI = Path.of("tools/bench/target/peer");
+    private static final Path LIMIT = Path.of("tools/bench/target/gfni_limit");
+
     private KernelSuite() {}
 
     static void run() throws Exception {
-        Table peers = Table.of("batch", "Popcorn, Gbps", "M4RI, Gbps", "ratio");
+        Table peers = Table.of(
+                "batch",
+                "Popcorn, Gbps",
+                "bare GFNI, Gbps",
+                "ratio",
+                "256-bit GFNI",
+                "AVX2",
+                "Java",
+                "Java, 256-bit",
+                "M4RI");
         for (int batch : List.of(1, 16, 64, 256, 1024, 4096)) {
             double[] gbps = inTurn(List.of(
-                    () -> kernel(batch, ROW_BYTES, 1, 1), () -> peer("m4ri", KernelBenchmark.ROWS, ROW_BYTES, batch)));
-            peers.add(
-                    Integer.toString(batch),
-                    Formats.rounded(gbps[0]),
-                    Formats.rounded(gbps[1]),
-                    Suites.ratio(gbps[0], gbps[1]));
+                    () -> kernel(batch, ROW_BYTES, 1, 1),
+                    () -> batch > 1 && Files.exists(LIMIT) ? peer(LIMIT, batch) : Double.NaN,
+                    () -> runs(Form.GFNI_256) ? forced(batch, true, "-Dpopcorn.kernel.form=gfni_256") : Double.NaN,
+                    () -> runs(Form.AVX2)
+                            ? forced(batch, true, "-Dpopcorn.kernel.form=avx2 -Dpopcorn.vector.bits=256")
+                            : Double.NaN,
+                    () -> forced(batch, false, ""),
+                    () -> forced(batch, false, "-Dpopcorn.vector.bits=256"),
+                    () -> peer(M4RI, "m4ri", KernelBenchmark.ROWS, ROW_BYTES, batch)));
+            var cells = new ArrayList<>(List.of(Integer.toString(batch)));
+            Arrays.stream(gbps).forEach(each -> cells.add(Double.isNaN(each) ? "" : Formats.rounded(each)));
+            cells.add(3, Double.isNaN(gbps[1]) ? "" : Suites.ratio(gbps[0], gbps[1]));
+            peers.add(cells.toArray(String[]::new));
         }
         Suites.print("One thread, " + Kernel.best().description(), peers);
 
         Table memory = Table.of("Popcorn, Gbps", "reading, Gbps", "ratio");
         double[] large = inTurn(List.of(
-                () -> kernel(1, LARGE_ROW_BYTES, 1, 1), () -> peer("read", KernelBenchmark.ROWS * LARGE_ROW_BYTES)));
+                () -> kernel(1, LARGE_ROW_BYTES, 1, 1),
+                () -> peer(M4RI, "read", KernelBenchmark.ROWS * LARGE_ROW_BYTES)));
         memory.add(Formats.rounded(large[0]), Formats.rounded(large[1]), Suites.ratio(large[0], large[1]));
         Suites.print("Batch 1 on a slice of 1 GiB", memory);
 
         Table scaling =
                 Table.of("batch", "one thread, Gbps", "two threads, Gbps", "ratio", "ratio for two that share nothing");
-        for (int batch : List.of(256, 1024, 4096)) {
+        for (int batch : List.of(256, 4096)) {
             double[] gbps = inTurn(List.of(
                     () -> kernel(batch, ROW_BYTES, 1, 1),
                     () -> kernel(batch, ROW_BYTES, 2, 1),
@@ -87,14 +114,33 @@ final class KernelSuite {
                 / 1e9;
     }
 
-    /** The best of the figures that the C program prints. It gets huge pages, as the kernel does. */
-    private static double peer(Object... arguments) throws IOException, InterruptedException {
-        String output = Programs.output(Stream.concat(
-                        Stream.of("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", "tools/bench/target/peer"),
-                        Stream.of(arguments))
-                .toArray());
+    private static boolean runs(Form form) {
+        return NativeKernel.get() instanceof NativeKernel.Loaded kernel
+                && kernel.forms().contains(form);
+    }
+
+    /** Gbps as on a processor that has less, by {@code popcorn bench kernel}. */
+    private static double forced(int batch, boolean withNative, String javaOptions)
+            throws IOException, InterruptedException {
+        ProcessBuilder command = Programs.builder(
+                javaOptions, "bin/popcorn", "bench", "kernel", "--batch", batch, "--seconds", 0.5, "--format", "json");
+        if (!withNative) {
+            command.environment().put(NativeKernel.LIBRARY_VARIABLE, "none");
+        }
+        return new ObjectMapper()
+                .readTree(Programs.output(command.start()))
+                .at("/results/0/gbps")
+                .doubleValue();
+    }
+
+    /** The best of the figures that a C program prints; the bare product prints its batch first. It gets huge pages, as the kernel does. */
+    private static double peer(Path program, Object... arguments) throws IOException, InterruptedException {
+        String output = Programs.output(
+                Stream.concat(Stream.of("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", program), Stream.of(arguments))
+                        .toArray());
         return Pattern.compile("\\s+")
                 .splitAsStream(output)
+                .skip(program.equals(LIMIT) ? 1 : 0)
                 .mapToDouble(Double::parseDouble)
                 .max()
                 .orElseThrow();

@@ -20,6 +20,10 @@ record Seat(String cores, boolean slowDisk, String javaOptions) {
         return new Seat(cores, true, javaOptions);
     }
 
+    Seat withHeap(long bytes) {
+        return new Seat(cores, slowDisk, javaOptions + " -Xmx" + (bytes >> 20) + "m");
+    }
+
     ProcessBuilder builder(List<Object> command) {
         var whole = new ArrayList<Object>();
         String group = System.getenv("POPCORN_SLOW_DISK");

@@ -3,7 +3,10 @@ package popcorn.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -11,12 +14,19 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import popcorn.base.io.Installation;
+import popcorn.base.io.Json;
+import popcorn.base.io.Staged;
 import popcorn.base.units.Durations;
 import popcorn.calibrate.Crowd;
+import popcorn.core.config.ClientConfig;
+import popcorn.core.config.RevocationList;
 import popcorn.core.crypto.SigningKey;
 import popcorn.core.crypto.SigningKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
+import popcorn.core.protocol.Routes;
 import popcorn.server.tls.SelfSignedCertificate;
 import popcorn.server.vertx.ListenerConfig;
 
@@ -30,6 +40,11 @@ final class TlsServer implements AutoCloseable {
     private final SigningKey tokenKey;
     private final ListenerConfig.Tls tls;
     private final String cores;
+
+    /** Stands in for the key server, of which an object server asks only whose tokens are revoked. */
+    private final HttpServer revocations =
+            HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+
     private final Process process;
     private final URI address;
 
@@ -43,14 +58,37 @@ final class TlsServer implements AutoCloseable {
         cores = seat.cores();
         manifest = library.readManifest().manifest();
         tls = SelfSignedCertificate.write(Files.createTempDirectory(scratch, "tls"));
+        byte[] none = Json.write(RevocationList.EMPTY).getBytes(UTF_8);
+        revocations.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, none.length);
+                exchange.getResponseBody().write(none);
+            }
+        });
+        revocations.start();
+        Path keyServer = tls.key().resolveSibling("keyserver.json");
+        Staged.write(
+                keyServer,
+                Json.write(new ClientConfig.EndpointFile(
+                        ClientConfig.FORMAT_VERSION,
+                        SigningKey.fresh().verifyingKey().base64(),
+                        new ClientConfig.Endpoints(
+                                Routes.KEY_AUDIENCE,
+                                Map.of(
+                                        "keyserver-1",
+                                        URI.create("http://127.0.0.1:"
+                                                + revocations.getAddress().getPort())),
+                                null,
+                                null))));
         process = seat.builder(List.of(
-                        "bin/popcorn",
+                        Installation.root().resolve("bin/popcorn"),
                         "serve",
                         library.root(),
                         "--machine=" + manifest.domains().getFirst().machines().getFirst(),
                         "--tls-cert=" + tls.certificate(),
                         "--tls-key=" + tls.key(),
                         "--require-tokens",
+                        "--keyserver=" + keyServer,
                         "--drain=0",
                         "--stop-with-stdin"))
                 .start();
@@ -107,5 +145,6 @@ final class TlsServer implements AutoCloseable {
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();
+        revocations.stop(0);
     }
 }

@@ -6,15 +6,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
+import popcorn.base.io.Staged;
 import popcorn.base.text.Table;
 import popcorn.base.units.Bytes;
 import popcorn.base.units.Durations;
@@ -25,6 +24,7 @@ import popcorn.core.layout.Layout;
 import popcorn.core.schedule.Timetable;
 import popcorn.plan.Machine;
 import popcorn.plan.Plan;
+import popcorn.plan.Segment;
 import popcorn.planner.provision.Search;
 import popcorn.sim.Scenario;
 import popcorn.sim.Simulation;
@@ -45,25 +45,25 @@ final class Validation {
     /** 3 GB. More would make batches too small for a processor-bound plan. */
     private static final int MAX_TITLES = 2000;
 
+    private static final int FEW_TITLES = 20;
+    private static final int SMALL_BATCH = 32;
+
     private static final double TRACE_SECONDS = 30;
 
     /** Real loads are tried this factor apart, and then once between the last two. */
     private static final double STEP = 1.12;
 
-    /** Libraries are sized by how long the disk takes to read them, which decides what their passes wait for. */
+    /** What a plan is to be limited by. */
     private enum Bound {
-        PROCESSOR(0.14, Seat.on("0")),
-        DISK(0.25, Seat.on("0").withSlowDisk());
+        /** Few titles, in chunks so large that a core serves only dozens of viewers. */
+        SMALL_BATCHES("small batches"),
+        PROCESSOR("processor-bound"),
+        DISK("disk-bound");
 
-        /** As a share of an object's duration. */
-        final double readTime;
+        final String description;
 
-        @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
-        final Seat seat;
-
-        Bound(double readTime, Seat seat) {
-            this.readTime = readTime;
-            this.seat = seat;
+        Bound(String description) {
+            this.description = description;
         }
     }
 
@@ -84,7 +84,6 @@ final class Validation {
     }
 
     private final Path scratch;
-    private final Map<Bound, NoiseLibrary> libraries = new EnumMap<>(Bound.class);
 
     Validation(Path scratch) {
         this.scratch = scratch;
@@ -94,81 +93,108 @@ final class Validation {
         Map<Bound, List<Round>> rounds = new EnumMap<>(Bound.class);
         for (int seed = 1; seed <= ROUNDS; seed++) {
             for (Bound bound : Bound.values()) {
-                String machineFile = Rig.calibrate(scratch, bound.seat);
+                Seat seat = bound == Bound.DISK ? Seat.on("0").withSlowDisk() : Seat.on("0");
+                String machineFile = Rig.calibrate(scratch, seat);
                 System.err.print(machineFile);
-                rounds.computeIfAbsent(bound, key -> new ArrayList<>()).add(round(bound, machineFile, seed));
+                try (Staged folder = Staged.scratch(scratch)) {
+                    rounds.computeIfAbsent(bound, key -> new ArrayList<>())
+                            .add(round(
+                                    planFor(bound, machineFile),
+                                    seat,
+                                    folder.path().resolve("library"),
+                                    seed));
+                }
+                System.err.println(cellsOf(bound, rounds.get(bound).getLast()));
             }
         }
         Table table = Table.of(
                 "plan",
                 "library",
+                "mean batch",
                 "disk busy",
-                "processor busy",
+                "core busy",
                 "planned",
                 "simulated",
                 "real",
                 "simulated / real",
                 "planned / real");
+        Table medians = Table.of("plan", "simulated / real", "planned / real");
         rounds.forEach((bound, all) -> {
-            Layout layout = all.getFirst().plan.layout(0);
-            table.add(
-                    bound.name().toLowerCase(Locale.ROOT) + "-bound",
-                    new Bytes(layout.slices() * layout.sliceBytes()).toString(),
-                    Formats.percent(Suites.median(all, round -> round.load().disk())),
-                    Formats.percent(Suites.median(all, round -> round.load().cpu())),
-                    Formats.rounded(Suites.median(all, Round::planned)),
-                    Formats.rounded(Suites.median(all, Round::simulated)),
-                    Formats.rounded(Suites.median(all, Round::real)),
-                    withRange(all, round -> round.simulated / round.real()),
-                    withRange(all, round -> round.planned() / round.real()));
+            all.forEach(round -> table.add(cellsOf(bound, round).toArray(String[]::new)));
+            medians.add(
+                    bound.description,
+                    Suites.ratio(Suites.median(all, round -> round.simulated / round.real()), 1),
+                    Suites.ratio(Suites.median(all, round -> round.planned() / round.real()), 1));
         });
-        Suites.print("The most viewers at once on one core", table);
+        Suites.print("The most viewers at once on one core, in each round", table);
+        Suites.print("Medians", medians);
     }
 
-    private static String withRange(List<Round> rounds, ToDoubleFunction<Round> ratio) {
-        DoubleSummaryStatistics all = rounds.stream().mapToDouble(ratio).summaryStatistics();
-        return "%s (%s to %s)"
-                .formatted(
-                        Suites.ratio(Suites.median(rounds, ratio), 1),
-                        Suites.ratio(all.getMin(), 1),
-                        Suites.ratio(all.getMax(), 1));
+    private static List<String> cellsOf(Bound bound, Round round) {
+        Layout layout = round.plan.layout(0);
+        return List.of(
+                bound.description,
+                new Bytes(layout.slices() * layout.sliceBytes()).toString(),
+                Formats.count(Math.round(meanBatch(round.plan))),
+                Formats.percent(round.load().disk()),
+                Formats.percent(round.load().cpu()),
+                Formats.count(Math.round(round.planned())),
+                Formats.count(Math.round(round.simulated)),
+                Formats.count(Math.round(round.real())),
+                Suites.ratio(round.simulated, round.real()),
+                Suites.ratio(round.planned(), round.real()));
     }
 
-    private Plan largestPlan(String machineFile, int titles) throws IOException {
+    /** Over all passes, at the planned load. */
+    private static double meanBatch(Plan plan) {
+        ToDoubleFunction<Segment> passes = segment -> segment.slices() / segment.cycleSeconds();
+        return plan.segments().stream()
+                        .mapToDouble(segment -> segment.batchMean() * passes.applyAsDouble(segment))
+                        .sum()
+                / plan.segments().stream().mapToDouble(passes).sum();
+    }
+
+    private Plan planFor(Bound bound, String machineFile) throws IOException {
+        return switch (bound) {
+            case PROCESSOR -> largestPlan(machineFile, titlesReadIn(0.14, machineFile), CHUNK_BYTES);
+            case DISK -> largestPlan(machineFile, titlesReadIn(0.25, machineFile), CHUNK_BYTES);
+            case SMALL_BATCHES -> {
+                int chunkBytes = 8 * CHUNK_BYTES;
+                Plan plan = largestPlan(machineFile, FEW_TITLES, chunkBytes);
+                while (meanBatch(plan) >= SMALL_BATCH) {
+                    // Half way, by ratio, to where a plan in proportion would have such batches.
+                    chunkBytes = (int) (chunkBytes * Math.max(1.03, Math.sqrt(meanBatch(plan) / SMALL_BATCH)));
+                    plan = largestPlan(machineFile, FEW_TITLES, chunkBytes);
+                }
+                yield plan;
+            }
+        };
+    }
+
+    /** How long the disk takes to read a library, as a share of an object's duration, decides what its passes wait for. */
+    private int titlesReadIn(double share, String machineFile) throws IOException {
+        return (int)
+                Math.min(MAX_TITLES, share * Rig.typeIn(scratch, machineFile).readBps() / 8 / CHUNK_BYTES);
+    }
+
+    private Plan largestPlan(String machineFile, int titles, int chunkBytes) throws IOException {
         return Rig.largestPlan(
                 scratch,
                 machineFile,
                 "titles: %d, duration: %d s, bitrate: %d B/s, chunk: %<d B"
-                        .formatted(titles, OBJECT_SECONDS, CHUNK_BYTES),
+                        .formatted(titles, OBJECT_SECONDS, chunkBytes),
                 "startup_delay: %d s, playback_buffer: 0.1 s".formatted(STARTUP_SECONDS));
     }
 
-    private NoiseLibrary library(Bound bound, String machineFile) throws IOException {
-        NoiseLibrary library = libraries.get(bound);
-        if (library == null) {
-            double readBps = Rig.typeIn(scratch, machineFile).readBps();
-            library = NoiseLibrary.write(
-                    scratch.resolve(bound.name()),
-                    (int) Math.min(MAX_TITLES, bound.readTime * readBps / 8 / CHUNK_BYTES),
-                    CHUNK_BYTES,
-                    OBJECT_SECONDS);
-            libraries.put(bound, library);
-        }
-        return library;
-    }
-
-    private Round round(Bound bound, String machineFile, long seed) throws IOException, InterruptedException {
-        NoiseLibrary noise = library(bound, machineFile);
-        Plan plan = Libraries.admittingAll(
-                largestPlan(machineFile, noise.collection().layout().objects()), cycle -> cycle);
-        if (!plan.layout(0).equals(noise.collection().layout())) {
-            throw new IllegalStateException("the plan is of another library: " + plan.layout(0));
-        }
+    private Round round(Plan planned, Seat seat, Path folder, long seed) throws IOException, InterruptedException {
+        Plan plan = Libraries.admittingAll(planned, cycle -> cycle);
         double simulated = simulatedCapacity(plan, seed);
-        System.err.printf(
-                "%s: planned %.0f, simulated %.0f%n", bound, plan.workload().concurrentViewers(), simulated);
-        NoiseLibrary library = noise.withTimetable(plan.timetable(0));
-        try (var server = new TlsServer(library.folder(), library.tokenKey(), bound.seat, scratch);
+        System.err.printf("planned %.0f, simulated %.0f%n", plan.workload().concurrentViewers(), simulated);
+        NoiseLibrary library = NoiseLibrary.write(folder, plan.layout(0)).withTimetable(plan.timetable(0));
+        // Replies get half of this, as they do in the plan.
+        Seat withMemory = seat.withHeap(
+                plan.domains().getFirst().machineTypes().getFirst().memoryBytes());
+        try (var server = new TlsServer(library.folder(), library.tokenKey(), withMemory, scratch);
                 Crowd crowd = server.crowd()) {
             server.warmUp(crowd, (int) simulated, 1);
             server.warmUp(crowd, (int) (simulated / 2), OBJECT_SECONDS);
