@@ -57,6 +57,7 @@ final class MachineRun {
     private double requestedBytes;
     private double servingSeconds;
     private double backlogBytes;
+    private double backlogSeconds;
     private double tickBusy;
     private double tickDiskBound;
     private double recentBusy;
@@ -276,6 +277,7 @@ final class MachineRun {
         servingShare =
                 (serving - servingSeconds) / type.cores() / speed(now, Scenario.Fault::cpuSpeed) / ticks.seconds();
         servingSeconds = serving;
+        queueForCores();
         double asked = requested - requestedBytes;
         requestedBytes = requested;
 
@@ -318,6 +320,15 @@ final class MachineRun {
             heldShare = Math.max(heldShare, Math.min(1, held / most));
         }
         return held;
+    }
+
+    /** Downloads queue when taking viewers in and sending to them is more than the cores can do, however short the passes are. */
+    private void queueForCores() {
+        backlogSeconds = Math.max(0, backlogSeconds + (servingShare - (1 - MIN_PASS_SHARE)) * ticks.seconds());
+        if (backlogSeconds > 0) {
+            var busyCores = new DelayCause(DelayCause.Resource.CPU, machine.id(), null);
+            holdings.forEach(held -> held.lane.congest(tick, backlogSeconds, machine.number(), busyCores));
+        }
     }
 
     /** Downloads queue behind the network cap, or behind the disk that the replies must pass through. */
