@@ -51,13 +51,17 @@ public final class Calibration {
     /** A difference of two disturbed timings could come out below zero. */
     private static final double LEAST_SECONDS = 1e-6;
 
+    /** Gives the seconds that some unit of work takes. */
     private interface Timing {
         double run() throws IOException, InterruptedException;
     }
 
-    /** A shared machine's speed drifts, so the timings take turns of this length, and each counts its median over the rounds. */
+    /**
+     * A shared machine's speed drifts, so the timings take turns of this length. A server misses chunks in its slow moments and
+     * not its usual ones, so each timing counts the upper quartile of its seconds over the rounds.
+     */
     public record Turns(Duration length, int rounds) {
-        private double[] medians(List<Timing> timings) throws IOException, InterruptedException {
+        private double[] slowQuartiles(List<Timing> timings) throws IOException, InterruptedException {
             double[][] results = new double[timings.size()][rounds];
             for (int round = 0; round < rounds; round++) {
                 for (int i = 0; i < timings.size(); i++) {
@@ -65,7 +69,7 @@ public final class Calibration {
                 }
             }
             return Arrays.stream(results)
-                    .mapToDouble(each -> Arrays.stream(each).sorted().toArray()[rounds / 2])
+                    .mapToDouble(each -> Arrays.stream(each).sorted().toArray()[rounds * 3 / 4])
                     .toArray();
         }
     }
@@ -98,9 +102,11 @@ public final class Calibration {
             NoiseLibrary library =
                     NoiseLibrary.write(scratch.path().resolve("passes"), ROWS, rowBytes - ChunkCipher.TAG_BYTES, 1);
             try (var passes = new PassTimer(library, cores, scratch.path())) {
-                xorGbps = turns.medians(BATCHES.stream()
-                        .<Timing>map(batch -> () -> passes.gbps(batch, turns.length))
-                        .toList());
+                xorGbps = Arrays.stream(turns.slowQuartiles(BATCHES.stream()
+                                .<Timing>map(batch -> () -> 1 / passes.gbps(batch, turns.length))
+                                .toList()))
+                        .map(seconds -> 1 / seconds)
+                        .toArray();
             }
             homomorphic = hasSeal(progress)
                     ? "homomorphic: " + homomorphic(scratch.path(), cores, turns)
@@ -166,7 +172,7 @@ public final class Calibration {
         Layout few = many.withObjects(FEW_ROWS);
         try (var tall = new PassTimer(NoiseLibrary.write(scratch.resolve("tall"), many), cores, scratch);
                 var flat = new PassTimer(NoiseLibrary.write(scratch.resolve("flat"), few), cores, scratch)) {
-            double[] figures = turns.medians(List.of(
+            double[] figures = turns.slowQuartiles(List.of(
                     () -> 8e-9 * many.sliceBytes() / tall.gbps(1, turns.length),
                     () -> 8e-9 * many.sliceBytes() / tall.gbps(HOMOMORPHIC_BATCH, turns.length),
                     () -> 8e-9 * few.sliceBytes() / flat.gbps(HOMOMORPHIC_BATCH, turns.length),
@@ -205,8 +211,8 @@ public final class Calibration {
                     () -> large.secondsPerViewer(slices, turn),
                     () -> small.secondsPerConnection(turn));
             // There is far more code to compile here than in a pass.
-            double[] unused = turns.medians(timings);
-            double[] seconds = turns.medians(timings);
+            double[] unused = turns.slowQuartiles(timings);
+            double[] seconds = turns.slowQuartiles(timings);
             double reply = Math.max(LEAST_SECONDS, (seconds[1] - seconds[0]) / (slices - 1));
             double furtherBits = 8.0 * slices * (large.replyBytes - small.replyBytes);
             return "{viewer: %s, connection: %s, reply: %s, throughput: %s}"

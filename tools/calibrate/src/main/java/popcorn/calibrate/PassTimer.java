@@ -2,15 +2,11 @@ package popcorn.calibrate;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
@@ -29,12 +25,9 @@ import popcorn.engine.storage.ReplyStores;
 import popcorn.pir.Retrieval;
 import popcorn.server.auth.Grant;
 
-/** Times passes on a server's own workers, from the disk to finished replies, by the processor time of all threads but the JVM's own. */
+/** Times passes on a server's own workers, from the disk to finished replies, by their processor time. */
 final class PassTimer implements AutoCloseable {
-    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-
-    /** By thread, and so also of those that have ended. */
-    private final Map<Long, Long> cpuNanos = new HashMap<>();
+    private final ThreadTime cpu = new ThreadTime();
 
     private final Layout layout;
     private final Dispatcher dispatcher;
@@ -77,20 +70,12 @@ final class PassTimer implements AutoCloseable {
                 .toList();
         // Not timed, since it expands homomorphic queries.
         pass(shares);
-        long start = cpuNanos();
+        long start = cpu.nanos();
         int passes = 0;
-        for (; cpuNanos() - start < least.toNanos(); passes++) {
+        for (; cpu.nanos() - start < least.toNanos(); passes++) {
             pass(shares);
         }
-        return 8.0 * passes * batch * layout.sliceBytes() / (cpuNanos() - start);
-    }
-
-    /** The JIT is left out: it is busy for a server's first minute, which is all that a calibration sees. */
-    private long cpuNanos() {
-        for (long thread : threads.getAllThreadIds()) {
-            cpuNanos.merge(thread, threads.getThreadCpuTime(thread), Math::max);
-        }
-        return cpuNanos.values().stream().mapToLong(Long::longValue).sum();
+        return 8.0 * passes * batch * layout.sliceBytes() / (cpu.nanos() - start);
     }
 
     private void pass(List<Selection> shares) throws IOException, InterruptedException {

@@ -12,11 +12,15 @@ import popcorn.server.generations.GenerationLoader;
 import popcorn.server.tls.SelfSignedCertificate;
 import popcorn.server.vertx.ListenerConfig;
 
-/** Times the event loop of a real server, under TLS and with tokens, while a {@link Crowd} fetches replies of one size. */
+/** Times a real server, under TLS and with tokens, while a {@link Crowd} fetches replies of one size. Its library has one
+ * row, so what its passes take is the cost of writing replies, which counts as serving too. */
 final class ServingTimer implements AutoCloseable {
     static final int SLICES = 32;
 
-    private static final int VIEWERS_AT_ONCE = 16;
+    /** Enough that, as on a busy server, their replies and connections do not stay in cache; fewer if memory is short. */
+    private static final int VIEWERS_AT_ONCE = Math.clamp(Runtime.getRuntime().maxMemory() >> 26, 16, 64);
+
+    private final ThreadTime threads = new ThreadTime();
 
     final int replyBytes;
     private final ObjectServer server;
@@ -47,12 +51,16 @@ final class ServingTimer implements AutoCloseable {
 
     private double secondsEach(Supplier<CompletableFuture<Void>> task, Duration least)
             throws IOException, InterruptedException {
-        long cpu = -server.http().loopCpuNanos();
+        long cpu = -serverNanos();
         int done = 0;
         for (long start = System.nanoTime(); System.nanoTime() - start < least.toNanos(); done += VIEWERS_AT_ONCE) {
             Crowd.together(VIEWERS_AT_ONCE, task);
         }
-        return (cpu + server.http().loopCpuNanos()) / 1e9 / done;
+        return (cpu + serverNanos()) / 1e9 / done;
+    }
+
+    private long serverNanos() {
+        return threads.nanos() - crowd.cpuNanos();
     }
 
     @Override

@@ -16,7 +16,6 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.CorsHandler;
-import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -24,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -66,7 +64,7 @@ public final class HttpService implements RouteTable, AutoCloseable {
     private final Uploads uploads = new Uploads();
     private final ListenerConfig listener;
     private final Health health;
-    private final Set<Long> loopThreads = ConcurrentHashMap.newKeySet();
+
     private int lastFreePort;
     private @Nullable URI address;
     private @Nullable URI adminAddress;
@@ -230,10 +228,7 @@ public final class HttpService implements RouteTable, AutoCloseable {
         Supplier<Deployable> instances = () -> context -> servers.get()
                 .exceptionHandler(e -> LOG.log(System.Logger.Level.DEBUG, "connection failed", e))
                 .listen(asked, host)
-                .onSuccess(listening -> {
-                    bound.set(listening.actualPort());
-                    loopThreads.add(Thread.currentThread().threadId());
-                });
+                .onSuccess(listening -> bound.set(listening.actualPort()));
         try {
             vertx.deployVerticle(instances, new DeploymentOptions().setInstances(count))
                     .toCompletionStage()
@@ -291,13 +286,6 @@ public final class HttpService implements RouteTable, AutoCloseable {
                 }
             });
         }
-    }
-
-    /** The processor time that has gone to connections, requests and answers. */
-    public long loopCpuNanos() {
-        return loopThreads.stream()
-                .mapToLong(ManagementFactory.getThreadMXBean()::getThreadCpuTime)
-                .sum();
     }
 
     public URI address() {

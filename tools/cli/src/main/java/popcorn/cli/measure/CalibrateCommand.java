@@ -58,7 +58,7 @@ public final class CalibrateCommand extends Subcommand {
             names = "--rounds",
             defaultValue = "5",
             paramLabel = "N",
-            description = "How many timings each figure is the median of (default: ${DEFAULT-VALUE}).")
+            description = "How many timings each figure is the slow quartile of (default: ${DEFAULT-VALUE}).")
     private int rounds;
 
     @Override
