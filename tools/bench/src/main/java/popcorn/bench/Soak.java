@@ -45,7 +45,7 @@ final class Soak {
     private static final int BYTES_PER_SECOND = 62_500;
 
     /** The heap is fixed and touched, so that any growth in resident memory is native. */
-    private static final Seat SEAT = new Seat("0", false, "-Dpopcorn.vector.bits=0 -Xms1g -Xmx1g -XX:+AlwaysPreTouch");
+    private static final Seat SEAT = Seat.on("0").withScalarKernel().withOptions("-Xms1g -Xmx1g -XX:+AlwaysPreTouch");
 
     private static final int SECONDS = Integer.getInteger("popcorn.soak.seconds", 1200);
     private static final int SAMPLE_SECONDS = 5;

@@ -45,7 +45,6 @@ final class Validation {
     /** 3 GB. More would make batches too small for a processor-bound plan. */
     private static final int MAX_TITLES = 2000;
 
-    private static final int FEW_TITLES = 20;
     private static final int SMALL_BATCH = 32;
 
     private static final double TRACE_SECONDS = 30;
@@ -55,15 +54,19 @@ final class Validation {
 
     /** What a plan is to be limited by. */
     private enum Bound {
-        /** Few titles, in chunks so large that a core serves only dozens of viewers. */
-        SMALL_BATCHES("small batches"),
-        PROCESSOR("processor-bound"),
-        DISK("disk-bound");
+        /** On the scalar loops. With a fast kernel a small batch waits for the disk, and more viewers cost it nothing. */
+        SMALL_BATCHES("small batches", Seat.on("0").withScalarKernel()),
+        PROCESSOR("processor-bound", Seat.on("0")),
+        DISK("disk-bound", Seat.on("0").withSlowDisk());
 
         final String description;
 
-        Bound(String description) {
+        @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+        final Seat seat;
+
+        Bound(String description, Seat seat) {
             this.description = description;
+            this.seat = seat;
         }
     }
 
@@ -93,14 +96,14 @@ final class Validation {
         Map<Bound, List<Round>> rounds = new EnumMap<>(Bound.class);
         for (int seed = 1; seed <= ROUNDS; seed++) {
             for (Bound bound : Bound.values()) {
-                Seat seat = bound == Bound.DISK ? Seat.on("0").withSlowDisk() : Seat.on("0");
-                String machineFile = Rig.calibrate(scratch, seat);
+
+                String machineFile = Rig.calibrate(scratch, bound.seat);
                 System.err.print(machineFile);
                 try (Staged folder = Staged.scratch(scratch)) {
                     rounds.computeIfAbsent(bound, key -> new ArrayList<>())
                             .add(round(
                                     planFor(bound, machineFile),
-                                    seat,
+                                    bound.seat,
                                     folder.path().resolve("library"),
                                     seed));
                 }
@@ -156,15 +159,15 @@ final class Validation {
 
     private Plan planFor(Bound bound, String machineFile) throws IOException {
         return switch (bound) {
-            case PROCESSOR -> largestPlan(machineFile, titlesReadIn(0.14, machineFile), CHUNK_BYTES);
-            case DISK -> largestPlan(machineFile, titlesReadIn(0.25, machineFile), CHUNK_BYTES);
+            case PROCESSOR -> largestPlan(machineFile, titlesReadIn(0.14, machineFile));
+            case DISK -> largestPlan(machineFile, titlesReadIn(0.25, machineFile));
             case SMALL_BATCHES -> {
-                int chunkBytes = 8 * CHUNK_BYTES;
-                Plan plan = largestPlan(machineFile, FEW_TITLES, chunkBytes);
-                while (meanBatch(plan) >= SMALL_BATCH) {
-                    // Half way, by ratio, to where a plan in proportion would have such batches.
-                    chunkBytes = (int) (chunkBytes * Math.max(1.03, Math.sqrt(meanBatch(plan) / SMALL_BATCH)));
-                    plan = largestPlan(machineFile, FEW_TITLES, chunkBytes);
+                int titles = MAX_TITLES / 4;
+                Plan plan = largestPlan(machineFile, titles);
+                while (meanBatch(plan) >= SMALL_BATCH - 0.5) {
+                    // A larger library leaves room for fewer viewers.
+                    titles = (int) (titles * Math.max(1.02, Math.cbrt(meanBatch(plan) / SMALL_BATCH)));
+                    plan = largestPlan(machineFile, titles);
                 }
                 yield plan;
             }
@@ -177,12 +180,12 @@ final class Validation {
                 Math.min(MAX_TITLES, share * Rig.typeIn(scratch, machineFile).readBps() / 8 / CHUNK_BYTES);
     }
 
-    private Plan largestPlan(String machineFile, int titles, int chunkBytes) throws IOException {
+    private Plan largestPlan(String machineFile, int titles) throws IOException {
         return Rig.largestPlan(
                 scratch,
                 machineFile,
                 "titles: %d, duration: %d s, bitrate: %d B/s, chunk: %<d B"
-                        .formatted(titles, OBJECT_SECONDS, chunkBytes),
+                        .formatted(titles, OBJECT_SECONDS, CHUNK_BYTES),
                 "startup_delay: %d s, playback_buffer: 0.1 s".formatted(STARTUP_SECONDS));
     }
 
@@ -192,8 +195,8 @@ final class Validation {
         System.err.printf("planned %.0f, simulated %.0f%n", plan.workload().concurrentViewers(), simulated);
         NoiseLibrary library = NoiseLibrary.write(folder, plan.layout(0)).withTimetable(plan.timetable(0));
         // Replies get half of this, as they do in the plan.
-        Seat withMemory = seat.withHeap(
-                plan.domains().getFirst().machineTypes().getFirst().memoryBytes());
+        Seat withMemory = seat.withOptions("-Xmx%dm"
+                .formatted(plan.domains().getFirst().machineTypes().getFirst().memoryBytes() >> 20));
         try (var server = new TlsServer(library.folder(), library.tokenKey(), withMemory, scratch);
                 Crowd crowd = server.crowd()) {
             server.warmUp(crowd, (int) simulated, 1);

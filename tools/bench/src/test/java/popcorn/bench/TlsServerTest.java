@@ -22,7 +22,7 @@ class TlsServerTest {
         try (var server = new TlsServer(
                         library.folder(),
                         library.tokenKey(),
-                        new Seat("0-1023", false, "-XX:TieredStopAtLevel=1"),
+                        Seat.on("0-1023").withOptions("-XX:TieredStopAtLevel=1"),
                         folder);
                 Crowd crowd = server.crowd()) {
             crowd.viewTogether(1, 2, (slice, seconds) -> received.add(slice));
