@@ -40,8 +40,7 @@ public final class InnerProducts {
 
     /**
      * The standard deviation of the rounding error in a sum over so many rows, as a share of the sum's own. Each of the three
-     * transforms rounds two or three times at each of its 11 stages, and the running sum once for each block.
-     */
+     * transforms rounds two or three times at each of its 11 stages, a block's sum twice for each row, and the running sum once for each block. */
     public static double relativeError(int rows) {
         double roundings = 3 * 2.5 * 11 + Multipliers.BLOCK_ROWS + rows / (2.0 * Multipliers.BLOCK_ROWS);
         return Math.ulp(1.0) / 4 * Math.sqrt(roundings);
@@ -61,7 +60,7 @@ public final class InnerProducts {
             throw new IllegalArgumentException("the columns differ in height");
         }
         int width = 2 * Math.clamp(MAX_SUMS / columns.size() / 2, 1, Math.ceilDiv(pages, 2));
-        int length = START + Math.multiplyExact(columns.size(), width * STRIDE);
+        int length = START + Math.multiplyExact(2 * Math.ceilDiv(columns.size(), 2), width * STRIDE);
         if (sums.length < length) {
             sums = new double[length];
         }
@@ -71,11 +70,16 @@ public final class InnerProducts {
             accumulate(columns, table, first, end, width);
             for (int number = first; number < end; number++) {
                 for (int column = 0; column < columns.size(); column++) {
-                    fourier.inverse(sums, START + (column * width + number - first) * STRIDE, scratch, result);
+                    fourier.inverse(sums, sumAt(column, number - first, width), scratch, result);
                     sink.accept(column, number, result);
                 }
             }
         }
+    }
+
+    /** Sums lie in fours: two columns of a page, and then of the next. */
+    private static int sumAt(int column, int page, int width) {
+        return START + (2 * (column / 2 * width + page) + column % 2) * STRIDE;
     }
 
     private void accumulate(List<Multipliers> columns, Pages table, int first, int end, int width) {
@@ -83,18 +87,19 @@ public final class InnerProducts {
         for (int number = 0; number < shape.blocks.length; number++) {
             int rows = shape.rowsIn(number);
             for (int pair = first; pair < end; pair += 2) {
-                // Beside an odd last page lies an earlier one, whose sum is not read.
+                // Beside an odd last page or column lies an earlier one, whose sum is not read.
                 load(table, number * Multipliers.BLOCK_ROWS, rows, pair, Math.min(2, end - pair));
                 for (int from = 0; from < Pages.DEGREE; from += RUN) {
-                    for (int column = 0; column < columns.size(); column++) {
+                    for (int column = 0; column < columns.size(); column += 2) {
                         fourier.ops.multiplyAdd(
                                 columns.get(column).blocks[number],
+                                columns.get(Math.min(column + 1, columns.size() - 1)).blocks[number],
                                 block,
                                 rows,
                                 from,
                                 from + RUN,
                                 sums,
-                                START + (column * width + pair - first) * STRIDE);
+                                sumAt(column, pair - first, width));
                     }
                 }
             }

@@ -67,19 +67,21 @@ final class ScalarSpectrumOps implements SpectrumOps {
     }
 
     @Override
-    public void multiplyAdd(double[] multipliers, double[] pages, int rows, int from, int to, double[] sums, int at) {
-        for (int page = 0; page < 2; page++) {
+    public void multiplyAdd(
+            double[] first, double[] second, double[] pages, int rows, int from, int to, double[] sums, int at) {
+        for (int sum = 0; sum < 4; sum++) {
+            double[] multipliers = sum % 2 == 0 ? first : second;
             for (int point = from; point < to; point += 2) {
                 double re = 0;
                 double im = 0;
                 for (int row = 0; row < rows; row++) {
                     int m = START + point * rows + 2 * row;
-                    int p = START + (2 * row + page) * STRIDE + point;
+                    int p = START + (2 * row + sum / 2) * STRIDE + point;
                     re += multipliers[m] * pages[p] - multipliers[m + 1] * pages[p + 1];
                     im += multipliers[m] * pages[p + 1] + multipliers[m + 1] * pages[p];
                 }
-                sums[at + page * STRIDE + point] += re;
-                sums[at + page * STRIDE + point + 1] += im;
+                sums[at + sum * STRIDE + point] += re;
+                sums[at + sum * STRIDE + point + 1] += im;
             }
         }
     }

@@ -39,11 +39,13 @@ interface SpectrumOps {
     void join(double[] spectrum, int at, int blocks, double[] twiddles);
 
     /**
-     * Adds to two neighbouring spectra of {@code sums} the products of each row's multiplier with its two pages, over the
-     * points that lie at offsets {@code from} up to {@code to} of a spectrum.
+     * Adds to four neighbouring spectra of {@code sums} the products of each row's two multipliers with its two pages, over
+     * the points that lie at offsets {@code from} up to {@code to} of a spectrum. The first page's two sums come first.
      *
-     * @param multipliers for each point, that of every row
+     * @param first for each point, the multiplier of every row
+     * @param second the same, of another column
      * @param pages for each row, two spectra
      */
-    void multiplyAdd(double[] multipliers, double[] pages, int rows, int from, int to, double[] sums, int at);
+    void multiplyAdd(
+            double[] first, double[] second, double[] pages, int rows, int from, int to, double[] sums, int at);
 }

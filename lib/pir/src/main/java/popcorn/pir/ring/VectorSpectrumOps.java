@@ -167,40 +167,59 @@ final class VectorSpectrumOps implements SpectrumOps {
     }
 
     @Override
-    public void multiplyAdd(double[] multipliers, double[] pages, int rows, int from, int to, double[] sums, int at) {
+    public void multiplyAdd(
+            double[] first, double[] second, double[] pages, int rows, int from, int to, double[] sums, int at) {
         for (int point = from; point < to; point += POINT) {
-            DoubleVector rr0 = DoubleVector.zero(S);
-            DoubleVector ii0 = rr0;
-            DoubleVector ri0 = rr0;
-            DoubleVector ir0 = rr0;
-            DoubleVector rr1 = rr0;
-            DoubleVector ii1 = rr0;
-            DoubleVector ri1 = rr0;
-            DoubleVector ir1 = rr0;
+            DoubleVector re0 = DoubleVector.zero(S);
+            DoubleVector im0 = re0;
+            DoubleVector re1 = re0;
+            DoubleVector im1 = re0;
+            DoubleVector re2 = re0;
+            DoubleVector im2 = re0;
+            DoubleVector re3 = re0;
+            DoubleVector im3 = re0;
             for (int row = 0, m = START + point * rows, p = START + point;
                     row < rows;
                     row++, m += POINT, p += 2 * STRIDE) {
-                DoubleVector mr = fromArray(S, multipliers, m);
-                DoubleVector mi = fromArray(S, multipliers, m + LANES);
-                DoubleVector re = fromArray(S, pages, p);
-                DoubleVector im = fromArray(S, pages, p + LANES);
-                rr0 = mr.fma(re, rr0);
-                ii0 = mi.fma(im, ii0);
-                ri0 = mr.fma(im, ri0);
-                ir0 = mi.fma(re, ir0);
-                re = fromArray(S, pages, p + STRIDE);
-                im = fromArray(S, pages, p + STRIDE + LANES);
-                rr1 = mr.fma(re, rr1);
-                ii1 = mi.fma(im, ii1);
-                ri1 = mr.fma(im, ri1);
-                ir1 = mi.fma(re, ir1);
+                DoubleVector ar = fromArray(S, pages, p);
+                DoubleVector ai = fromArray(S, pages, p + LANES);
+                DoubleVector br = fromArray(S, pages, p + STRIDE);
+                DoubleVector bi = fromArray(S, pages, p + STRIDE + LANES);
+                DoubleVector part = fromArray(S, first, m);
+                re0 = part.fma(ar, re0);
+                im0 = part.fma(ai, im0);
+                re2 = part.fma(br, re2);
+                im2 = part.fma(bi, im2);
+                part = fromArray(S, second, m);
+                re1 = part.fma(ar, re1);
+                im1 = part.fma(ai, im1);
+                re3 = part.fma(br, re3);
+                im3 = part.fma(bi, im3);
+                ai = ai.neg();
+                bi = bi.neg();
+                part = fromArray(S, first, m + LANES);
+                re0 = part.fma(ai, re0);
+                im0 = part.fma(ar, im0);
+                re2 = part.fma(bi, re2);
+                im2 = part.fma(br, im2);
+                part = fromArray(S, second, m + LANES);
+                re1 = part.fma(ai, re1);
+                im1 = part.fma(ar, im1);
+                re3 = part.fma(bi, re3);
+                im3 = part.fma(br, im3);
             }
             int s = at + point;
-            rr0.sub(ii0).add(fromArray(S, sums, s)).intoArray(sums, s);
-            ri0.add(ir0).add(fromArray(S, sums, s + LANES)).intoArray(sums, s + LANES);
+            re0.add(fromArray(S, sums, s)).intoArray(sums, s);
+            im0.add(fromArray(S, sums, s + LANES)).intoArray(sums, s + LANES);
             s += STRIDE;
-            rr1.sub(ii1).add(fromArray(S, sums, s)).intoArray(sums, s);
-            ri1.add(ir1).add(fromArray(S, sums, s + LANES)).intoArray(sums, s + LANES);
+            re1.add(fromArray(S, sums, s)).intoArray(sums, s);
+            im1.add(fromArray(S, sums, s + LANES)).intoArray(sums, s + LANES);
+            s += STRIDE;
+            re2.add(fromArray(S, sums, s)).intoArray(sums, s);
+            im2.add(fromArray(S, sums, s + LANES)).intoArray(sums, s + LANES);
+            s += STRIDE;
+            re3.add(fromArray(S, sums, s)).intoArray(sums, s);
+            im3.add(fromArray(S, sums, s + LANES)).intoArray(sums, s + LANES);
         }
     }
 }

@@ -69,10 +69,11 @@ public sealed interface NativeKernel {
 
         /** The fastest, unless another that runs here is forced. */
         public Form form() {
-            return forms().stream()
+            List<Form> forms = forms();
+            return forms.stream()
                     .filter(form -> form.name().equalsIgnoreCase(System.getProperty(FORM_PROPERTY)))
                     .findFirst()
-                    .orElse(forms().getLast());
+                    .orElse(forms.getLast());
         }
 
         /** The widths, in doubles, at which the loops on polynomials run here, narrowest first. */
@@ -84,10 +85,11 @@ public sealed interface NativeKernel {
 
         /** The widest of those, unless narrower vectors are forced. */
         public int bestLanes() {
+            List<Integer> lanes = lanes();
             return Math.clamp(
                     Integer.getInteger(VectorSupport.BITS_PROPERTY, 512) / Double.SIZE,
-                    lanes().getFirst(),
-                    lanes().getLast());
+                    lanes.getFirst(),
+                    lanes.getLast());
         }
 
         /** The address of so many bytes of a direct buffer, which must stay reachable while it is in use. */

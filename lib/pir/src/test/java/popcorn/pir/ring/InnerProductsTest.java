@@ -40,7 +40,7 @@ class InnerProductsTest {
         var random = new Random(seed);
         int rows = 1 + random.nextInt(19);
         int pages = 1 + random.nextInt(3);
-        int columns = 1 + random.nextInt(3);
+        int columns = 1 + random.nextInt(5);
         int rowBytes = pages * Pages.BYTES - random.nextInt(Pages.BYTES);
         byte[] bytes = new byte[rows * rowBytes];
         random.nextBytes(bytes);
