@@ -69,13 +69,7 @@ final class FourRussians implements Algorithm {
                         Math.min(stepRows, height - row),
                         groupRows,
                         workspace.tables);
-                ops.lookUp(
-                        workspace.tables,
-                        indexes,
-                        (from + row) / stepRows * queries + firstQuery,
-                        count,
-                        sums,
-                        Workspace.START);
+                ops.lookUp(workspace.tables, indexes, (from + row) / stepRows * queries + firstQuery, count, sums);
             }
             piece.checksumWhileInCache();
         }

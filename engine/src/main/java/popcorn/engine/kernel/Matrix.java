@@ -10,7 +10,7 @@ import popcorn.core.layout.Layout;
  *
  * @param stride the bytes from one line's start to the next's
  */
-record Matrix(BufferRows memory, int offset, int lines, int cells, int stride) {
+record Matrix(MatrixMemory memory, int offset, int lines, int cells, int stride) {
     static final int CELL_BYTES = Layout.TILE_BYTES;
 
     Matrix {
@@ -22,7 +22,7 @@ record Matrix(BufferRows memory, int offset, int lines, int cells, int stride) {
     }
 
     /** With no gaps, from the start of the buffer. */
-    Matrix(BufferRows memory, int lines, int cells) {
+    Matrix(MatrixMemory memory, int lines, int cells) {
         this(memory, 0, lines, cells, Math.multiplyExact(cells, CELL_BYTES));
     }
 

@@ -16,14 +16,14 @@ interface RowOps {
     void xor(Matrix out, Matrix a, Matrix b);
 
     /** XORs into the first row of {@code sums} those of 64 rows whose bits are set in {@code picks}. */
-    void addPicked(BufferRows in, int byteAt, long picks, long[] sums);
+    void addPicked(MatrixMemory in, int byteAt, long picks, long[] sums);
 
     /**
      * Cuts so many rows into groups, and fills a table with every XOR of each group. Entry e takes the rows whose bits are
      * set in e. Entry 0 must be zero already.
      */
-    void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables);
+    void tabulate(MatrixMemory in, int byteAt, int rows, int groupRows, long[] tables);
 
-    /** For each query, XORs into its row an entry of each table; a byte of its index names each. */
-    void lookUp(long[] table, long[] indexes, int from, int queries, long[] out, int outAt);
+    /** For each query, XORs into its row of {@code out} an entry of each table; a byte of its index names each. */
+    void lookUp(long[] table, long[] indexes, int from, int queries, long[] out);
 }

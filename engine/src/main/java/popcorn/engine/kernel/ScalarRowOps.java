@@ -20,7 +20,7 @@ final class ScalarRowOps implements RowOps {
     }
 
     @Override
-    public void addPicked(BufferRows in, int byteAt, long picks, long[] sums) {
+    public void addPicked(MatrixMemory in, int byteAt, long picks, long[] sums) {
         for (long left = picks; left != 0; left &= left - 1) {
             int at = byteAt + Long.numberOfTrailingZeros(left) * Matrix.CELL_BYTES;
             for (int i = 0; i < ROW; i++) {
@@ -30,7 +30,7 @@ final class ScalarRowOps implements RowOps {
     }
 
     @Override
-    public void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables) {
+    public void tabulate(MatrixMemory in, int byteAt, int rows, int groupRows, long[] tables) {
         for (int row = 0, tableAt = Workspace.START; row < rows; row += groupRows, tableAt += ROW) {
             for (int entry = 1; entry < 1 << Math.min(groupRows, rows - row); entry++) {
                 int at = tableAt + entry * ENTRY;
@@ -44,13 +44,13 @@ final class ScalarRowOps implements RowOps {
     }
 
     @Override
-    public void lookUp(long[] table, long[] indexes, int from, int queries, long[] out, int outAt) {
+    public void lookUp(long[] table, long[] indexes, int from, int queries, long[] out) {
         for (int query = 0; query < queries; query++) {
             for (int t = 0; t < TABLES; t++) {
                 int entry = (int) (indexes[from + query] >>> (8 * t)) & 0xff;
                 int entryAt = Workspace.START + entry * ENTRY + t * ROW;
                 for (int i = 0; i < ROW; i++) {
-                    out[outAt + query * ROW + i] ^= table[entryAt + i];
+                    out[Workspace.START + query * ROW + i] ^= table[entryAt + i];
                 }
             }
         }

@@ -19,7 +19,7 @@ public final class Stripe {
 
         /** Of a direct buffer that holds tile after tile. The checksum is of the same buffer. */
         public Part(ByteBuffer bytes, int rows, int tiles, RunningChecksum checksum) {
-            this(new Matrix(BufferRows.of(bytes), tiles, rows), checksum);
+            this(new Matrix(MatrixMemory.of(bytes), tiles, rows), checksum);
         }
 
         private Part(Matrix cells, RunningChecksum checksum) {

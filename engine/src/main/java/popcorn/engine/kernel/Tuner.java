@@ -47,14 +47,14 @@ final class Tuner {
     private final List<Trial> trials = new ArrayList<>();
     private final Trial sum;
 
-    /** Some work on so many rows, or bits. */
+    /** Some work on so many rows. */
     private static final class Trial {
-        final int units;
+        final int rows;
         final Runnable work;
         final long[] nanos = new long[MAX_ROUNDS];
 
-        Trial(int units, Runnable work) {
-            this.units = units;
+        Trial(int rows, Runnable work) {
+            this.rows = rows;
             this.work = work;
         }
 
@@ -66,7 +66,7 @@ final class Tuner {
 
         double nanosEach(int rounds) {
             Arrays.sort(nanos, 0, rounds);
-            return (double) nanos[(rounds - 1) / 2] / units;
+            return (double) nanos[(rounds - 1) / 2] / rows;
         }
     }
 

@@ -28,7 +28,7 @@ final class VectorRowOps implements RowOps {
 
     private static final int VECTOR_BYTES = LANES * Long.BYTES;
 
-    // These load a vector from an offset into a BufferRows' segment, and store one there.
+    // These load a vector from an offset into a MatrixMemory's segment, and store one there.
     private static final MethodHandle LOAD;
     private static final MethodHandle STORE;
 
@@ -39,13 +39,13 @@ final class VectorRowOps implements RowOps {
                     LongVector.class,
                     "fromMemorySegment",
                     MethodType.methodType(
-                            LongVector.class, VectorSpecies.class, BufferRows.SEGMENT, long.class, ByteOrder.class));
+                            LongVector.class, VectorSpecies.class, MatrixMemory.SEGMENT, long.class, ByteOrder.class));
             LOAD = MethodHandles.insertArguments(load.bindTo(SPECIES), 2, ByteOrder.LITTLE_ENDIAN)
                     .asType(MethodType.methodType(LongVector.class, Object.class, long.class));
             MethodHandle store = lookup.findVirtual(
                     LongVector.class,
                     "intoMemorySegment",
-                    MethodType.methodType(void.class, BufferRows.SEGMENT, long.class, ByteOrder.class));
+                    MethodType.methodType(void.class, MatrixMemory.SEGMENT, long.class, ByteOrder.class));
             STORE = MethodHandles.insertArguments(store, 3, ByteOrder.LITTLE_ENDIAN)
                     .asType(MethodType.methodType(void.class, LongVector.class, Object.class, long.class));
         } catch (ReflectiveOperationException e) {
@@ -77,7 +77,7 @@ final class VectorRowOps implements RowOps {
     }
 
     @Override
-    public void addPicked(BufferRows in, int byteAt, long picks, long[] sums) {
+    public void addPicked(MatrixMemory in, int byteAt, long picks, long[] sums) {
         Object memory = in.segment();
         try {
             for (int c = 0; c < ROW; c += 2 * LANES) {
@@ -101,7 +101,7 @@ final class VectorRowOps implements RowOps {
      * so that a cache line is written in one visit.
      */
     @Override
-    public void tabulate(BufferRows in, int byteAt, int rows, int groupRows, long[] tables) {
+    public void tabulate(MatrixMemory in, int byteAt, int rows, int groupRows, long[] tables) {
         Object memory = in.segment();
 
         try {
@@ -133,19 +133,19 @@ final class VectorRowOps implements RowOps {
     }
 
     @Override
-    public void lookUp(long[] table, long[] indexes, int from, int queries, long[] out, int outAt) {
+    public void lookUp(long[] table, long[] indexes, int from, int queries, long[] out) {
         if (ROW >= 4 * LANES) {
-            lookUpByTable(table, indexes, from, queries, out, outAt);
+            lookUpByTable(table, indexes, from, queries, out);
         } else {
-            lookUpInChains(table, indexes, from, queries, out, outAt);
+            lookUpInChains(table, indexes, from, queries, out);
         }
     }
 
     /** Four sums grow side by side, and only one entry's address is held at a time, so no register is spilled. */
-    private static void lookUpByTable(long[] table, long[] indexes, int from, int queries, long[] out, int outAt) {
+    private static void lookUpByTable(long[] table, long[] indexes, int from, int queries, long[] out) {
         for (int query = 0; query < queries; query++) {
             long index = indexes[from + query];
-            int at = outAt + query * ROW;
+            int at = Workspace.START + query * ROW;
             for (int c = 0; c < ROW; c += 4 * LANES) {
                 LongVector first = fromArray(SPECIES, out, at + c);
                 LongVector second = fromArray(SPECIES, out, at + c + LANES);
@@ -167,12 +167,12 @@ final class VectorRowOps implements RowOps {
     }
 
     /** For AVX-512, on which the JIT turns a chain of eight XORs into four instructions of ternary logic. */
-    private static void lookUpInChains(long[] table, long[] indexes, int from, int queries, long[] out, int outAt) {
+    private static void lookUpInChains(long[] table, long[] indexes, int from, int queries, long[] out) {
         for (int query = 0; query < queries; query++) {
             long index = indexes[from + query];
             int low = (int) index;
             int high = (int) (index >>> 32);
-            int at = outAt + query * ROW;
+            int at = Workspace.START + query * ROW;
             // Each is a byte of the index times ENTRY, in one shift and one mask.
             int t0 = (low & 0xff) << 7;
             int t1 = low >>> 1 & 0x7f80;

@@ -31,14 +31,14 @@ public final class Workspace {
 
     /** Room for one matrix at a time. */
     static final class Area {
-        private BufferRows memory = BufferRows.of(ByteBuffer.allocateDirect(0));
+        private MatrixMemory memory = MatrixMemory.of(ByteBuffer.allocateDirect(0));
 
         /** It may hold anything. */
         Matrix matrix(int lines, int cells) {
             int bytes = Math.multiplyExact(Math.multiplyExact(lines, cells), Matrix.CELL_BYTES);
             if (memory.bytes().capacity() < bytes) {
                 int room = Math.max(bytes, memory.bytes().capacity() / 2 * 3);
-                memory = BufferRows.of(
+                memory = MatrixMemory.of(
                         ByteBuffer.allocateDirect(room + CACHE_LINE - 1).alignedSlice(CACHE_LINE));
             }
             return new Matrix(memory, lines, cells);

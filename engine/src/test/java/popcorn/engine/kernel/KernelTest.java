@@ -186,7 +186,7 @@ class KernelTest {
             {0, 1 << 25, 1, CELL},
             {0, 1, 1 << 25, 0}
         }) {
-            assertThatThrownBy(() -> new Matrix(BufferRows.of(bytes), sizes[0], sizes[1], sizes[2], sizes[3]))
+            assertThatThrownBy(() -> new Matrix(MatrixMemory.of(bytes), sizes[0], sizes[1], sizes[2], sizes[3]))
                     .isInstanceOf(IndexOutOfBoundsException.class);
         }
     }

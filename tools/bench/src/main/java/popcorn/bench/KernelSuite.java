@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -30,6 +31,8 @@ final class KernelSuite {
     private static final Path M4RI = Path.of("tools/bench/target/peer");
     private static final Path LIMIT = Path.of("tools/bench/target/gfni_limit");
 
+    private static final Seat ANY_CORE = Seat.on("0,1");
+
     private KernelSuite() {}
 
     static void run() throws Exception {
@@ -46,14 +49,23 @@ final class KernelSuite {
         for (int batch : List.of(1, 16, 64, 256, 1024, 4096)) {
             double[] gbps = inTurn(List.of(
                     () -> kernel(batch, ROW_BYTES, 1, 1),
-                    () -> batch > 1 && Files.exists(LIMIT) ? peer(LIMIT, batch) : Double.NaN,
-                    () -> runs(Form.GFNI_256) ? forced(batch, true, "-Dpopcorn.kernel.form=gfni_256") : Double.NaN,
-                    () -> runs(Form.AVX2)
-                            ? forced(batch, true, "-Dpopcorn.kernel.form=avx2 -Dpopcorn.vector.bits=256")
+                    () -> batch > 1 && Files.exists(LIMIT)
+                            ? peer(LIMIT, batch).skip(1).max().orElseThrow()
                             : Double.NaN,
-                    () -> forced(batch, false, ""),
-                    () -> forced(batch, false, "-Dpopcorn.vector.bits=256"),
-                    () -> peer(M4RI, "m4ri", KernelBenchmark.ROWS, ROW_BYTES, batch)));
+                    () -> runs(Form.GFNI_256)
+                            ? forced(batch, ANY_CORE.withOptions("-Dpopcorn.kernel.form=gfni_256"))
+                            : Double.NaN,
+                    () -> runs(Form.AVX2)
+                            ? forced(
+                                    batch,
+                                    ANY_CORE.withOptions("-Dpopcorn.kernel.form=avx2")
+                                            .withVectorBits(256))
+                            : Double.NaN,
+                    () -> forced(batch, ANY_CORE.withoutNativeKernel()),
+                    () -> forced(batch, ANY_CORE.withoutNativeKernel().withVectorBits(256)),
+                    () -> peer(M4RI, "m4ri", KernelBenchmark.ROWS, ROW_BYTES, batch)
+                            .max()
+                            .orElseThrow()));
             var cells = new ArrayList<>(List.of(Integer.toString(batch)));
             Arrays.stream(gbps).forEach(each -> cells.add(Double.isNaN(each) ? "" : Formats.rounded(each)));
             cells.add(3, Double.isNaN(gbps[1]) ? "" : Suites.ratio(gbps[0], gbps[1]));
@@ -64,7 +76,9 @@ final class KernelSuite {
         Table memory = Table.of("Popcorn, Gbps", "reading, Gbps", "ratio");
         double[] large = inTurn(List.of(
                 () -> kernel(1, LARGE_ROW_BYTES, 1, 1),
-                () -> peer(M4RI, "read", KernelBenchmark.ROWS * LARGE_ROW_BYTES)));
+                () -> peer(M4RI, "read", KernelBenchmark.ROWS * LARGE_ROW_BYTES)
+                        .max()
+                        .orElseThrow()));
         memory.add(Formats.rounded(large[0]), Formats.rounded(large[1]), Suites.ratio(large[0], large[1]));
         Suites.print("Batch 1 on a slice of 1 GiB", memory);
 
@@ -120,29 +134,20 @@ final class KernelSuite {
     }
 
     /** Gbps as on a processor that has less, by {@code popcorn bench kernel}. */
-    private static double forced(int batch, boolean withNative, String javaOptions)
-            throws IOException, InterruptedException {
-        ProcessBuilder command = Programs.builder(
-                javaOptions, "bin/popcorn", "bench", "kernel", "--batch", batch, "--seconds", 0.5, "--format", "json");
-        if (!withNative) {
-            command.environment().put(NativeKernel.LIBRARY_VARIABLE, "none");
-        }
+    private static double forced(int batch, Seat seat) throws IOException, InterruptedException {
+        ProcessBuilder command = seat.builder(
+                List.of("bin/popcorn", "bench", "kernel", "--batch", batch, "--seconds", 0.5, "--format", "json"));
         return new ObjectMapper()
                 .readTree(Programs.output(command.start()))
                 .at("/results/0/gbps")
                 .doubleValue();
     }
 
-    /** The best of the figures that a C program prints; the bare product prints its batch first. It gets huge pages, as the kernel does. */
-    private static double peer(Path program, Object... arguments) throws IOException, InterruptedException {
+    /** The figures that a C program prints; the bare product prints its batch first. It gets huge pages, as the kernel does. */
+    private static DoubleStream peer(Path program, Object... arguments) throws IOException, InterruptedException {
         String output = Programs.output(
                 Stream.concat(Stream.of("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", program), Stream.of(arguments))
                         .toArray());
-        return Pattern.compile("\\s+")
-                .splitAsStream(output)
-                .skip(program.equals(LIMIT) ? 1 : 0)
-                .mapToDouble(Double::parseDouble)
-                .max()
-                .orElseThrow();
+        return Pattern.compile("\\s+").splitAsStream(output).mapToDouble(Double::parseDouble);
     }
 }

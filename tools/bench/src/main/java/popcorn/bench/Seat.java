@@ -25,9 +25,16 @@ record Seat(String cores, List<String> prefix, String javaOptions) {
         return group == null ? this : under("sh", "-c", "echo $$ >\"$0/cgroup.procs\" && exec \"$@\"", group);
     }
 
+    Seat withoutNativeKernel() {
+        return under("env", NativeKernel.LIBRARY_VARIABLE + "=none");
+    }
+
+    Seat withVectorBits(int bits) {
+        return withOptions("-D" + VectorSupport.BITS_PROPERTY + "=" + bits);
+    }
+
     Seat withScalarKernel() {
-        return under("env", NativeKernel.LIBRARY_VARIABLE + "=none")
-                .withOptions("-D" + VectorSupport.BITS_PROPERTY + "=0");
+        return withoutNativeKernel().withVectorBits(0);
     }
 
     Seat withOptions(String options) {

@@ -1,7 +1,6 @@
 package popcorn.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -65,7 +64,7 @@ final class TlsServer implements AutoCloseable {
                 exchange.getResponseBody().write(none);
             }
         });
-        revocations.start();
+
         Path keyServer = tls.key().resolveSibling("keyserver.json");
         Staged.write(
                 keyServer,
@@ -92,7 +91,13 @@ final class TlsServer implements AutoCloseable {
                         "--drain=0",
                         "--stop-with-stdin"))
                 .start();
-        address = URI.create(requireNonNull(process.inputReader(UTF_8).readLine(), "the server did not start"));
+        revocations.start();
+        String line = process.inputReader(UTF_8).readLine();
+        if (line == null) {
+            close();
+            throw new IOException("the server did not start");
+        }
+        address = URI.create(line);
     }
 
     Crowd crowd() {

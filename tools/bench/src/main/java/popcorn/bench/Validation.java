@@ -201,6 +201,8 @@ final class Validation {
                 Crowd crowd = server.crowd()) {
             server.warmUp(crowd, (int) simulated, 1);
             server.warmUp(crowd, (int) (simulated / 2), OBJECT_SECONDS);
+            // Viewers who keep to the timetable take paths that the JIT has not seen yet.
+            boolean unused = carries(plan, server, crowd, plan.workload().concurrentViewers(), seed);
             double carried = 0;
             double failed = Double.POSITIVE_INFINITY;
             for (double viewers = simulated; failed / carried > 1.001 * Math.sqrt(STEP); ) {

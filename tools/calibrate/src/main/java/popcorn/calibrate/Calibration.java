@@ -2,6 +2,7 @@ package popcorn.calibrate;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +62,27 @@ public final class Calibration {
      * not its usual ones, so each timing counts the upper quartile of its seconds over the rounds.
      */
     public record Turns(Duration length, int rounds) {
+        /** The JIT is taken to be done once it works for less than this share of a round. */
+        private static final double QUIET_JIT_SHARE = 0.1;
+
+        private static final int MOST_WARM_UPS_PER_ROUND = 6;
+
+        /** A server that has not been compiled yet takes twice as long over a viewer. */
+        private void warmUp(List<Timing> timings) throws IOException, InterruptedException {
+            CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+            double busy = 1;
+            for (int round = 0; round < MOST_WARM_UPS_PER_ROUND * rounds && busy > QUIET_JIT_SHARE; round++) {
+                long start = System.nanoTime();
+                long compiledMillis = jit.getTotalCompilationTime();
+                for (Timing timing : timings) {
+                    double unused = timing.run();
+                }
+                busy = 1e6 * (jit.getTotalCompilationTime() - compiledMillis) / (System.nanoTime() - start);
+            }
+        }
+
         private double[] slowQuartiles(List<Timing> timings) throws IOException, InterruptedException {
+            warmUp(timings);
             double[][] results = new double[timings.size()][rounds];
             for (int round = 0; round < rounds; round++) {
                 for (int i = 0; i < timings.size(); i++) {
@@ -210,8 +231,7 @@ public final class Calibration {
                     () -> small.secondsPerViewer(slices, turn),
                     () -> large.secondsPerViewer(slices, turn),
                     () -> small.secondsPerConnection(turn));
-            // There is far more code to compile here than in a pass.
-            double[] unused = turns.slowQuartiles(timings);
+
             double[] seconds = turns.slowQuartiles(timings);
             double reply = Math.max(LEAST_SECONDS, (seconds[1] - seconds[0]) / (slices - 1));
             double furtherBits = 8.0 * slices * (large.replyBytes - small.replyBytes);

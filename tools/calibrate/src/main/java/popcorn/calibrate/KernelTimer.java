@@ -41,11 +41,12 @@ public final class KernelTimer implements AutoCloseable {
     public KernelTimer(int rows, int rowBytes, int threadCount) {
         layout = Layout.of(rows, 2, rowBytes - ChunkCipher.TAG_BYTES, 1);
         for (int stripe = 0; stripe < layout.stripes(); stripe++) {
-            ByteBuffer data = DirectIo.buffer(rows * layout.tilesIn(stripe) * Layout.TILE_BYTES);
+            int bytes = rows * layout.tilesIn(stripe) * Layout.TILE_BYTES;
+            ByteBuffer data = DirectIo.buffer(bytes);
             while (data.hasRemaining()) {
                 data.putLong(random.nextLong());
             }
-            stripes.add(data.slice(0, rows * layout.tilesIn(stripe) * Layout.TILE_BYTES));
+            stripes.add(data.slice(0, bytes));
         }
         workspaces = Stream.generate(Workspace::new).limit(threadCount).toList();
         threads = Executors.newFixedThreadPool(

@@ -5,7 +5,7 @@ import java.lang.management.ThreadMXBean;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The processor time of all threads but the JVM's own. The JIT is busy for a server's first minute, which is all that a calibration sees. */
+/** The processor time of all threads but the JVM's own. The JIT rests once a server has run for a minute, and the collector takes about 1%. */
 final class ThreadTime {
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
 

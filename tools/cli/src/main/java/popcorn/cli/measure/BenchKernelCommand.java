@@ -74,7 +74,7 @@ final class BenchKernelCommand extends Subcommand {
         long needed = ((long) rows + 2L * largest) * (rowBytes + Layout.TILE_BYTES) + 2L * largest * rows;
         if (needed > 0.7 * Runtime.getRuntime().maxMemory()) {
             throw new BadInputException(
-                    "this takes about %s, too much for the heap. Use fewer or shorter rows, or raise -Xmx in POPCORN_JAVA_OPTS."
+                    "this takes about %s, more than Java may use. Use fewer or shorter rows, or raise -Xmx in POPCORN_JAVA_OPTS."
                             .formatted(new Bytes(needed)));
         }
         var results = new ArrayList<Result>();

@@ -13,7 +13,7 @@ import java.nio.ByteOrder;
  * <p>Vectors load from there through a {@code MemorySegment}. Java 21 has that class as a preview, and code that names it
  * would run on no later Java, so it is reached through method handles.
  */
-record BufferRows(ByteBuffer bytes, Object segment) {
+record MatrixMemory(ByteBuffer bytes, Object segment) {
     static final Class<?> SEGMENT;
     private static final MethodHandle WRAP;
 
@@ -29,10 +29,10 @@ record BufferRows(ByteBuffer bytes, Object segment) {
     }
 
     /** Of all of a buffer. */
-    static BufferRows of(ByteBuffer buffer) {
+    static MatrixMemory of(ByteBuffer buffer) {
         ByteBuffer bytes = buffer.duplicate().clear().order(ByteOrder.LITTLE_ENDIAN);
         try {
-            return new BufferRows(bytes, (Object) WRAP.invokeExact(bytes));
+            return new MatrixMemory(bytes, (Object) WRAP.invokeExact(bytes));
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }
