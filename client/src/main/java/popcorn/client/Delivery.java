@@ -25,36 +25,39 @@ public final class Delivery {
     }
 
     /**
-     * Whether the distributor vouched for every byte. It is false for a library that has not been upgraded to hashes: its titles are
-     * checked only under their keys, so a server with a subscription could have altered them.
+     * {@return whether the distributor vouched for every byte} It is false for a library that has not been upgraded to
+     * hashes: its titles are checked only under their keys, so a server with a subscription could have altered them.
      */
     public boolean verified() {
         return verified;
     }
 
-    /** The wait until playback could safely start: the plan's startup delay, unless the servers were quicker or late. */
+    /**
+     * {@return the wait until playback could safely start: the plan's startup delay, unless the servers were quicker or
+     * late}
+     */
     public Duration startup() {
         return startup;
     }
 
-    /** The wait for the key and the first chunk. */
+    /** {@return the wait for the key and the first chunk} */
     public Duration firstChunk() {
         return firstChunk;
     }
 
-    /** How long a player would have stood still after {@link #startup}. */
+    /** {@return how long a player would have stood still after {@link #startup}} */
     public Duration stalled() {
         return stalled;
     }
 
-    /** The bytes of replies from all domains, padding included. */
+    /** {@return the bytes of replies from all domains, padding included} */
     public long bytesReceived() {
         return bytesReceived;
     }
 
     /**
-     * The addresses of peers that sent a wrong copy, where another's was right and was used. Do not act on it where they or
-     * the service could notice: a peer may have spoiled one title to see who reacts.
+     * {@return the addresses of peers that sent a wrong copy, where another's was right and was used} Do not act on it
+     * where they or the service could notice: a peer may have spoiled one title to see who reacts.
      */
     public List<String> lyingPeers() {
         return lyingPeers;

@@ -37,10 +37,13 @@ public final class Login {
      * Accepts an invitation, or signs in at the service's provider. If that fails, nothing is changed.
      *
      * @param link as the distributor gave it
-     * @param config where to write the configuration. One that is there must be for the same service, and promise no more.
+     * @param config where to write the configuration. One that is there must be for the same service, and promise no
+     *     more.
      * @param browser is given an address to open in a browser on this computer, if a provider must be visited
      * @return the subscriber's name; nothing if the link has no invitation and the service no provider
      * @throws PopcornException if the link is damaged or refused, or the service cannot be reached
+     * @throws IOException if a file cannot be read or written
+     * @throws InterruptedException if this thread is interrupted
      */
     public static Optional<String> withLink(String link, Path config, Consumer<URI> browser)
             throws IOException, InterruptedException {
@@ -100,10 +103,14 @@ public final class Login {
     }
 
     /**
-     * Signs this device out: it deletes the credential and the tokens, and has a provider forget them. The configuration stays.
+     * Signs this device out: it deletes the credential and the tokens, and has a provider forget them. The
+     * configuration stays.
      *
+     * @param config the service's client.json
      * @return whether it was signed in
      * @throws PopcornException if the service could not be told. The device is signed out all the same.
+     * @throws IOException if a file cannot be read or written
+     * @throws InterruptedException if this thread is interrupted
      */
     public static boolean signOut(Path config) throws IOException, InterruptedException {
         var file = new SessionFile(config);

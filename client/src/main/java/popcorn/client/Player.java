@@ -67,26 +67,32 @@ public final class Player implements AutoCloseable {
         }
     }
 
-    /** The page. Whoever has this address can see what you watch. */
+    /** {@return the page} Whoever has this address can see what you watch. */
     public URI address() {
         return site.address();
     }
 
-    /** Whatever is showing, as HLS for a media player on this computer. The address is as secret as the page's. */
+    /**
+     * {@return whatever is showing, as HLS for a media player on this computer} The address is as secret as the page's.
+     */
     public URI streamAddress() {
         return site.streamAddress();
     }
 
-    /** Why the client's folder could not be used, so that nothing will be kept. */
+    /** {@return why the client's folder could not be used, so that nothing will be kept} */
     public Optional<String> warning() {
         return Optional.ofNullable(warning);
     }
 
     /**
-     * Shows a video in the page, and begins to fetch it unless the client's folder has it. If the last fetch began over two minutes ago
-     * and its class has not played out, this one waits its turn, and the page offers to start it sooner.
+     * Shows a video in the page, and begins to fetch it unless the client's folder has it. If the last fetch began over
+     * two minutes ago and its class has not played out, this one waits its turn, and the page offers to start it
+     * sooner.
      *
+     * @param title one that this client has listed or found
      * @throws IllegalArgumentException if the title is not a fitted video
+     * @throws IOException if its download cannot begin, as a {@link PopcornException}
+     * @throws InterruptedException if this thread is interrupted
      */
     public void play(Title title) throws IOException, InterruptedException {
         PopcornException.translating(() -> {
@@ -95,22 +101,32 @@ public final class Player implements AutoCloseable {
         });
     }
 
-    /** Goes on with what an earlier player left in the client's folder: an unfinished download, and a title that waited. Says whether there was such a download. */
+    /**
+     * Goes on with what an earlier player left in the client's folder: an unfinished download, and a title that waited.
+     *
+     * @return whether there was such a download
+     */
     public boolean resume() {
         return model.resumeUnfinished();
     }
 
-    /** From now on, the viewer may keep downloads of so many bytes in all. Until then it is 20 GB. None that is kept or part watched is deleted unless the viewer agrees. */
+    /**
+     * From now on, the viewer may keep downloads of so many bytes in all. Until then it is 20 GB. None that is kept or
+     * part watched is deleted unless the viewer agrees.
+     *
+     * @param bytes the most, padding included
+     */
     public void keepAtMost(long bytes) {
         model.viewings.setQuota(bytes);
     }
 
     /**
-     * Offers whatever is showing to {@linkplain #pair paired} devices, as HLS. It goes unencrypted, so whoever can listen on that
-     * network can see it.
+     * Offers whatever is showing to {@linkplain #pair paired} devices, as HLS. It goes unencrypted, so whoever can
+     * listen on that network can see it.
      *
      * @param address one of this computer's private IPv4 addresses
      * @return where a device types its code
+     * @throws IOException if that address cannot be listened on
      */
     public synchronized URI serveHomeNetwork(InetSocketAddress address) throws IOException {
         if (homeNetwork != null) {
@@ -121,7 +137,11 @@ public final class Player implements AutoCloseable {
         return homeNetwork.address();
     }
 
-    /** Returns a link that ends in a new code. It pairs one device, within five minutes and five wrong guesses. */
+    /**
+     * Returns a link that ends in a new code. It pairs one device, within five minutes and five wrong guesses.
+     *
+     * @return the link
+     */
     public synchronized URI pair() {
         if (homeNetwork == null) {
             throw new IllegalStateException("the home network is not being served");
@@ -129,17 +149,24 @@ public final class Player implements AutoCloseable {
         return homeNetwork.pair();
     }
 
-    /** Waits until the service has been reached, after which the client lists its current titles. */
+    /**
+     * Waits until the service has been reached, after which the client lists its current titles.
+     *
+     * @throws InterruptedException if this thread is interrupted
+     */
     public void awaitService() throws InterruptedException {
         model.awaitService();
     }
 
-    /** Whether servers would see it if this program stopped now. */
+    /** {@return whether servers would see it if this program stopped now} */
     public boolean downloading() {
         return model.downloading();
     }
 
-    /** Stops the download, which servers see, so that a later player can {@link #resume} it. This one then fetches no more. */
+    /**
+     * Stops the download, which servers see, so that a later player can {@link #resume} it. This one then fetches no
+     * more.
+     */
     public void suspend() {
         model.suspend();
     }

@@ -24,9 +24,12 @@ import popcorn.client.internal.download.Environment;
 import popcorn.client.internal.fetch.Purpose;
 import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.manifest.StatedDescriptions;
 import popcorn.client.internal.store.CatalogCache;
 import popcorn.client.internal.store.PlayerFolder;
 import popcorn.client.internal.transport.Credentials;
+import popcorn.core.details.Details;
+import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.PackedCollection;
 import popcorn.core.schedule.Pace;
 
@@ -48,15 +51,32 @@ public final class PopcornClient implements AutoCloseable {
     private final Queue<Runnable> renewals = new ConcurrentLinkedQueue<>();
     private final Queue<Player> players = new ConcurrentLinkedQueue<>();
 
+    private volatile StatedDescriptions stated = StatedDescriptions.NONE;
+    private Optional<Details.Reference> detailsFetched = Optional.empty();
+
     /** Hears how a download is going. It is called on the waiting thread, and cannot delay a request. */
     public interface Progress {
-        /** Says that so many chunks have arrived. */
+        /**
+         * Says that so many chunks have arrived.
+         *
+         * @param chunks how many have arrived
+         * @param ofChunks how many there are, padding included
+         */
         void update(int chunks, int ofChunks);
 
-        /** Says that the service cannot be reached and the download is waiting for it or, with false, that it goes on. */
+        /**
+         * Says that the service cannot be reached and the download is waiting for it or, with false, that it goes on.
+         *
+         * @param begun whether the outage has begun, or has ended
+         */
         default void outage(boolean begun) {}
 
-        /** Says in a sentence or two why the download is waiting. Unless it is overridden, it says that an {@link #outage} has begun. */
+        /**
+         * Says in a sentence or two why the download is waiting. Unless it is overridden, it says that an {@link
+         * #outage} has begun.
+         *
+         * @param why the text to show
+         */
         default void waiting(String why) {
             outage(true);
         }
@@ -68,7 +88,16 @@ public final class PopcornClient implements AutoCloseable {
         downloader = new Downloader(environment, deployment);
     }
 
-    /** Reads a client.json, fetches and verifies the signed manifest, and has every domain confirm it. One from {@link Login} keeps its tokens fresh. */
+    /**
+     * Reads a client.json, fetches and verifies the signed manifest, and has every domain confirm it. One from {@link
+     * Login} keeps its tokens fresh.
+     *
+     * @param config the service's client.json
+     * @return a client, which you must close
+     * @throws IOException if the configuration cannot be used, or the service cannot be reached or trusted, as a {@link
+     *     PopcornException}
+     * @throws InterruptedException if this thread is interrupted
+     */
     public static PopcornClient connect(Path config) throws IOException, InterruptedException {
         return connect(config, null, Environment.real());
     }
@@ -76,8 +105,13 @@ public final class PopcornClient implements AutoCloseable {
     /**
      * The same, for a service that wants tokens.
      *
+     * @param config the service's client.json
      * @param tokenFile gives the text of a file from {@code popcorn token}. It is called whenever a token is needed, in
      *     mid-film too, so it should be quick and may return a fresher one.
+     * @return a client, which you must close
+     * @throws IOException if the configuration cannot be used, or the service cannot be reached or trusted, as a {@link
+     *     PopcornException}
+     * @throws InterruptedException if this thread is interrupted
      */
     public static PopcornClient connect(Path config, Supplier<String> tokenFile)
             throws IOException, InterruptedException {
@@ -85,12 +119,17 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     /**
-     * The same, for a client whose {@link #player} keeps its history and downloads. If the service cannot be reached, this one
-     * lists the titles that the player last saw, and plays what it has kept.
+     * The same, for a client whose {@link #player} keeps its history and downloads. If the service cannot be reached,
+     * this one lists the titles that the player last saw, and plays what it has kept.
      *
+     * @param config the service's client.json
      * @param tokenFile null if the service wants no tokens
      * @param folder where the player's data goes, encrypted
      * @param keyFile the key to it, which is made if it does not exist
+     * @return a client, which you must close
+     * @throws IOException if the configuration cannot be used, or the service cannot be reached or trusted, as a {@link
+     *     PopcornException}
+     * @throws InterruptedException if this thread is interrupted
      */
     public static PopcornClient connect(Path config, @Nullable Supplier<String> tokenFile, Path folder, Path keyFile)
             throws IOException, InterruptedException {
@@ -103,10 +142,18 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     /**
-     * For a program that only shows the {@link #player}, and should do so within seconds whatever the service does. Until that
-     * answers, the client lists the titles that the player last saw, or none, and the page says what is wrong.
+     * For a program that only shows the {@link #player}, and should do so within seconds whatever the service does.
+     * Until that answers, the client lists the titles that the player last saw, or none, and the page says what is
+     * wrong.
      *
+     * @param config the service's client.json
+     * @param tokenFile gives the text of a token file, or null to use none
      * @param folder null, like {@code keyFile}, to keep nothing
+     * @param keyFile the key to it, which is made if it does not exist
+     * @return a client, which you must close
+     * @throws IOException if the configuration cannot be used, or the service cannot be trusted, as a {@link
+     *     PopcornException}
+     * @throws InterruptedException if this thread is interrupted
      */
     public static PopcornClient connectForPlayer(
             Path config, @Nullable Supplier<String> tokenFile, @Nullable Path folder, @Nullable Path keyFile)
@@ -173,38 +220,49 @@ public final class PopcornClient implements AutoCloseable {
         });
     }
 
-    /** Whether the service has been reached. If not, only the {@link #player} and the lists of titles can be used. */
+    /**
+     * {@return whether the service has been reached} If not, only the {@link #player} and the lists of titles can be
+     * used.
+     */
     public boolean connected() {
         return deployment.connected();
     }
 
     /**
-     * From now on, refuses a title whose {@linkplain Title#anonymity anonymity} is below so many, before anything is sent. It
-     * never lowers an earlier limit, or those that {@link #acceptSmallClasses} lifts.
+     * From now on, refuses a title whose {@linkplain Title#anonymity anonymity} is below so many, before anything is
+     * sent. It never lowers an earlier limit, or those that {@link #acceptSmallClasses} lifts.
+     *
+     * @param titles the least anonymity to accept
      */
     public void requireAnonymity(int titles) {
         downloader.anonymity().require(titles);
     }
 
     /**
-     * From now on, fetches a title even if it hides among fewer than the {@code min_anonymity} of client.json, or among fewer than ten
-     * that are not the whole library. Until then such a title is refused. Call it only once the viewer has been told, and insists.
+     * From now on, fetches a title even if it hides among fewer than the {@code min_anonymity} of client.json, or among
+     * fewer than ten that are not the whole library. Until then such a title is refused. Call it only once the viewer
+     * has been told, and insists.
      */
     public void acceptSmallClasses() {
         downloader.anonymity().waive();
     }
 
-    /** Whether the library has hashes, so that what is fetched can be {@linkplain Delivery#verified verified}. */
+    /**
+     * {@return whether the library has hashes, so that what is fetched can be {@linkplain Delivery#verified verified}}
+     */
     public boolean verifies() {
         return deployment.catalog().manifest().hasHashes();
     }
 
-    /** The SHA-256 of the manifest that the titles are listed from. With one domain, viewers can compare it to see that they are shown the same library. */
+    /**
+     * {@return the SHA-256 of the manifest that the titles are listed from} With one domain, viewers can compare it to
+     * see that they are shown the same library.
+     */
     public String manifestDigest() {
         return deployment.catalog().signed().digest();
     }
 
-    /** The bitrates at which every title can be had, in bits a second, lowest first. */
+    /** {@return the bitrates at which every title can be had, in bits a second, lowest first} */
     public List<Long> bitrates() {
         return deployment.catalog().manifest().ladder().stream()
                 .map(collection -> Math.round(collection.bitrateBps()))
@@ -212,21 +270,30 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     /**
-     * From now on, fetches at the highest of the {@link #bitrates} that is within so many bits a second, or else the lowest.
-     * Until then, each download first times the link. Servers see the bitrate, so do not choose it by the title.
+     * From now on, fetches at the highest of the {@link #bitrates} that is within so many bits a second, or else the
+     * lowest. Until then, each download first times the link. Servers see the bitrate, so do not choose it by the
+     * title.
+     *
+     * @param bitsPerSecond the most that a film may take
      */
     public void useBitrate(long bitsPerSecond) {
         downloader.useBitrate(bitsPerSecond);
     }
 
-    /** From now on, fetches from the service's own machines alone. Peers are used only if client.json allows them. They learn no title, but they do see your address. */
+    /**
+     * From now on, fetches from the service's own machines alone. Peers are used only if client.json allows them. They
+     * learn no title, but they do see your address.
+     */
     public void avoidPeers() {
         downloader.avoidPeers();
     }
 
     /**
-     * From now on, fetches at no more than so many times the plan's rate. Until then it is 16, as far as the link, the service and this
-     * computer have room. At 1, a download lasts as long as the longest title of its class plays. Servers see the pace, so do not choose it by the title.
+     * From now on, fetches at no more than so many times the plan's rate. Until then it is 16, as far as the link, the
+     * service and this computer have room. At 1, a download lasts as long as the longest title of its class plays.
+     * Servers see the pace, so do not choose it by the title.
+     *
+     * @param times 1, 2, 4, 8 or 16; any other number is rounded down to one of those
      */
     public void limitPace(int times) {
         if (times < 1) {
@@ -235,48 +302,104 @@ public final class PopcornClient implements AutoCloseable {
         downloader.limitPace(Pace.atMost(times));
     }
 
-    /** From now on, a download that has begun gives up once the network or the service has failed for so long. Until then it is 15 minutes. */
+    /**
+     * From now on, a download that has begun gives up once the network or the service has failed for so long. Until
+     * then it is 15 minutes.
+     *
+     * @param outage how long to wait
+     */
     public void giveUpAfter(Duration outage) {
         downloader.giveUpAfter(outage);
     }
 
-    /** From now on, has downloads left out of the service's usage, as a monitor's should be. They still count against a quota. */
+    /**
+     * From now on, has downloads left out of the service's usage, as a monitor's should be. They still count against a
+     * quota.
+     */
     public void markAsChecks() {
         downloader.fetchFor(Purpose.CHECK);
     }
 
-    /** The whole catalog, as of the last connection or download. Looking through it tells nobody anything. */
+    /**
+     * {@return the whole catalog, as of the last connection or download} Looking through it tells nobody anything.
+     */
     public List<Title> titles() {
         return deployment.known().stream()
                 .flatMap(catalog -> catalog.entries().stream())
-                .map(Title::new)
+                .map(entry -> new Title(entry, stated))
                 .toList();
     }
 
-    /** The one title of this name, whichever way its accents are composed; nothing if there are none or several. */
+    /**
+     * Fetches the descriptions and posters of the whole catalog, for the titles that are listed or found from now on.
+     * They are one file of up to 64 MiB, which is the same for every viewer. Nothing is sent if they have not changed
+     * since the last call, or if the library has none. The key server sees the request, so do not time it by what is
+     * watched.
+     *
+     * @throws PopcornException if they could not be had
+     * @throws IOException if a file cannot be read or written
+     * @throws InterruptedException if this thread is interrupted
+     */
+    public synchronized void fetchDetails() throws IOException, InterruptedException {
+        Optional<Manifest> manifest = deployment
+                .known()
+                .map(Catalog::manifest)
+                .filter(known -> !known.keyservers().isEmpty());
+        Optional<Details.Reference> wanted = manifest.flatMap(Manifest::details);
+        if (wanted.isEmpty()) {
+            stated = StatedDescriptions.NONE;
+        } else if (!wanted.equals(detailsFetched)) {
+            stated = PopcornException.translating(
+                    () -> read(deployment.fetchDetails(manifest.orElseThrow(), wanted.orElseThrow())));
+        }
+        detailsFetched = wanted;
+    }
+
+    private static StatedDescriptions read(byte[] details) throws ClientFailure {
+        try {
+            return new StatedDescriptions(Details.read(details));
+        } catch (IllegalArgumentException e) {
+            throw new ClientFailure(ClientFailure.Kind.VERIFICATION, "the library's details are malformed.", e);
+        }
+    }
+
+    /**
+     * {@return the one title that {@link #findAll} finds, or nothing if it finds none or several}
+     *
+     * @param name a name or an id, as a person would type it
+     */
     public Optional<Title> find(String name) {
         return Optional.of(findAll(name)).filter(found -> found.size() == 1).map(List::getFirst);
     }
 
-    /** Every title of this name. */
+    /**
+     * {@return the titles that {@code popcorn get} would take this for} Those with just this name come first. If there
+     * are none, case and a video's extension are ignored, then a number is taken for an {@linkplain Title#id id}, and
+     * last any extension is ignored. {@code "#12"} is always an id.
+     *
+     * @param name a name or an id, as a person would type it
+     */
     public List<Title> findAll(String name) {
         return deployment.known().stream()
-                .flatMap(catalog -> catalog.named(name).stream())
-                .map(Title::new)
+                .flatMap(catalog -> catalog.meantBy(name).stream())
+                .map(entry -> new Title(entry, stated))
                 .toList();
     }
 
-    /** Who would have to collude to learn what is fetched and, if titles differ in class, how small the smallest is. */
+    /**
+     * {@return who would have to collude to learn what is fetched and, if titles differ in class, how small the
+     * smallest is}
+     */
     public String guarantee() {
         return deployment.catalog().guarantee();
     }
 
-    /** How long after the start of a download a player can begin, and expect no stall. */
+    /** {@return how long after the start of a download a player can begin, and expect no stall} */
     public Duration startupDelay() {
         return Durations.ofSeconds(longest(collection -> collection.timetable().startupDelaySeconds()));
     }
 
-    /** About how long the download of one part takes, at most. See {@link Title#downloadTime}. */
+    /** {@return about how long the download of one part takes, at most} See {@link Title#downloadTime}. */
     public Duration downloadTime() {
         return Durations.ofSeconds(longest(PackedCollection::downloadSeconds));
     }
@@ -292,14 +415,27 @@ public final class PopcornClient implements AutoCloseable {
      * Begins to fetch a title, from the library's current generation, and returns once the service has admitted it. The
      * spool is in /var/tmp, or the folder in the system property {@code popcorn.spool}.
      *
+     * @param title one that this client has listed or found
+     * @return its bytes, as they arrive
      * @throws PopcornException if the service refuses
+     * @throws IOException if a file cannot be read or written
+     * @throws InterruptedException if this thread is interrupted
      */
     public TitleStream open(Title title) throws IOException, InterruptedException {
         return new TitleStream(
                 PopcornException.translating(() -> downloader.start(List.of(title.entry), Staged.diskForScratch())));
     }
 
-    /** As {@link #open}, but if the subscriber has begun too many titles of late, it tells {@code progress} and waits until one more is allowed. */
+    /**
+     * As {@link #open}, but if the subscriber has begun too many titles of late, it tells {@code progress} and waits
+     * until one more is allowed.
+     *
+     * @param title one that this client has listed or found
+     * @param progress hears how it goes
+     * @return its bytes, as they arrive
+     * @throws IOException if the service refuses for any other reason, as a {@link PopcornException}
+     * @throws InterruptedException if this thread is interrupted
+     */
     public TitleStream openWhenAllowed(Title title, Progress progress) throws IOException, InterruptedException {
         return new TitleStream(start(List.of(title), Staged.diskForScratch(), progress));
     }
@@ -316,16 +452,30 @@ public final class PopcornClient implements AutoCloseable {
         return titles.stream().map(title -> title.entry).toList();
     }
 
-    /** As {@link #download(Title, Path, Progress)}, in silence. */
+    /**
+     * As {@link #download(Title, Path, Progress)}, in silence.
+     *
+     * @param title one that this client has listed or found
+     * @param file where to save it
+     * @return how it went
+     * @throws IOException if the title could not be had, as a {@link PopcornException}
+     * @throws InterruptedException if this thread is interrupted
+     */
     public Delivery download(Title title, Path file) throws IOException, InterruptedException {
         return download(title, file, (chunks, ofChunks) -> {});
     }
 
     /**
-     * Fetches, verifies and decrypts a title. A failed check is reported only after the last request. The file appears, or
-     * is replaced, only if all went well.
+     * Fetches, verifies and decrypts a title. A failed check is reported only after the last request. The file appears,
+     * or is replaced, only if all went well.
      *
+     * @param title one that this client has listed or found
+     * @param file where to save it
+     * @param progress hears how it goes
+     * @return how it went
      * @throws PopcornException if the title could not be had
+     * @throws IOException if a file cannot be read or written
+     * @throws InterruptedException if this thread is interrupted
      */
     public Delivery download(Title title, Path file, Progress progress) throws IOException, InterruptedException {
         return PopcornException.translating(() -> {
@@ -340,13 +490,15 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     /**
-     * Fetches a set of titles, as an upgrade does. From a library of blocks they come in one round, or in several if they
-     * have more than 1,024 parts, and servers see only the sum of their parts, rounded up to a power of two. Streams come one
-     * after another. No file appears, or is replaced, unless every title was right.
+     * Fetches a set of titles, as an upgrade does. From a library of blocks they come in one round, or in several if
+     * they have more than 1,024 parts, and servers see only the sum of their parts, rounded up to a power of two.
+     * Streams come one after another. No file appears, or is replaced, unless every title was right.
      *
      * @param files where to save each title
      * @return how each round went
      * @throws PopcornException if any title could not be had
+     * @throws IOException if a file cannot be read or written
+     * @throws InterruptedException if this thread is interrupted
      */
     public List<Delivery> downloadAll(Map<Title, Path> files) throws IOException, InterruptedException {
         return PopcornException.translating(() -> {
@@ -357,14 +509,22 @@ public final class PopcornClient implements AutoCloseable {
         });
     }
 
-    /** Serves a catalog and a player to a browser on this computer. */
+    /**
+     * Serves a catalog and a player to a browser on this computer.
+     *
+     * @return a player, which you must close
+     * @throws IOException if no port on loopback can be opened
+     */
     public Player player() throws IOException {
         var player = new Player(downloader, location);
         players.add(player);
         return player;
     }
 
-    /** Stops every download, and returns once the servers have been told. They see when you stop, which can hint at what you were watching. */
+    /**
+     * Stops every download, and returns once the servers have been told. They see when you stop, which can hint at what
+     * you were watching.
+     */
     public void cancel() {
         downloader.cancelAll();
     }

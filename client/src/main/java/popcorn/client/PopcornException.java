@@ -32,6 +32,7 @@ public final class PopcornException extends IOException {
         ANONYMITY
     }
 
+    /** Why it failed. */
     private final Reason reason;
 
     private PopcornException(Reason reason, Exception cause) {
@@ -69,13 +70,14 @@ public final class PopcornException extends IOException {
         };
     }
 
-    /** After {@link Reason#REFUSED}, how long the service says to wait. */
+    /** {@return how long the service says to wait, after {@link Reason#REFUSED}} */
     public Optional<Duration> retryAfter() {
         return getCause() instanceof ClientFailure failure
                 ? failure.waitAsked().map(ClientFailure.Wait::expected)
                 : Optional.empty();
     }
 
+    /** {@return why it failed, which says whether it is safe to try again} */
     public Reason reason() {
         return reason;
     }

@@ -27,22 +27,35 @@ public final class TitleStream extends InputStream {
         content = download.content(0);
     }
 
-    /** The share of the download, padding included, that has arrived: from 0 to 1. */
+    /** {@return the share of the download, padding included, that has arrived: from 0 to 1} */
     public double progress() {
         return download.progress();
     }
 
-    /** The bitrate that was picked for this download, in bits a second. */
+    /** {@return the bitrate that was picked for this download, in bits a second} */
     public long bitrate() {
         return Math.round(download.collection().bitrateBps());
     }
 
-    /** Waits for the download to end, and throws if any of it failed. It may be called after {@link #close}. */
+    /**
+     * Waits for the download to end, and throws if any of it failed. It may be called after {@link #close}.
+     *
+     * @return how it went
+     * @throws IOException if any of it failed, as a {@link PopcornException}
+     * @throws InterruptedException if this thread is interrupted
+     */
     public Delivery await() throws IOException, InterruptedException {
         return new Delivery(PopcornException.translating(download::result), download.decoder());
     }
 
-    /** As {@link #await()}, and tells how it goes meanwhile, on the calling thread. */
+    /**
+     * As {@link #await()}, and tells how it goes meanwhile, on the calling thread.
+     *
+     * @param progress hears how it goes
+     * @return how it went
+     * @throws IOException if any of it failed, as a {@link PopcornException}
+     * @throws InterruptedException if this thread is interrupted
+     */
     public Delivery await(PopcornClient.Progress progress) throws IOException, InterruptedException {
         var told = new AtomicInteger();
         var out = new AtomicBoolean();
@@ -71,8 +84,8 @@ public final class TitleStream extends InputStream {
     }
 
     /**
-     * What the mirrors of a library of blocks have signed, as JSON for {@code popcorn audit}. It shows which file was
-     * fetched, so send it only to someone whom you will let know that.
+     * {@return what the mirrors of a library of blocks have signed, as JSON for {@code popcorn audit}} It shows which
+     * file was fetched, so send it only to someone whom you will let know that.
      */
     public Optional<String> receipts() {
         return Optional.of(download.decoder().report())

@@ -11,6 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import popcorn.base.io.Staged;
+import popcorn.client.PopcornClient;
+import popcorn.client.Title;
 import popcorn.core.details.Details;
 import popcorn.core.library.LibraryFolder;
 
@@ -69,6 +71,49 @@ class DetailsPackingTest {
         Files.write(third.details(), new byte[1]);
         assertThat(Workbench.popcorn("verify", third.root()).status()).isNotZero();
         assertThat(detailsOf(second)).hasSize(2);
+    }
+
+    @Test
+    void aProgramIsToldWhatThePageShowsAndFindsTitlesAsTheCommandLineDoes() throws Exception {
+        var bench = new Workbench(folder);
+        Clips clips = Clips.on(bench);
+        Path heat = clips.make("Heat (1995).mp4", 1, Clips.H264);
+        Files.copy(
+                heat,
+                Files.createDirectories(folder.resolve("films/Dark/Season 1")).resolve("02 - Lies.mp4"));
+        Files.writeString(
+                folder.resolve("films/Heat (1995).nfo"), "<movie><plot>Robbers</plot><genre>Crime</genre></movie>");
+        Files.writeString(folder.resolve("films/Heat (1995).fr.srt"), "1\n00:00:00,100 --> 00:00:00,600\nSalut\n");
+        clips.ffmpeg("-f lavfi -i smptebars=s=200x300 -frames:v 1", folder.resolve("films/Heat (1995)-poster.png"));
+        try (var tap = new Wiretap(bench.pack("library={media: films, languages: all, bitrate: 500 kbps}"));
+                PopcornClient client = PopcornClient.connect(tap.config)) {
+            assertThat(client.find("#0").orElseThrow())
+                    .extracting(Title::displayName, Title::series, Title::season, Title::episode)
+                    .containsExactly("Lies", Optional.of("Dark"), Optional.of(1), Optional.of(2));
+            Title bare = client.find("heat (1995)").orElseThrow();
+            assertThat(bare.synopsis()).isEmpty();
+            assertThat(client.find("heat")).isEmpty();
+
+            client.fetchDetails();
+            Title film = client.find("1").orElseThrow();
+            assertThat(film)
+                    .isEqualTo(bare)
+                    .extracting(
+                            Title::displayName,
+                            Title::year,
+                            Title::synopsis,
+                            Title::genres,
+                            Title::subtitleLanguages,
+                            Title::series)
+                    .containsExactly(
+                            "Heat",
+                            Optional.of(1995),
+                            Optional.of("Robbers"),
+                            List.of("Crime"),
+                            List.of("fr"),
+                            Optional.empty());
+            assertThat(film.poster().orElseThrow()).startsWith(0xff, 0xd8);
+        }
     }
 
     @Test

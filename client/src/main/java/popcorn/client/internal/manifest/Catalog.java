@@ -8,10 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import popcorn.base.units.Durations;
 import popcorn.base.units.Formats;
 import popcorn.client.internal.ClientFailure;
+import popcorn.core.details.TitleName;
 import popcorn.core.layout.CollectionId;
 import popcorn.core.manifest.Anonymity;
 import popcorn.core.manifest.LengthClass;
@@ -24,6 +28,8 @@ import popcorn.core.manifest.SignedManifest;
 public final class Catalog {
     /** The distributor states running times, and could state any. */
     private static final double MOST_SECONDS = 7 * 86_400;
+
+    private static final Pattern EXTENSION = Pattern.compile("\\.\\w+$");
 
     private final SignedManifest signed;
     private final List<LengthClass> lengthClasses;
@@ -41,6 +47,15 @@ public final class Catalog {
     public record Entry(Catalog catalog, int id, int lengthClass, int place, Listing listing, Anonymity anonymity) {
         private Entry numbered(int number) {
             return new Entry(catalog, number, lengthClass, place, listing, anonymity);
+        }
+
+        /** Where it stands among all the manifest's titles, and so among their details. */
+        public int placeInManifest() {
+            return place
+                    + catalog.lengthClasses.stream()
+                            .limit(lengthClass)
+                            .mapToInt(earlier -> earlier.titles().size())
+                            .sum();
         }
 
         /** Its collection at the highest rung. */
@@ -140,6 +155,34 @@ public final class Catalog {
                 .filter(entry -> entry.listing().name().equals(name))
                 .toList();
         return exact.isEmpty() ? List.copyOf(alike) : exact;
+    }
+
+    /**
+     * The titles that a person could mean. A name wins over a video's name without its extension or case, that over an id,
+     * and that over any other file's name without its extension. "#12" is always an id. Every rule is tried on every
+     * title, so the time that this takes does not show which one it was.
+     */
+    public List<Entry> meantBy(String typed) {
+        String wanted = composed(typed);
+        Predicate<String> isTyped = name -> composed(name).equalsIgnoreCase(wanted);
+        List<Entry> numbered = entries.stream()
+                .filter(entry -> typed.equals("#" + entry.id()) || typed.equals(Integer.toString(entry.id())))
+                .toList();
+        return Stream.of(
+                        typed.startsWith("#") ? numbered : List.<Entry>of(),
+                        named(typed),
+                        withName(isTyped.or(name -> isTyped.test(TitleName.stem(name)))),
+                        numbered,
+                        withName(name -> isTyped.test(EXTENSION.matcher(name).replaceFirst(""))))
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    private List<Entry> withName(Predicate<String> wanted) {
+        return entries.stream()
+                .filter(entry -> wanted.test(entry.listing().name()))
+                .toList();
     }
 
     /**

@@ -133,8 +133,13 @@ public final class Deployment {
 
     /** Returns how long to wait. A failure shows when a title is next chosen. */
     private Duration renewOnce() throws InterruptedException {
-        try (ServerPool servers = openServers()) {
-            credentials.renewIfDue(servers);
+        try {
+            if (!credentials.isDue(clock.instant())) {
+                return GLANCE;
+            }
+            try (ServerPool servers = openServers()) {
+                credentials.renewIfDue(servers);
+            }
             return credentials.isDue(clock.instant()) ? AFTER_FAILURE : GLANCE;
         } catch (IOException | BadInputException e) {
             return AFTER_FAILURE;

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.StatedDescriptions;
 import popcorn.client.internal.store.Card;
 import popcorn.core.details.Description;
 import popcorn.core.details.Details;
-import popcorn.core.manifest.LengthClass;
 import popcorn.core.manifest.Listing;
 
 /** A catalog with what its details state of each title. It never changes. The page arranges and searches it. */
@@ -28,24 +28,9 @@ final class CatalogView {
     CatalogView(Optional<Catalog> catalog, Details details) {
         this.catalog = catalog;
         this.details = details;
-        List<LengthClass> lengthClasses =
-                catalog.map(known -> known.manifest().lengthClasses()).orElse(List.of());
-        int[] firstOfClass = new int[lengthClasses.size()];
-        for (int next = 1; next < firstOfClass.length; next++) {
-            firstOfClass[next] = firstOfClass[next - 1]
-                    + lengthClasses.get(next - 1).titles().size();
-        }
+        var stated = new StatedDescriptions(details);
         titles = catalog.map(Catalog::entries).orElse(List.of()).stream()
-                .map(entry -> {
-                    int place = firstOfClass[entry.lengthClass()] + entry.place();
-                    return new Title(
-                            entry,
-                            cardOf(
-                                    entry,
-                                    place < details.titles().size()
-                                            ? details.titles().get(place).description()
-                                            : Description.NONE));
-                })
+                .map(entry -> new Title(entry, cardOf(entry, stated.of(entry))))
                 .toList();
         titles.forEach(title -> byKey.putIfAbsent(title.card().key(), title));
     }

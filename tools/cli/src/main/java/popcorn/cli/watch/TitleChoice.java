@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import popcorn.base.BadInputException;
-import popcorn.base.text.Folding;
 import popcorn.base.text.Suggestions;
 import popcorn.base.units.Bytes;
 import popcorn.base.units.Durations;
@@ -17,32 +16,17 @@ import popcorn.core.details.TitleName;
 final class TitleChoice {
     private TitleChoice() {}
 
-    /** A name wins over a video's name without its extension or case, that over an id, and that over any other file's. "#12" is always an id. */
+    /** Throws unless just one title is meant. */
     static Title of(PopcornClient client, String typed) {
-        List<Title> all = client.titles();
-        List<Title> exact = client.findAll(typed);
-        List<Title> loose = all.stream()
-                .filter(title -> isTyped(title.name(), typed) || isTyped(TitleName.stem(title.name()), typed))
-                .toList();
-        List<Title> numbered = all.stream()
-                .filter(title -> typed.equals("#" + title.id()) || typed.equals(Integer.toString(title.id())))
-                .toList();
-        List<Title> files = all.stream()
-                .filter(title -> isTyped(title.name().replaceFirst("\\.\\w+$", ""), typed))
-                .toList();
-        List<Title> found = Stream.of(
-                        typed.startsWith("#") ? numbered : List.<Title>of(), exact, loose, numbered, files)
-                .filter(titles -> !titles.isEmpty())
-                .findFirst()
-                .orElseThrow(() -> new BadInputException("the library has no such title, and nothing was asked for. "
-                        + Suggestions.nearest(
-                                        typed, all.stream().map(Title::name).toList())
-                                .or(() -> Suggestions.nearest(
-                                        typed,
-                                        all.stream()
-                                                .map(title -> TitleName.stem(title.name()))
-                                                .toList()))
-                                .orElse("'popcorn list' shows the titles.")));
+        List<Title> found = client.findAll(typed);
+        if (found.isEmpty()) {
+            List<String> names = client.titles().stream().map(Title::name).toList();
+            throw new BadInputException("the library has no such title, and nothing was asked for. "
+                    + Suggestions.nearest(typed, names)
+                            .or(() -> Suggestions.nearest(
+                                    typed, names.stream().map(TitleName::stem).toList()))
+                            .orElse("'popcorn list' shows the titles."));
+        }
         if (found.size() > 1) {
             throw new BadInputException("%d titles have that name, and nothing was asked for. Give an id: %s."
                     .formatted(
@@ -74,9 +58,5 @@ final class TitleChoice {
     /** A name is the distributor's text, so it may not lead out of a folder, or to a hidden file. */
     static boolean safeAsPath(String name) {
         return Stream.of(name.split("/", -1)).allMatch(part -> part.matches("[^.\\\\\\p{Cntrl}][^\\\\\\p{Cntrl}]*"));
-    }
-
-    private static boolean isTyped(String name, String typed) {
-        return Folding.composed(name).equalsIgnoreCase(Folding.composed(typed));
     }
 }
