@@ -1,5 +1,5 @@
 # Each target finds or installs what it needs; see libexec/tools.sh.
-.PHONY: test test-viewer test-infra rehearse fuzz demo dist baselines vectors format bench validate soak clean
+.PHONY: test test-viewer test-infra rehearse fuzz demo dist baselines vectors manual format bench validate soak clean
 
 FUZZ_SECONDS ?= 1800
 
@@ -27,6 +27,8 @@ dist:
 	@libexec/dist --platform
 	@rm -rf target/page
 	@bin/popcorn page -o target/page
+	@libexec/maven --quiet --projects client --also-make -Dmaven.test.skip verify
+	@cp client/target/popcorn-client-*.jar target
 
 baselines:
 	@libexec/maven --jdk21 --quiet --projects planner --also-make test \
@@ -35,6 +37,10 @@ baselines:
 vectors:
 	@POPCORN_SEAL_LIB=$$(libexec/seal) libexec/maven --jdk21 --quiet --projects tools/cli --also-make test \
 	  -Dtest=VectorsTest -Dsurefire.failIfNoSpecifiedTests=false -Dpopcorn.vectors.renew=true
+
+manual:
+	@libexec/maven --jdk21 --quiet --projects tools/cli --also-make test \
+	  -Dtest='ManualTest#theGeneratedPagesAreCurrent' -Dsurefire.failIfNoSpecifiedTests=false -Dpopcorn.manual.renew=true
 
 format:
 	@libexec/maven --jdk21 --quiet spotless:apply

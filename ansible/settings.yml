@@ -49,7 +49,7 @@ popcorn_manifest_key: ""
 # popcorn_web_certificate: secrets/web-chain.pem
 # popcorn_web_key: secrets/web.key
 
-# For the key server: where subscribers sign in, and who may (docs/sign-in.md).
+# For the key server: where subscribers sign in, and who may (docs/operating/subscribers.md).
 # popcorn_sign_in:
 #   issuer: https://login.example.org
 #   client_id: popcorn

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A stage of the rehearsal: docs/deploy.md's commands, on fresh hosts of which one has the key server too; then the same with one domain.
+# A stage of the rehearsal: docs/operating/clouds.md's commands, on fresh hosts of which one has the key server too; then the same with one domain.
 : "${work:?}" "${net:?}" "${seal:?}"
 
 step "From a catalog to a first film, with the key server on a domain's machine"

@@ -157,7 +157,7 @@ prometheus keyserver 63 query_range <<<"query=popcorn_viewings_total&start=$((no
 echo "arrivals: {metrics: metrics.json}" >replay.yaml
 planner simulate plan.json --scenario replay.yaml 2>&1 >/dev/null | grep '1 arrival'
 
-step "One host with no bucket, by the commands of docs/one-machine.md"
+step "One host with no bucket, by the commands of docs/guides/operator.md"
 remove_hosts
 mkdir ../one
 cd ../one || exit
@@ -171,7 +171,7 @@ keyserver: {share_with: library}
 YAML
 printf 'guest-%s\n' 1 2 >students.txt
 # guide HEADING: the commands under it.
-guide() { awk -v heading="## $1" '/^## / {within = $0 == heading} within && /^    [a-z]/ {print substr($0, 5)}' "$root/docs/one-machine.md"; }
+guide() { awk -v heading="### $1" '/^#/ {within = $0 == heading} within && /^```/ {fenced = !fenced; next} within && fenced' "$root/docs/guides/operator.md"; }
 mapfile -t commands < <(guide "From videos to links")
 [ ${#commands[@]} -le 5 ] || die "the guide has more than five commands."
 for command in "${commands[@]}"; do

@@ -1,4 +1,4 @@
-// The page against docs/vectors.json, which the Java code makes.
+// The page against docs/reference/vectors.json, which the Java code makes.
 import assert from 'node:assert/strict';
 import {createHash} from 'node:crypto';
 import {readFileSync} from 'node:fs';
@@ -18,7 +18,7 @@ import {tableReplyBytes, tablesOf} from '../src/protocol/layout.ts';
 import {readManifest} from '../src/protocol/manifest.ts';
 
 const file = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url));
-const vectors = JSON.parse(file('docs/vectors.json'));
+const vectors = JSON.parse(file('docs/reference/vectors.json'));
 const {generation, objects} = vectors;
 
 test('the manifest is read under its key alone', () => {

@@ -1,4 +1,4 @@
-# docs/runbook.md says what to do about each.
+# docs/operating/runbook.md says what to do about each.
 groups:
   - name: popcorn
     rules:

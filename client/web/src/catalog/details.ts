@@ -1,4 +1,4 @@
-// The file of a library's descriptions and posters; docs/formats.md gives its layout. One that is malformed counts as empty.
+// The file of a library's descriptions and posters; docs/reference/formats.md gives its layout. One that is malformed counts as empty.
 import * as v from 'valibot';
 import type {Description} from '../backend/backend.ts';
 import {type Bytes, fromUtf8, viewOf} from '../protocol/bytes.ts';

@@ -37,7 +37,7 @@ export function relayedReplies(context: Context, domains: DomainSession[], take:
   };
 }
 
-// Each domain's replies are collected by themselves: when they are due, or before, as docs/protocol.md has it.
+// Each domain's replies are collected by themselves: when they are due, or before, as docs/reference/protocol.md has it.
 export class DirectReplies implements ReplyPath {
   readonly #context: Context;
   readonly #part: number;

@@ -2,7 +2,7 @@ package popcorn.engine.role;
 
 import popcorn.core.protocol.Routes;
 
-/** The requests that an object server takes under a generation; docs/protocol.md describes each. */
+/** The requests that an object server takes under a generation; docs/reference/protocol.md describes each. */
 public enum Route {
     RESERVE("PUT", Routes.LEASE),
     HEARTBEAT("POST", Routes.LEASE),

@@ -1,7 +1,7 @@
 package popcorn.engine.session;
 
 /**
- * Where a viewer who has sent a query stands on one machine. docs/protocol.md draws the moves between these. One who is silent
+ * Where a viewer who has sent a query stands on one machine. docs/design/architecture.md draws the moves between these. One who is silent
  * or has lapsed is parked: it has given up its holder's stream, and its replies are kept for a while.
  */
 sealed interface ViewerState {

@@ -1,5 +1,5 @@
 /**
  * Private information retrieval (PIR): reading one record of a table so that its servers do not learn which. Start at
- * {@link popcorn.pir.PirScheme}; docs/tutorial.md works an example by hand. Internal.
+ * {@link popcorn.pir.PirScheme}; docs/design/xor.md works an example by hand. Internal.
  */
 package popcorn.pir;

@@ -17,7 +17,7 @@ import popcorn.core.schedule.Timetable;
 import popcorn.core.scheme.DeliveryScheme;
 
 /**
- * The content of plan.json; docs/formats.md describes each key.
+ * The content of plan.json; docs/reference/formats.md describes each key.
  *
  * @param lanes how many whole copies of a domain's machines share the viewers between them
  * @param availability null in a plan from before it was stated

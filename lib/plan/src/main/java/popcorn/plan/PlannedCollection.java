@@ -27,7 +27,7 @@ public record PlannedCollection(
         List<Integer> volumes,
         int unusedObjects,
         @Nullable Mix mix) {
-    /** An estimate of what a further volume costs a stripe, as bytes read in sequence; docs/performance.md tests it. */
+    /** An estimate of what a further volume costs a stripe, as bytes read in sequence; docs/reference/performance.md tests it. */
     private static final int VOLUME_READ_BYTES = 128 << 10;
 
     /** A compaction pays once it would shorten a pass by more than this share. */

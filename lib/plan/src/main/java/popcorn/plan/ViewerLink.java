@@ -5,7 +5,7 @@ import popcorn.core.layout.Layout;
 
 /** What the links of a share of the viewers carry at the peak. */
 public record ViewerLink(double share, double bitsPerSecond) {
-    /** An estimate on the slow side for homes with broadband; docs/spec.md gives its basis. */
+    /** An estimate on the slow side for homes with broadband; docs/reference/spec-keys.md gives its basis. */
     public static final List<ViewerLink> ASSUMED = List.of(
             new ViewerLink(0.03, 8e6),
             new ViewerLink(0.09, 15e6),

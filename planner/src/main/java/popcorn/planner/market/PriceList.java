@@ -15,7 +15,7 @@ import popcorn.planner.input.yaml.Node;
 import popcorn.planner.input.yaml.Section;
 import popcorn.planner.input.yaml.YamlFile;
 
-/** One provider's file; docs/prices.md describes each key. */
+/** One provider's file; docs/reference/prices.md describes each key. */
 final class PriceList {
     private static final List<String> KEYS = List.of(
             "format_version",

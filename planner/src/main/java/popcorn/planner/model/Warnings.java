@@ -81,7 +81,7 @@ public final class Warnings {
             hosts(spec.keyserver(), keys.machines()).ifPresent(warnings::add);
             if (spec.sourcing().keyHosts().isPresent() && keys.machines() > 0) {
                 warnings.add(
-                        "The key server has a machine of its own, despite share_with. docs/planner.md says when it can share one.");
+                        "The key server has a machine of its own, despite share_with. docs/design/planning.md says when it can share one.");
             }
         }
         Library library = provisioning.schedule().library;

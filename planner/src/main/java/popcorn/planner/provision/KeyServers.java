@@ -25,7 +25,8 @@ public record KeyServers(
         double fetchSeconds,
         int spares,
         @Nullable MachineType host) {
-    // An estimate: about twice what docs/performance.md measured with the blind evaluation added, to allow for slower
+    // An estimate: about twice what docs/reference/performance.md measured with the blind evaluation added, to allow
+    // for slower
     // cores.
     private static final double SECONDS_PER_FETCH = 0.015;
     private static final double SECONDS_PER_OBJECT = 5e-7;

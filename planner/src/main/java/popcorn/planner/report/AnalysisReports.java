@@ -46,7 +46,7 @@ public final class AnalysisReports {
                     .show(table)
                     .say(
                             "Consumed: only the resources used, at the paper's unit prices. Planned: whole machines, at the spec's prices.")
-                    .say("Resources are estimates from a model; docs/planner.md gives it."));
+                    .say("Resources are estimates from a model; docs/design/planning.md gives it."));
         }
         return new Document("Popcorn", parts);
     }

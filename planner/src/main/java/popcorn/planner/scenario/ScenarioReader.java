@@ -18,7 +18,7 @@ import popcorn.planner.spec.SpecReader;
 import popcorn.sim.Scenario;
 import popcorn.sim.Traffic;
 
-/** Reads a scenario; docs/simulator.md describes each key. */
+/** Reads a scenario; docs/reference/simulations.md describes each key. */
 public final class ScenarioReader {
     private static final double LONGEST_SECONDS = 31 * 86_400;
     private static final Function<String, Double> MOMENT = Values.seconds(0, LONGEST_SECONDS);

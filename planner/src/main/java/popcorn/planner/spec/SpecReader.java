@@ -34,7 +34,7 @@ import popcorn.planner.market.Markets;
 import popcorn.planner.market.RequirementsReader;
 import popcorn.planner.market.Tariff;
 
-/** Reads a spec; docs/spec.md describes each key. */
+/** Reads a spec; docs/reference/spec-keys.md describes each key. */
 public final class SpecReader {
     public static final double MAX_VIEWERS = 2_000_000;
 

@@ -1,4 +1,4 @@
-# What holds for every price list. docs/prices.md describes those in providers/.
+# What holds for every price list. docs/reference/prices.md describes those in providers/.
 format_version: 1
 providers: [aws, gcp, oci, azure, hetzner, ovh, scaleway]
 exchange_rates:

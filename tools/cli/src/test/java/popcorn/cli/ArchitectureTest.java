@@ -39,7 +39,7 @@ import popcorn.core.layout.PirKind;
 import popcorn.core.scheme.Access;
 import popcorn.core.scheme.DeliveryScheme;
 
-/** The boundaries and seams of docs/architecture.md. Maven alone would allow any use of a transitive dependency. */
+/** The boundaries and seams of docs/design/code.md. Maven alone would allow any use of a transitive dependency. */
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -302,7 +302,7 @@ class ArchitectureTest {
     @Test
     void theManualListsAStreamsFetchInAtMost25Files() throws IOException {
         String section = StringUtils.substringBetween(
-                Files.readString(Workbench.ROOT.resolve("docs/architecture.md")), "## A stream's fetch", "\n## ");
+                Files.readString(Workbench.ROOT.resolve("docs/design/code.md")), "## One viewing", "\n## ");
         List<String> listed = Pattern.compile("(?m)^\\d+\\. `(\\w+)`")
                 .matcher(section)
                 .results()

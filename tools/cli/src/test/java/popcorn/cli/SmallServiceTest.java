@@ -196,7 +196,7 @@ class SmallServiceTest {
         open("library", 50_000);
         stop();
         Path restored = top.resolve("restored");
-        String page = Files.readString(Workbench.ROOT.resolve("docs/backup.md"));
+        String page = Files.readString(Workbench.ROOT.resolve("docs/operating/backup.md"));
         for (MatchResult listed : Pattern.compile("(?m)^\\| `([^`]+)`")
                 .matcher(StringUtils.substringBetween(page, "## What to back up", "## "))
                 .results()

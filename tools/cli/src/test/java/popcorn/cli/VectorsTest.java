@@ -73,7 +73,7 @@ import popcorn.pir.xor.XorTable;
 import popcorn.server.auth.Grant;
 import popcorn.server.auth.Tickets;
 
-/** Makes docs/vectors.json from seeds, and holds the published file against it. 'make vectors' writes it anew. */
+/** Makes docs/reference/vectors.json from seeds, and holds the published file against it. 'make vectors' writes it anew. */
 class VectorsTest {
     private static final Generation GENERATION = new Generation("0123456789abcdef".repeat(2));
     private static final VolumeId VOLUME = new VolumeId("fedcba9876543210".repeat(2));
@@ -433,7 +433,7 @@ class VectorsTest {
                 access(),
                 "peers",
                 peers()));
-        Path published = Workbench.ROOT.resolve("docs/vectors.json");
+        Path published = Workbench.ROOT.resolve("docs/reference/vectors.json");
         if (Boolean.getBoolean("popcorn.vectors.renew")) {
             Files.writeString(published, made);
         }

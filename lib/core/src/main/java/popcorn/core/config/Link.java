@@ -115,7 +115,7 @@ public record Link(URI page, Service service, Program program, Entry entry) {
         for (ClientConfig.Endpoints domain : config.domains()) {
             if (domain.shareKey() == null) {
                 throw new BadInputException(
-                        "domain %s has no share_key, so a page cannot use it. Its operator makes one with 'popcorn keygen --shares' (docs/web.md)."
+                        "domain %s has no share_key, so a page cannot use it. Its operator makes one with 'popcorn keygen --shares' (docs/operating/web.md)."
                                 .formatted(domain.name()));
             }
         }

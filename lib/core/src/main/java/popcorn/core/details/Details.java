@@ -20,7 +20,7 @@ import popcorn.core.crypto.Sha256;
 
 /**
  * The descriptions and posters of a generation's titles. They are one file that every viewer fetches whole, since to ask for
- * one poster would show an interest in it. docs/formats.md gives the layout.
+ * one poster would show an interest in it. docs/reference/formats.md gives the layout.
  */
 public final class Details {
     public static final int MAX_BYTES = 64 << 20;

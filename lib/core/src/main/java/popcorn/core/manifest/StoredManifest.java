@@ -15,7 +15,7 @@ import popcorn.core.crypto.VerifyingKey;
 import popcorn.core.details.Details;
 import popcorn.core.scheme.DeliveryScheme;
 
-/** A manifest as JSON has it; docs/formats.md describes each key. Format 2 differs only in having no hash lists. */
+/** A manifest as JSON has it; docs/reference/formats.md describes each key. Format 2 differs only in having no hash lists. */
 record StoredManifest(
         int formatVersion,
         Generation generation,

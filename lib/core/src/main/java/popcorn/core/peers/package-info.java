@@ -1,2 +1,2 @@
-/** What peers, their origin and viewers tell each other. docs/peers.md says how they work together. */
+/** What peers, their origin and viewers tell each other. docs/operating/peers.md says how they work together. */
 package popcorn.core.peers;

@@ -1,2 +1,2 @@
-/** What viewers and servers say to each other; docs/protocol.md describes it. Internal. */
+/** What viewers and servers say to each other; docs/reference/protocol.md describes it. Internal. */
 package popcorn.core.protocol;

@@ -1,5 +1,5 @@
 /**
  * The choices that shape a deployment. Each layer switches on them in one place, with no default, so that a new one does
- * not compile until every layer handles it. docs/architecture.md lists the places. Internal.
+ * not compile until every layer handles it. docs/design/code.md lists the places. Internal.
  */
 package popcorn.core.scheme;

@@ -5,7 +5,7 @@ import popcorn.pir.ring.Pages;
 
 /**
  * Bounds the error in a reply's coefficient, as a share of the modulus, for the worst table. The coefficient decrypts rightly
- * while that is under half the distance between two plaintexts. docs/homomorphic.md explains each term.
+ * while that is under half the distance between two plaintexts. docs/design/homomorphic.md explains each term.
  */
 final class Noise {
     static final double LIMIT = 0.5 / SealContext.PLAIN_MODULUS;

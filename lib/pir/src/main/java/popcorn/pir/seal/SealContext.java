@@ -52,7 +52,7 @@ public final class SealContext {
         version = new SealVersion(read(api::Version_Major), read(api::Version_Minor), read(api::Version_Patch));
         if (!version.supported()) {
             throw new IllegalArgumentException(
-                    "SEAL %s is not supported. Use 4.1.2 or a later 4.x (docs/seal.md).".formatted(version));
+                    "SEAL %s is not supported. Use 4.1.2 or a later 4.x (docs/reference/seal.md).".formatted(version));
         }
         Pointer parameters = create(out -> api.EncParams_Create1(BFV, out));
         Pointer[] moduli = PRIMES.stream()

@@ -84,7 +84,7 @@ final class WireForm {
     private static void expect(boolean holds) {
         if (!holds) {
             throw new IllegalArgumentException("this SEAL saves its objects in a form that Popcorn does not know."
-                    + " Use a 4.x release built with its default random generator (docs/seal.md).");
+                    + " Use a 4.x release built with its default random generator (docs/reference/seal.md).");
         }
     }
 

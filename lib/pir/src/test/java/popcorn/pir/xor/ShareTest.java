@@ -89,7 +89,7 @@ class ShareTest {
                 .isEmpty();
     }
 
-    /** The example of docs/tutorial.md. */
+    /** The example of docs/design/xor.md. */
     @Test
     void theTutorialsFourTitlesComeOutAsPrinted() {
         var scheme = new XorPir(4, 1, 2, 1);

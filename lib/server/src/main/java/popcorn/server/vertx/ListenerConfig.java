@@ -74,7 +74,7 @@ public record ListenerConfig(
         if (!seal.hasSecurityFixes() && !allowOldSeal && !AddressScope.isLoopback(host)) {
             throw new BadInputException(
                     ("SEAL %s lacks the security fixes of 4.4.0, and this server would listen on %s. Put the source of 4.4 or later in"
-                                    + " POPCORN_SEAL_SOURCE, or its library in POPCORN_SEAL_LIB (docs/seal.md). --allow-old-seal takes the risk.")
+                                    + " POPCORN_SEAL_SOURCE, or its library in POPCORN_SEAL_LIB (docs/reference/seal.md). --allow-old-seal takes the risk.")
                             .formatted(seal, host));
         }
     }

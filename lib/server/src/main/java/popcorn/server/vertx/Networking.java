@@ -6,7 +6,7 @@ import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.OpenSSLEngineOptions;
 import io.vertx.core.net.SSLEngineOptions;
 
-/** How Vert.x is set up, for servers and their clients alike. docs/performance.md has what each choice is worth. */
+/** How Vert.x is set up, for servers and their clients alike. docs/reference/performance.md has what each choice is worth. */
 public final class Networking {
     static {
         // The system's resolver. Netty's own falls back on a public DNS service.

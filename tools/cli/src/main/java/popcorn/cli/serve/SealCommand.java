@@ -18,7 +18,7 @@ public final class SealCommand extends Subcommand {
         out().println(version);
         if (!version.hasSecurityFixes()) {
             throw new VerificationException(
-                    "SEAL %s lacks the security fixes of 4.4.0. docs/seal.md says how to supply a later one; in a bundle, set popcorn_seal_source."
+                    "SEAL %s lacks the security fixes of 4.4.0. docs/reference/seal.md says how to supply a later one; in a bundle, set popcorn_seal_source."
                             .formatted(version));
         }
         return Commands.DONE;

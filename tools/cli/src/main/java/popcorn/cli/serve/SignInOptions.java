@@ -18,7 +18,7 @@ public final class SignInOptions {
     @Option(
             names = "--sign-in",
             paramLabel = "FILE",
-            description = "Sign subscribers in at this OpenID Connect provider (docs/sign-in.md).")
+            description = "Sign subscribers in at this OpenID Connect provider (docs/operating/subscribers.md).")
     private @Nullable Path file;
 
     @Option(
