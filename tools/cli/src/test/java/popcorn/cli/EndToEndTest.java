@@ -95,8 +95,8 @@ class EndToEndTest {
         assertThat(servers).noneMatch(ProcessHandle::isAlive);
         assertThat(folder.resolve("client.json")).exists();
         assertThat(Files.readString(folder.resolve("up.log")))
-                .contains("SEAL 4.", "kernel: ")
-                .doesNotContain("Exception", "error", "SEVERE");
+                .contains("keyserver-1: SEAL 4.", "kernel: ")
+                .doesNotContain("Exception", "error", "{\"time\"");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package popcorn.server.health;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
@@ -9,15 +12,35 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import popcorn.base.io.Json;
+import popcorn.base.text.Table;
 
 /** Logs to standard error, one JSON object a line. */
 public final class JsonLog extends Formatter {
+    private static final ObjectMapper READER = new ObjectMapper();
+
     public static void install() {
         Logger root = Logger.getLogger("");
         Stream.of(root.getHandlers()).forEach(root::removeHandler);
         var handler = new ConsoleHandler();
         handler.setFormatter(new JsonLog());
         root.addHandler(handler);
+    }
+
+    /** A line of a server's standard error, for a person. The JVM's own lines are in words already. */
+    public static String inWords(String line) {
+        try {
+            JsonNode entry = READER.readTree(line);
+            String level = switch (entry.required("level").asText()) {
+                case "SEVERE" -> "error: ";
+                case "WARNING" -> "warning: ";
+                default -> "";
+            };
+            return level
+                    + Table.printable(entry.required("message").asText())
+                    + (entry.has("cause") ? "\n" + entry.get("cause").asText() : "");
+        } catch (JsonProcessingException | IllegalArgumentException notAnEntry) {
+            return line;
+        }
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import popcorn.base.units.Durations;
+import popcorn.server.health.JsonLog;
 
 /** A server in a JVM of its own, which stops when this one does, however that ends. */
 final class ServerProcess {
@@ -61,7 +62,7 @@ final class ServerProcess {
                 process.errorReader(UTF_8)
                         .lines()
                         .filter(line -> !line.startsWith("WARNING: Using incubator modules"))
-                        .forEach(line -> log.accept(id + ": " + line));
+                        .forEach(line -> log.accept(id + ": " + JsonLog.inWords(line)));
             } catch (UncheckedIOException stopped) {
                 // Stopping a process closes its streams.
             }

@@ -72,7 +72,7 @@ final class ServiceState implements AutoCloseable {
 
     ServiceState(Path folder, VerifyingKey distributor, Consumer<String> warn) throws IOException {
         this.warn = warn;
-        root = folder.toAbsolutePath();
+        root = folder.toAbsolutePath().normalize();
         try {
             Files.createDirectories(root, OutputFiles.ownerOnly(root, "rwx------"));
             lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
