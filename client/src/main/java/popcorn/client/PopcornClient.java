@@ -22,8 +22,8 @@ import popcorn.client.internal.download.Download;
 import popcorn.client.internal.download.Downloader;
 import popcorn.client.internal.download.Environment;
 import popcorn.client.internal.fetch.Purpose;
-import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.manifest.StatedDescriptions;
 import popcorn.client.internal.store.CatalogCache;
 import popcorn.client.internal.store.PlayerFolder;
@@ -343,7 +343,7 @@ public final class PopcornClient implements AutoCloseable {
     public synchronized void fetchDetails() throws IOException, InterruptedException {
         Optional<Manifest> manifest = deployment
                 .known()
-                .map(Catalog::manifest)
+                .map(SignedCatalog::manifest)
                 .filter(known -> !known.keyservers().isEmpty());
         Optional<Details.Reference> wanted = manifest.flatMap(Manifest::details);
         if (wanted.isEmpty()) {
@@ -448,7 +448,7 @@ public final class PopcornClient implements AutoCloseable {
                         .formatted(Durations.format(Durations.seconds(wait))))));
     }
 
-    private static List<Catalog.Entry> entriesOf(Collection<Title> titles) {
+    private static List<SignedCatalog.Entry> entriesOf(Collection<Title> titles) {
         return titles.stream().map(title -> title.entry).toList();
     }
 

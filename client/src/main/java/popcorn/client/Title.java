@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.units.Durations;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.manifest.StatedDescriptions;
 import popcorn.core.details.Description;
 import popcorn.core.details.TitleName;
@@ -26,10 +26,10 @@ public final class Title {
     /** No file system has three longer steps, and the time to read a name grows faster than its length. */
     private static final int MOST_CHARACTERS_READ = 800;
 
-    final Catalog.Entry entry;
+    final SignedCatalog.Entry entry;
     private final StatedDescriptions stated;
 
-    Title(Catalog.Entry entry, StatedDescriptions stated) {
+    Title(SignedCatalog.Entry entry, StatedDescriptions stated) {
         this.entry = entry;
         this.stated = stated;
     }

@@ -27,8 +27,6 @@ import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.protocol.Routes;
-import popcorn.engine.pass.PassResources;
-import popcorn.engine.pass.Workers;
 import popcorn.engine.role.RelayLink;
 import popcorn.engine.role.Role;
 import popcorn.engine.session.Room;
@@ -50,12 +48,11 @@ public final class ObjectServer implements Server {
     private final ListenerConfig listener;
     private final Authenticator authenticator;
     private final Optional<RevocationPuller> revocations;
-    private final Health health;
+
     private final GenerationRegistry<ServedSlices> registry;
     private final GenerationLoader<ServedSlices> loader;
-    private final ReplyMemory replyMemory;
-    private final PassResources passes;
-    private final Workers workers;
+
+    private final SliceEngine engine;
     private final ObjectService service;
     private final HttpService http;
     private final List<Extension> extensions;
@@ -104,11 +101,11 @@ public final class ObjectServer implements Server {
         this.listener = listener;
         var server = new ServerContext(listener, Revocations.pulled(source.revocations()));
         authenticator = server.authenticator();
-        health = server.health();
+        Health health = server.health();
         registry =
                 new GenerationRegistry<>(server.clock(), source.linger(), GenerationRegistry.Retirement.WHEN_DRAINED);
         http = new HttpService(listener, settings.threads(), health, registry::ids);
-        replyMemory = new ReplyMemory(settings.replyMemory().count());
+
         Supplier<ClientConfig.Endpoints> maskers = settings.maskers();
         RelayLink link = maskers == null
                 ? null
@@ -120,14 +117,14 @@ public final class ObjectServer implements Server {
         extensions = settings.extensions().stream()
                 .map(factory -> factory.over(registry))
                 .toList();
-        service = new ObjectService(
+        engine = new SliceEngine(
                 server,
                 registry,
                 duty,
                 new Role.Equipment(link, settings.receiptKey(), settings.portBps()),
                 new Room(settings.queryMemory().count(), Long.MAX_VALUE, server.clock()::nanoTime),
-                replyMemory,
-                settings.spool());
+                new SliceEngine.Limits(settings.threads(), settings.replyMemory(), settings.spool()));
+        service = engine.service();
         revocations = Optional.ofNullable(settings.revocations())
                 .map(from -> new RevocationPuller(
                         authenticator.revocations(),
@@ -137,14 +134,13 @@ public final class ObjectServer implements Server {
                                         served.signed().manifest()))
                                 .findFirst()
                                 .map(ServedSlices::domain)));
-        passes = new PassResources(settings.threads(), health.meters(), service::now);
-        workers = new Workers(passes, replyMemory);
+
         try {
             loader = new GenerationLoader<>(
                     source, registry, server.clock(), (library, signed) -> open(library, signed, machine));
         } catch (RuntimeException e) {
             http.close();
-            workers.close();
+            engine.close();
             extensions.forEach(Extension::close);
             throw e;
         }
@@ -163,7 +159,7 @@ public final class ObjectServer implements Server {
         });
         health.check(loader::problems);
         health.check(service::problems);
-        health.check(passes::problems);
+        health.check(engine.passes()::problems);
         Gauge.builder("popcorn.viewers", () -> stats().viewers()).register(health.meters());
         Gauge.builder("popcorn.reply.buffer.bytes", () -> stats().replyMemoryBytes())
                 .tag("in", "memory")
@@ -171,7 +167,7 @@ public final class ObjectServer implements Server {
         Gauge.builder("popcorn.reply.buffer.bytes", () -> stats().replyDiskBytes())
                 .tag("in", "disk")
                 .register(health.meters());
-        FunctionCounter.builder("popcorn.reply.spilled.bytes", replyMemory, ReplyMemory::spilledBytes)
+        FunctionCounter.builder("popcorn.reply.spilled.bytes", engine.replyMemory(), ReplyMemory::spilledBytes)
                 .register(health.meters());
         http.listen();
         Future<?> unused = sweeper.scheduleWithFixedDelay(service::expire, 1, 1, TimeUnit.SECONDS);
@@ -188,10 +184,7 @@ public final class ObjectServer implements Server {
         }
         manifest.filesOf(machine).forEach(file -> requireWhole(library.path(file), file.bytes()));
         extensions.forEach(extension -> extension.add(manifest.generation(), library));
-        return service.open(
-                signed,
-                (collection, dispatcher, store) ->
-                        workers.serve(manifest.collections().get(collection), library::path, dispatcher, store));
+        return engine.open(library, signed);
     }
 
     private static void requireWhole(Path file, long bytes) {
@@ -208,11 +201,11 @@ public final class ObjectServer implements Server {
     public Stats stats() {
         List<ServedSlices.Served> all = service.collections().toList();
         return new Stats(
-                passes.bytesRead(),
+                engine.passes().bytesRead(),
                 all.stream()
                         .mapToInt(served -> served.dispatcher().viewerCount())
                         .sum(),
-                replyMemory.usedBytes(),
+                engine.replyMemory().usedBytes(),
                 all.stream().mapToLong(served -> served.store().diskBytes()).sum());
     }
 
@@ -223,22 +216,17 @@ public final class ObjectServer implements Server {
 
     /** The files that the last pass over them could not read. */
     public Set<Path> unreadableSlices() {
-        return passes.unreadableSlices();
+        return engine.passes().unreadableSlices();
     }
 
     /** Says that such a file has been replaced. */
     public void repaired(Path slice) {
-        passes.repaired(slice);
+        engine.passes().repaired(slice);
     }
 
     @Override
     public HttpService http() {
         return http;
-    }
-
-    @Override
-    public Health health() {
-        return health;
     }
 
     @Override
@@ -253,7 +241,7 @@ public final class ObjectServer implements Server {
         extensions.forEach(Extension::close);
         http.close();
         loader.close();
-        workers.close();
+        engine.close();
         registry.close();
     }
 }

@@ -19,7 +19,7 @@ import popcorn.core.protocol.Routes;
 import popcorn.core.schedule.Admission;
 import popcorn.core.schedule.Timetable;
 import popcorn.engine.pass.PassRunner;
-import popcorn.engine.role.Port;
+import popcorn.engine.role.PortScheduler;
 import popcorn.engine.role.Role;
 import popcorn.engine.role.RoleContext;
 import popcorn.engine.role.Route;
@@ -45,13 +45,13 @@ public final class ObjectService {
     private final Role.Equipment equipment;
     private final ReplyMemory replyMemory;
     private final Path spool;
-    private final long originNanos;
+    private final long startNanos;
 
     /** By collection, those of the newest generation. */
     private final Map<Integer, Admission> admissions = new ConcurrentHashMap<>();
 
     private final Room room;
-    private final Port port;
+    private final PortScheduler port;
     private volatile @Nullable String expiryFailure;
 
     /** Replies that do not fit in {@code replyMemory} wait in the folder {@code spool}. */
@@ -70,13 +70,13 @@ public final class ObjectService {
         this.equipment = equipment;
         this.replyMemory = replyMemory;
         this.spool = spool;
-        originNanos = server.clock().nanoTime();
-        port = new Port(equipment.portBps(), this::now);
+        startNanos = server.clock().nanoTime();
+        port = new PortScheduler(equipment.portBps(), this::now);
     }
 
     /** The time by which passes are scheduled, in seconds. */
     public double now() {
-        return server.clock().secondsSince(originNanos);
+        return server.clock().secondsSince(startNanos);
     }
 
     /** Makes a generation ready for the registry. */

@@ -39,7 +39,6 @@ public final class KeyServer implements Server {
     private static final System.Logger LOG = System.getLogger(KeyServer.class.getName());
     private static final int WAITING_PER_CORE = 64;
 
-    private final Health health;
     private final GenerationRegistry<KeyGeneration> registry;
     private final GenerationLoader<KeyGeneration> loader;
     private final @Nullable Ledger ledger;
@@ -63,7 +62,7 @@ public final class KeyServer implements Server {
             Front front) {
         listener.requireSafe(seal.version());
         var server = new ServerContext(listener, Revocations.sent(source.revocations()));
-        health = server.health();
+        Health health = server.health();
         SealTable.selfTest(seal);
         LOG.log(
                 System.Logger.Level.INFO,
@@ -132,17 +131,12 @@ public final class KeyServer implements Server {
                         .forBrowsers()
                         .get(machine == null ? newest.get().keyservers().getFirst() : machine)),
                 () -> own.map(file -> file.get().page()),
-                health.meters());
+                server.health().meters());
     }
 
     @Override
     public HttpService http() {
         return http;
-    }
-
-    @Override
-    public Health health() {
-        return health;
     }
 
     @Override

@@ -11,8 +11,8 @@ import popcorn.core.layout.PirKind;
 import popcorn.core.scheme.DeliveryScheme;
 import popcorn.plan.Plan;
 import popcorn.plan.Verdict;
+import popcorn.planner.choice.Downtime;
 import popcorn.planner.choice.MarketChoice;
-import popcorn.planner.choice.Outages;
 import popcorn.planner.choice.SpareChoice;
 import popcorn.planner.compute.Cores;
 import popcorn.planner.compute.Memo;
@@ -176,7 +176,7 @@ public final class Planner {
         return SpareChoice.cheapest(
                 settled,
                 spec -> model.provision(spec, usable)
-                        .map(sized -> new Draft(spec, sized, model.bill(spec, sized), Outages.of(spec, sized))));
+                        .map(sized -> new Draft(spec, sized, model.bill(spec, sized), Downtime.of(spec, sized))));
     }
 
     private Draft explained(Spec spec) {

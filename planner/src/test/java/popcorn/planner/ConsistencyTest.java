@@ -27,12 +27,12 @@ import popcorn.base.units.Money;
 import popcorn.plan.Cost;
 import popcorn.plan.Domain;
 import popcorn.plan.Plan;
-import popcorn.planner.market.Packets;
+import popcorn.planner.market.WireOverhead;
 import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.model.Service;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.SpecReader;
+import popcorn.planner.spec.UpdateRequest;
 import popcorn.sim.Simulation;
 
 /** What the planner says of one spec must agree with itself, and with what it says of an easier one. */
@@ -129,7 +129,7 @@ class ConsistencyTest {
                         * Fixtures.draft(shortFilms.spec("workload.startup_delay=128 s"))
                                 .cost()
                                 .firstYearUsd());
-        assertThat(Fixtures.draft(shortFilms.spec(byName).following(new Predecessor(plan, Set.of(), false, false)))
+        assertThat(Fixtures.draft(shortFilms.spec(byName).following(new UpdateRequest(plan, Set.of(), false, false)))
                         .cost()
                         .usdPerMonth())
                 .isCloseTo(plan.cost().usdPerMonth(), withinPercentage(0.01));
@@ -229,7 +229,7 @@ class ConsistencyTest {
                         / plan.lanes();
                 plan.placementOf(collection).get(domain).placement().stream()
                         .flatMap(List::stream)
-                        .forEach(machine -> sent.merge(machine, Packets.withHeaders(bytes), Double::sum));
+                        .forEach(machine -> sent.merge(machine, WireOverhead.withHeaders(bytes), Double::sum));
             }
             assertThat(Collections.max(sent.values())).isBetween(0.7e12 * terabytes, 1e12 * terabytes);
         }

@@ -94,7 +94,7 @@ class SchemesTest {
         Domain east = plan.domains().getFirst();
         var placement = new DomainPlacement("east", east.placement(), east.standby());
 
-        assertThat(IntStream.range(0, plan.library().slices()))
+        assertThat(IntStream.range(0, plan.library().extent().slices()))
                 .noneMatch(slice ->
                         east.standby().get(slice).equals(east.placement().get(slice)));
         assertThat(east.machines()).allSatisfy(machine -> {
@@ -111,11 +111,12 @@ class SchemesTest {
             assertThat(after.longestStallSeconds())
                     .isPositive()
                     .isLessThan(Math.min(
-                            1.5 * stated.longestStallSeconds(), plan.library().objectSeconds() / 4));
+                            1.5 * stated.longestStallSeconds(),
+                            plan.library().extent().objectSeconds() / 4));
         }
         Verdict bare = deathOf("central-1", plan);
         assertThat(bare.refusedViewers()).isGreaterThan(bare.viewers() / 3);
-        assertThat(bare.longestStallSeconds()).isEqualTo(plan.library().objectSeconds());
+        assertThat(bare.longestStallSeconds()).isEqualTo(plan.library().extent().objectSeconds());
     }
 
     private static Verdict deathOf(String machine, Plan plan) {
@@ -138,7 +139,8 @@ class SchemesTest {
         Plan large = release(folder.resolve("large"), 5_000_000, "1/s");
         Plan busy = release(folder.resolve("busy"), 5_000_000, "200/s");
 
-        assertThat(small.library().chunkBytes()).isLessThan(large.library().chunkBytes());
+        assertThat(small.library().extent().chunkBytes())
+                .isLessThan(large.library().extent().chunkBytes());
         assertThat(busy.lanes()).isGreaterThan(large.lanes());
         assertThat(large.keyserver().machines()).isEmpty();
         assertThat(large.library().entries()).allMatch(entry -> Integer.bitCount(entry.parts()) == 1);

@@ -19,7 +19,7 @@ final class Entrance {
     private final List<QueryMemory> memories = new ArrayList<>();
     private final boolean together;
     private final DoubleUnaryOperator keyReady;
-    private final Audience audience;
+    private final Attendance audience;
     private final PlaybackEvaluator evaluator;
     private final SplittableRandom random;
 
@@ -51,7 +51,7 @@ final class Entrance {
             List<Stage> stages,
             List<List<MachineAssignment>> assignments,
             List<Scenario.Fault> faults,
-            Audience audience,
+            Attendance audience,
             PlaybackEvaluator evaluator,
             SplittableRandom random) {
         this.audience = audience;

@@ -48,7 +48,7 @@ final class HeldSlices {
      * @param inherited the slices that the machine takes over from others that die
      * @param passesFrom those who came earlier are taken to have been answered
      */
-    HeldSlices(MachineRun.Machine machine, Lane lane, BitSet own, Map<Integer, Handover> inherited, double passesFrom) {
+    HeldSlices(MachineRun.Machine machine, Lane lane, BitSet own, Map<Integer, Takeover> inherited, double passesFrom) {
         type = machine.type();
         this.lane = lane;
         stage = lane.stage;

@@ -17,29 +17,29 @@ final class MachineArrivals implements Arrivals {
     private final int answeredAlready;
 
     /** By slice; empty if it inherits none. */
-    private final @Nullable Handover[] handovers;
+    private final @Nullable Takeover[] handovers;
 
     /** The first {@code answeredAlready} viewers have their replies from the machine's own slices when it starts. */
-    MachineArrivals(Lane lane, int answeredAlready, Map<Integer, Handover> inherited) {
+    MachineArrivals(Lane lane, int answeredAlready, Map<Integer, Takeover> inherited) {
         this.lane = lane;
         this.answeredAlready = answeredAlready;
-        handovers = new Handover[inherited.isEmpty() ? 0 : lane.stage.layout().slices()];
+        handovers = new Takeover[inherited.isEmpty() ? 0 : lane.stage.layout().slices()];
         inherited.forEach((slice, handover) -> handovers[slice] = handover);
     }
 
-    private @Nullable Handover handoverOf(int slice) {
+    private @Nullable Takeover handoverOf(int slice) {
         return slice < handovers.length ? handovers[slice] : null;
     }
 
     /** How many of the lane's first viewers never ask this machine for the slice. */
     int passedOver(int slice) {
-        Handover handover = handoverOf(slice);
+        Takeover handover = handoverOf(slice);
         return handover == null ? 0 : handover.firstViewer();
     }
 
     /** The first viewer whom a pass over the slice must answer. */
     int firstViewer(int slice) {
-        Handover handover = handoverOf(slice);
+        Takeover handover = handoverOf(slice);
         return handover == null ? answeredAlready : handover.firstViewer();
     }
 
@@ -53,7 +53,7 @@ final class MachineArrivals implements Arrivals {
     @Override
     public double arrivalTime(int slice, long query) {
         double arrival = lane.waitsFrom(slice, (int) query);
-        Handover handover = handoverOf(slice);
+        Takeover handover = handoverOf(slice);
         if (handover == null) {
             return arrival;
         }
@@ -76,7 +76,7 @@ final class MachineArrivals implements Arrivals {
 
     @Override
     public boolean resumes(int slice, long from) {
-        Handover handover = handoverOf(slice);
+        Takeover handover = handoverOf(slice);
         return handover != null && from < lane.arrivals.length && lane.arrivals[(int) from] < handover.lostAt();
     }
 

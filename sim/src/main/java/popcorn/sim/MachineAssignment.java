@@ -134,10 +134,10 @@ record MachineAssignment(
     }
 
     /** Replies die with their machine, so a slice is needed again by all who had yet to fetch it, or to be answered. */
-    Map<Integer, Handover> inherited(List<MachineAssignment> all, Lane lane) {
+    Map<Integer, Takeover> inherited(List<MachineAssignment> all, Lane lane) {
         Stage stage = lane.stage;
         Timetable timetable = stage.timetable();
-        var inherited = new HashMap<Integer, Handover>();
+        var inherited = new HashMap<Integer, Takeover>();
         for (MachineAssignment lost : all) {
             if (outlives(lost)) {
                 double noticed = lost.noticedAt(stage);
@@ -151,7 +151,7 @@ record MachineAssignment(
                                             .get(timetable.segmentOf(slice))
                                             .cycleSeconds());
                             inherited.put(
-                                    slice, new Handover(lane.countBy(lost.death - unansweredFor), lost.death, noticed));
+                                    slice, new Takeover(lane.countBy(lost.death - unansweredFor), lost.death, noticed));
                         });
             }
         }

@@ -24,7 +24,7 @@ final class PlaybackEvaluator {
     private final boolean startsOnServersWord;
 
     private final List<Scenario.Link> links;
-    private final Audience audience;
+    private final Attendance audience;
     private final Ticks ticks;
     private final RandomGenerator random;
 
@@ -38,7 +38,7 @@ final class PlaybackEvaluator {
     private double stallSeconds;
     private double longestStall;
 
-    PlaybackEvaluator(Plan plan, List<Scenario.Link> links, Audience audience, Ticks ticks, RandomGenerator random) {
+    PlaybackEvaluator(Plan plan, List<Scenario.Link> links, Attendance audience, Ticks ticks, RandomGenerator random) {
         this.plan = plan;
         boolean direct = switch (plan.delivery()) {
             case DeliveryScheme.Direct stream -> true;

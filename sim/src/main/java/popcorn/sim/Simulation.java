@@ -24,8 +24,8 @@ public final class Simulation {
     private final Scenario scenario;
     private final double concurrentViewers;
     private final long seed;
-    private final Scope scope;
-    private final Audience audience;
+    private final PassCoverage scope;
+    private final Attendance audience;
     private final Ticks ticks;
     private final Recorder recorder;
     private final PlaybackEvaluator evaluator;
@@ -39,7 +39,7 @@ public final class Simulation {
     private final List<List<Lane>> lanes = new ArrayList<>();
 
     /** Draws the audience and admits it. */
-    private Simulation(Plan plan, Scenario scenario, double concurrentViewers, long seed, Scope scope) {
+    private Simulation(Plan plan, Scenario scenario, double concurrentViewers, long seed, PassCoverage scope) {
         this.plan = plan;
         this.scenario = scenario;
         this.concurrentViewers = concurrentViewers;
@@ -47,7 +47,7 @@ public final class Simulation {
         this.scope = scope;
         List<Stage> stages = Stage.allIn(plan, scenario.cohorts());
         var random = new SplittableRandom(seed);
-        audience = new Audience(
+        audience = new Attendance(
                 plan,
                 stages,
                 scenario.traffic(),
@@ -96,7 +96,7 @@ public final class Simulation {
                         List.of(),
                         false);
         double viewers = plan.workload().concurrentViewers();
-        var sample = new Simulation(plan, scenario, viewers, seed, Scope.SAMPLE);
+        var sample = new Simulation(plan, scenario, viewers, seed, PassCoverage.SAMPLE);
         Run sampled = sample.play(progress);
         return sample.clearlySmooth(sampled) ? sample.withPeers(sampled) : run(plan, scenario, viewers, seed, progress);
     }
@@ -107,13 +107,13 @@ public final class Simulation {
      * with its peers.
      */
     public static Run run(Plan plan, Scenario scenario, double concurrentViewers, long seed, DoubleConsumer progress) {
-        var simulation = new Simulation(plan, scenario, concurrentViewers, seed, Scope.WHOLE);
+        var simulation = new Simulation(plan, scenario, concurrentViewers, seed, PassCoverage.WHOLE);
         return simulation.withPeers(simulation.play(progress));
     }
 
     /** What the heirs of the machines that die in a scenario do to the plan's viewers. */
     static Verdict ofHeirs(Plan plan, Scenario scenario, long seed, DoubleConsumer progress) {
-        return new Simulation(plan, scenario, plan.workload().concurrentViewers(), seed, Scope.HEIRS)
+        return new Simulation(plan, scenario, plan.workload().concurrentViewers(), seed, PassCoverage.HEIRS)
                 .play(progress)
                 .verdict();
     }
@@ -159,7 +159,7 @@ public final class Simulation {
             for (MachineAssignment assignment : all) {
                 if (assignment.id() != null
                         && assignment.type() != null
-                        && (scope != Scope.HEIRS || assignment.inherits(all))) {
+                        && (scope != PassCoverage.HEIRS || assignment.inherits(all))) {
                     var machine = new MachineRun.Machine(
                             jobs.size(), assignment.domain(), assignment.id(), assignment.type());
                     jobs.add(() -> runMachine(machine, assignment, all, collections, followed));
@@ -190,7 +190,7 @@ public final class Simulation {
                 audience.judgedSeconds,
                 recorder.timeline(
                         lanes.stream().flatMap(List::stream).toList(),
-                        scope.trimsPasses() ? 0 : plan.library().objectSeconds()));
+                        scope.trimsPasses() ? 0 : plan.library().extent().objectSeconds()));
     }
 
     private void runMachine(
@@ -205,7 +205,7 @@ public final class Simulation {
         var holdings = new ArrayList<HeldSlices>();
         for (Lane lane : here) {
             BitSet own = lane.stage.own(assignment.slices());
-            Map<Integer, Handover> inherited = assignment.inherited(all, lane);
+            Map<Integer, Takeover> inherited = assignment.inherited(all, lane);
             if (!own.isEmpty() || !inherited.isEmpty()) {
                 holdings.add(new HeldSlices(machine, lane, own, inherited, passesFrom));
             }

@@ -200,7 +200,7 @@ class SimulationTest {
         // A reply is ready after a wait spread evenly over the cycle, and is fetched when its chunk's time comes.
         double mean = 0;
 
-        for (int slice = 0; slice < PLAN.library().slices(); slice++) {
+        for (int slice = 0; slice < PLAN.library().extent().slices(); slice++) {
             double fetched = 2.0 * slice;
             double cycle =
                     PLAN.segments().get(PLAN.timetable(0).segmentOf(slice)).cycleSeconds();

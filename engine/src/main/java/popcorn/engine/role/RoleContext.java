@@ -16,7 +16,7 @@ public record RoleContext(
         Manifest.Domain domain,
         int number,
         Dispatcher dispatcher,
-        Port port,
+        PortScheduler port,
         Function<Exchange, Grant> gate) {
     Manifest manifest() {
         return signed.manifest();

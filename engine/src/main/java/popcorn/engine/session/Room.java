@@ -10,9 +10,13 @@ import popcorn.server.auth.Allowances;
  * @param replies room for every reply that is owed
  * @param starts what each grant may still begin
  */
-public record Room(StreamCounts streams, Budget queries, Budget replies, Allowances starts) {
+public record Room(StreamCounts streams, PromisedBytes queries, PromisedBytes replies, Allowances starts) {
     public Room(long queryBytes, long replyBytes, LongSupplier nanoTime) {
-        this(new StreamCounts(), new Budget(queryBytes), new Budget(replyBytes), new Allowances(nanoTime));
+        this(
+                new StreamCounts(),
+                new PromisedBytes(queryBytes),
+                new PromisedBytes(replyBytes),
+                new Allowances(nanoTime));
     }
 
     public static Room unlimited(LongSupplier nanoTime) {

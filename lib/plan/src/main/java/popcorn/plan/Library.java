@@ -3,6 +3,7 @@ package popcorn.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
@@ -18,8 +19,6 @@ import popcorn.core.scheme.Access;
 /**
  * What is served, and the shape that hides it.
  *
- * @param objects with {@code slices}, the sum over the collections
- * @param objectSeconds with {@code chunkBytes} and {@code bitrateBps}, the largest among the collections
  * @param viewingSeconds how long a viewing lasts on average: the share that is watched of the running time, in whole chunks. For blocks, a viewer is counted for each in flight.
  * @param growth the share by which it may grow on the plan's machines
  * @param collections the first length class at each rung from the lowest, then the second, and so on
@@ -34,11 +33,7 @@ public record Library(
         int titlesSkipped,
         List<Skipped> skipped,
         double titleSecondsTotal,
-        int objects,
-        double objectSeconds,
-        int chunkBytes,
-        int slices,
-        double bitrateBps,
+        @JsonUnwrapped Extent extent,
         Sizing fit,
         Kind kind,
         boolean publicContent,
@@ -173,35 +168,32 @@ public record Library(
 
     /** A library of one collection, with another number of objects. */
     public Library withObjects(int count) {
+        List<PlannedCollection> only = List.of(new PlannedCollection(
+                titles,
+                count,
+                extent.objectSeconds(),
+                extent.chunkBytes(),
+                extent.slices(),
+                extent.bitrateBps(),
+                1,
+                fit.objectsPerRequest(),
+                List.of(count),
+                fit.spareObjects(),
+                null));
         return new Library(
                 titles,
                 titlesSkipped,
                 skipped,
                 titleSecondsTotal,
-                count,
-                objectSeconds,
-                chunkBytes,
-                slices,
-                bitrateBps,
+                Extent.of(only),
                 fit,
                 kind,
                 publicContent,
                 folder,
-                objectSeconds * fit.objectsPerRequest(),
+                extent.objectSeconds() * fit.objectsPerRequest(),
                 null,
                 null,
-                List.of(new PlannedCollection(
-                        titles,
-                        count,
-                        objectSeconds,
-                        chunkBytes,
-                        slices,
-                        bitrateBps,
-                        1,
-                        fit.objectsPerRequest(),
-                        List.of(count),
-                        fit.spareObjects(),
-                        null)),
+                only,
                 null,
                 languages,
                 entries);
@@ -213,11 +205,7 @@ public record Library(
                 titlesSkipped,
                 skipped,
                 titleSecondsTotal,
-                objects,
-                objectSeconds,
-                chunkBytes,
-                slices,
-                bitrateBps,
+                extent,
                 fit,
                 kind,
                 publicContent,
@@ -303,11 +291,7 @@ public record Library(
                 titlesSkipped,
                 skipped,
                 titleSecondsTotal * factor,
-                grown.stream().mapToInt(PlannedCollection::objects).sum(),
-                objectSeconds,
-                chunkBytes,
-                slices,
-                bitrateBps,
+                Extent.of(grown),
                 fit,
                 kind,
                 publicContent,

@@ -66,7 +66,11 @@ public record PackedContent(
                                 entry.name(),
                                 entry.inClass(),
                                 entry.parts(),
-                                files ? Math.rint(entry.seconds() * library.bitrateBps() / 8) : entry.seconds(),
+                                files
+                                        ? Math.rint(entry.seconds()
+                                                * library.extent().bitrateBps()
+                                                / 8)
+                                        : entry.seconds(),
                                 entry.sha256()))
                         .toList(),
                 files

@@ -22,7 +22,7 @@ final class PlanRules {
     static void check(Plan plan) {
         Library library = plan.library();
         Workload workload = plan.workload();
-        require(library.bitrateBps() > 0, "library.bitrate_bps must be positive");
+        require(library.extent().bitrateBps() > 0, "library.bitrate_bps must be positive");
         plan.scheme().check();
         Stream<MachineType> types = Stream.concat(
                 plan.domains().stream().flatMap(domain -> domain.machineTypes().stream()),
@@ -60,13 +60,13 @@ final class PlanRules {
         for (Domain domain : plan.domains()) {
             requireNewName(domain.name(), names, "domain name");
             require(
-                    domain.placement().size() == library.slices(),
+                    domain.placement().size() == library.extent().slices(),
                     "the placement of domain %s does not have one entry for each slice".formatted(domain.name()));
             checkMachines(domain.machines(), domain.machineTypes(), ids);
             List<List<String>> standby = domain.standby();
             require(
                     standby == null
-                            || (standby.size() == library.slices()
+                            || (standby.size() == library.extent().slices()
                                     && standby.stream().allMatch(holders -> holders.size() == plan.lanes())),
                     "the standby of domain %s does not have one entry for each slice and lane"
                             .formatted(domain.name()));
@@ -121,22 +121,7 @@ final class PlanRules {
             checkCollection(plan, number);
         }
         require(
-                library.objects()
-                                == collections.stream()
-                                        .mapToLong(PlannedCollection::objects)
-                                        .sum()
-                        && library.slices() == library.firstSliceOf(collections.size())
-                        && library.chunkBytes()
-                                == collections.stream()
-                                        .mapToInt(PlannedCollection::chunkBytes)
-                                        .max()
-                                        .orElseThrow()
-                        && library.objectSeconds()
-                                == collections.stream()
-                                        .mapToDouble(PlannedCollection::objectSeconds)
-                                        .max()
-                                        .orElseThrow()
-                        && library.bitrateBps() == collections.getLast().bitrateBps(),
+                library.extent().equals(Extent.of(collections)),
                 "library.objects, slices, chunk_bytes, object_seconds and bitrate_bps do not match library.collections");
         require(library.viewingSeconds() > 0, "library.viewing_seconds must be positive");
         int lengthClasses = library.lengthClasses();
@@ -175,7 +160,8 @@ final class PlanRules {
     /** Small files share a block, and no two titles share a streamed object. */
     private static boolean titlesFit(Library library, DeliveryScheme delivery) {
         return switch (delivery) {
-            case DeliveryScheme.Streamed streamed -> library.titles() <= library.objects();
+            case DeliveryScheme.Streamed streamed ->
+                library.titles() <= library.extent().objects();
             case DeliveryScheme.Blocks blocks ->
                 library.titles() == library.entries().size()
                         && library.collections().size() == 1;

@@ -46,14 +46,14 @@ public record QuerySharing(
         return peerFleet().map(PeerFleet::missedShare).orElse(1.0);
     }
 
-    private int rowsPerObject() {
+    private int pieces() {
         return Math.max(1, domains - collusionTolerance);
     }
 
     /** A reply's length over its chunk's. */
     public double replyShare() {
         return switch (pirKind()) {
-            case XOR -> 1.0 / rowsPerObject();
+            case XOR -> 1.0 / pieces();
             case HOMOMORPHIC -> (double) ReplyPage.BYTES / Pages.BYTES;
         };
     }
@@ -67,7 +67,7 @@ public record QuerySharing(
     }
 
     public Layout layout(PlannedCollection collection) {
-        return Layout.of(collection.objects(), domains, rowsPerObject(), collection.chunkBytes(), collection.slices());
+        return Layout.of(collection.objects(), domains, pieces(), collection.chunkBytes(), collection.slices());
     }
 
     /** What all domains send, in copies of the object. */

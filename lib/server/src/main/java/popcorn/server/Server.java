@@ -6,11 +6,13 @@ import java.time.Duration;
 import popcorn.server.health.Health;
 import popcorn.server.vertx.HttpService;
 
-/** An object server or a key server that is listening. */
+/** An object server, a key server or a peer that is listening. */
 public interface Server extends Closeable {
     HttpService http();
 
-    Health health();
+    default Health health() {
+        return http().health();
+    }
 
     /** Whether an admitted viewer still needs it. */
     boolean busy();

@@ -31,11 +31,9 @@ import popcorn.core.peers.Announcement;
 import popcorn.core.peers.PeerAssignment;
 import popcorn.engine.ObjectService;
 import popcorn.engine.ServedSlices;
-import popcorn.engine.pass.PassResources;
-import popcorn.engine.pass.Workers;
+import popcorn.engine.SliceEngine;
 import popcorn.engine.role.Role;
 import popcorn.engine.session.Room;
-import popcorn.engine.storage.ReplyMemory;
 import popcorn.server.Server;
 import popcorn.server.ServerContext;
 import popcorn.server.auth.Revocations;
@@ -55,13 +53,12 @@ public final class Peer implements Server {
     private final Settings settings;
     private final PeerFolder folder;
     private final OriginClient origin;
-    private final Health health;
+
     private final PeerDuty duty = new PeerDuty(Clock.system());
     private final GenerationRegistry<ServedSlices> registry;
-    private final PassResources passes;
-    private final Workers workers;
+    private final SliceEngine engine;
     private final HttpService http;
-    private final Holdings holdings;
+    private final PeerSlices holdings;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
             3, Thread.ofPlatform().name("peer-", 0).daemon().factory());
     private final Map<String, String> lastSaid = new ConcurrentHashMap<>();
@@ -118,12 +115,11 @@ public final class Peer implements Server {
                 false,
                 Revocations.pulled(folder.root.resolve(Revocations.FILE_NAME)),
                 Optional.empty());
-        health = server.health();
+        Health health = server.health();
         registry = new GenerationRegistry<>(server.clock(), Duration.ZERO, GenerationRegistry.Retirement.WHEN_DRAINED);
         long half = settings.memory().count() / 2;
         // Viewers check a peer's replies by their hashes, and have no use for its signature.
-        var replyMemory = new ReplyMemory(half);
-        var service = new ObjectService(
+        engine = new SliceEngine(
                 server,
                 registry,
                 duty,
@@ -132,19 +128,9 @@ public final class Peer implements Server {
                         half,
                         settings.disk().count() - settings.sliceBytes() + (long) (half * Layout.WAITING_REPLY_SHARE),
                         server.clock()::nanoTime),
-                replyMemory,
-                folder.root);
-        passes = new PassResources(settings.cores(), health.meters(), service::now);
-        workers = new Workers(passes, replyMemory);
-        holdings = new Holdings(
-                folder,
-                origin,
-                registry,
-                (library, signed) -> service.open(
-                        signed,
-                        (collection, dispatcher, store) -> workers.serve(
-                                signed.manifest().collections().get(collection), library::path, dispatcher, store)),
-                settings.sliceBytes());
+                new SliceEngine.Limits(settings.cores(), new Bytes(half), folder.root));
+        ObjectService service = engine.service();
+        holdings = new PeerSlices(folder, origin, registry, engine::open, settings.sliceBytes());
         http = new HttpService(listener, 1, health, registry::ids);
         service.mountQueries(http);
         try {
@@ -254,12 +240,12 @@ public final class Peer implements Server {
 
     private void follow() throws IOException {
         PeerAssignment wanted = assignment;
-        Set<Path> damaged = passes.unreadableSlices();
+        Set<Path> damaged = engine.passes().unreadableSlices();
         if (wanted == null || (asksTheSame(followed, wanted) && damaged.isEmpty())) {
             return;
         }
         followed = null;
-        damaged.forEach(passes::repaired);
+        damaged.forEach(engine.passes()::repaired);
         holdings.follow(wanted, requireNonNull(distributor), damaged, () -> asksTheSame(assignment, wanted));
         hasNews = true;
         if (asksTheSame(assignment, wanted)) {
@@ -285,11 +271,6 @@ public final class Peer implements Server {
         return http;
     }
 
-    @Override
-    public Health health() {
-        return health;
-    }
-
     /** Viewers turn to other peers or the origin, so a peer need not wait for them. */
     @Override
     public boolean busy() {
@@ -301,7 +282,7 @@ public final class Peer implements Server {
         threads.shutdownNow();
         origin.close();
         http.close();
-        workers.close();
+        engine.close();
         registry.close();
         folder.close();
     }

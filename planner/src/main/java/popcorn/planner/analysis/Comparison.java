@@ -121,12 +121,13 @@ public record Comparison(Options options, List<Row> systems, List<Choice> choice
         Library library = ours.library();
         double viewers = streams(ours);
         double chunkSeconds = library.collections().getFirst().chunkSeconds();
-        double libraryBytesPerSecond = library.objects() * spec.bitrate().bytesPerSecond();
+        double libraryBytesPerSecond =
+                library.extent().objects() * spec.bitrate().bytesPerSecond();
         double scanGbps = 8 * libraryBytesPerSecond / 1e9;
         double epoch = Math.max(
                 chunkSeconds,
                 spec.workload().startupDelaySeconds() - spec.workload().playbackBufferSeconds() - chunkSeconds);
-        double cohort = Math.max(1, viewers / library.objectSeconds() * epoch);
+        double cohort = Math.max(1, viewers / library.extent().objectSeconds() * epoch);
         MachineType type = ours.domains().getFirst().machineTypes().getLast();
         DoubleUnaryOperator xorVcpus =
                 batch -> 2 * type.vcpus() * type.xorSeconds(batch, libraryBytesPerSecond) / batch;
@@ -157,12 +158,12 @@ public record Comparison(Options options, List<Row> systems, List<Choice> choice
     /** How many objects are being downloaded at once. */
     private static double streams(Plan plan) {
         return plan.library().arrivalsPerSecond(0, plan.workload().concurrentViewers())
-                * plan.library().objectSeconds();
+                * plan.library().extent().objectSeconds();
     }
 
     private static Row planned(String name, Plan plan) {
         double viewers = streams(plan) / plan.lanes();
-        double rate = viewers / plan.library().objectSeconds();
+        double rate = viewers / plan.library().extent().objectSeconds();
         double sliceBytes = (double) plan.layout(0).sliceBytes();
         double vcpus = 0;
         double readGbps = 0;
@@ -186,7 +187,8 @@ public record Comparison(Options options, List<Row> systems, List<Choice> choice
         Double plain = plan.cost().nonPrivateUsdPerRequest();
         Double network = plan.cost().networkUsdPerRequest();
 
-        double seconds = plan.library().objectSeconds() * plan.library().fit().objectsPerRequest();
+        double seconds =
+                plan.library().extent().objectSeconds() * plan.library().fit().objectsPerRequest();
         Double ratio = plain == null || network == null || plain == 0
                 ? null
                 : UnitPrices.PAPER.usdPerRequest(

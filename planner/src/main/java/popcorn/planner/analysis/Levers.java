@@ -137,6 +137,6 @@ final class Levers {
                 : Optional.of(new Trial(
                         changes.lowerBitrate(),
                         found -> "Encode at %s, a quarter less (bitrate)"
-                                .formatted(new BitRate(found.library().bitrateBps()))));
+                                .formatted(new BitRate(found.library().extent().bitrateBps()))));
     }
 }

@@ -10,13 +10,13 @@ import popcorn.plan.Outlook;
 import popcorn.planner.Planner;
 import popcorn.planner.model.Draft;
 import popcorn.planner.model.Service;
-import popcorn.planner.spec.Audience;
 import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.SpecReader;
+import popcorn.planner.spec.Viewership;
 
 /** A spec's later years. Each region keeps its providers, and each year is sized for its own peak and its own library. */
 record Years(Planner planner, Service first) {
-    private Audience audience() {
+    private Viewership audience() {
         return first.regions().getFirst().spec().audience();
     }
 

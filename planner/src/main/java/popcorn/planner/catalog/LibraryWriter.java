@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
+import popcorn.plan.Extent;
 import popcorn.plan.Library;
 import popcorn.plan.PlannedCollection;
 
@@ -137,21 +138,7 @@ public final class LibraryWriter {
                 catalog.skipped().stream().mapToInt(Library.Skipped::rows).sum(),
                 catalog.skipped(),
                 catalog.totalSeconds(),
-                clamped(collections.stream()
-                        .mapToLong(PlannedCollection::objects)
-                        .sum()),
-                collections.stream()
-                        .mapToDouble(PlannedCollection::objectSeconds)
-                        .max()
-                        .orElseThrow(),
-                collections.stream()
-                        .mapToInt(PlannedCollection::chunkBytes)
-                        .max()
-                        .orElseThrow(),
-                clamped(collections.stream()
-                        .mapToLong(PlannedCollection::slices)
-                        .sum()),
-                highest,
+                Extent.of(collections),
                 new Library.Sizing(
                         padded,
                         compressed,

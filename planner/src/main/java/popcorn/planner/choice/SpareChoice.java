@@ -96,7 +96,7 @@ public final class SpareChoice {
                 .mapToObj(bits -> BitSet.valueOf(new long[] {bits}).stream()
                         .mapToObj(open::get)
                         .collect(Collectors.toCollection(TreeSet::new)))
-                .filter(names -> Outages.expected(
+                .filter(names -> Downtime.expected(
                                 plain.spec(),
                                 IntStream.range(0, parts.size())
                                         .mapToDouble(part -> (names.contains(

@@ -15,8 +15,8 @@ import popcorn.plan.Evidence;
 import popcorn.plan.MachineType;
 import popcorn.plan.Rental;
 import popcorn.planner.market.Market;
-import popcorn.planner.market.Packets;
 import popcorn.planner.market.Tariff;
+import popcorn.planner.market.WireOverhead;
 
 /** One operator's lines of the bill, and the sources of their prices. */
 final class Account {
@@ -100,7 +100,7 @@ final class Account {
         charge(item, bytes, tariff, usd, usd);
         double headers = tariff.usdToSend(bytes) - usd;
         if (headers > 0) {
-            charge(Cost.Item.PACKET_HEADERS, Packets.withHeaders(bytes) - bytes, tariff, headers, headers);
+            charge(Cost.Item.PACKET_HEADERS, WireOverhead.withHeaders(bytes) - bytes, tariff, headers, headers);
         }
         if (overageUsd > 0) {
             lines.add(new Cost.Line(

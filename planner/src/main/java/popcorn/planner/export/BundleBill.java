@@ -13,8 +13,8 @@ import popcorn.base.units.Bytes;
 import popcorn.base.units.Money;
 import popcorn.plan.Cost;
 import popcorn.plan.Site;
-import popcorn.planner.market.Packets;
 import popcorn.planner.market.ShippedPrices;
+import popcorn.planner.market.WireOverhead;
 
 /** What an operator's provider will charge: with no commitment, and at its own price for traffic, whatever the plan assumes. */
 record BundleBill(Operator operator) {
@@ -45,7 +45,7 @@ record BundleBill(Operator operator) {
 
     /** A month's replies, with their headers. */
     double bytesSent() {
-        return Packets.withHeaders(lines().stream()
+        return WireOverhead.withHeaders(lines().stream()
                 .filter(line -> line.item().replies())
                 .mapToDouble(line ->
                         line.bytes() == null ? bytesOf(line) : line.bytes().doubleValue())

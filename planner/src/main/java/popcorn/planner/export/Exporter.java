@@ -178,9 +178,12 @@ public final class Exporter {
         JsonNode before = new ObjectMapper()
                 .readTree(InputFiles.read(bundle.resolve(VALUES), Json.MAX_BYTES))
                 .path("plan");
-        if (!before.path("provider").asText().equals(values.provider())
-                || !Objects.equals(before.path("region").textValue(), values.region())
-                || !Objects.equals(before.path("host_domain").textValue(), values.hostDomain())) {
+        if (!before.path("provider").asText().equals(values.location().provider())
+                || !Objects.equals(
+                        before.path("region").textValue(), values.location().region())
+                || !Objects.equals(
+                        before.path("host_domain").textValue(),
+                        values.location().hostDomain())) {
             throw new BadInputException(
                     "%s was exported for another provider or region, or another share_with. Destroy its machines and remove it, or export to another folder."
                             .formatted(bundle));

@@ -56,23 +56,26 @@ record Handbook(Operator operator, Operator.Values values) {
                                         Formats.count(entry.getValue()
                                                 * entry.getKey().vcpus()),
                                         entry.getKey().name()))
-                        .collect(Collectors.joining(", ")));
+                        .collect(Collectors.joining(" and ")));
         page.put(
                 "addresses",
                 operator.machines().size()
                         + (operator.machines().size() == 1 ? " static address" : " static addresses"));
-        page.put("region", String.valueOf(values.region()));
+        page.put("region", String.valueOf(values.location().region()));
         page.put(
                 "ports",
-                Stream.of(List.of(values.servicePort()), values.guestPorts(), values.webPorts())
+                Stream.of(
+                                List.of(values.ports().servicePort()),
+                                values.ports().guestPorts(),
+                                values.ports().webPorts())
                         .flatMap(List::stream)
                         .map(String::valueOf)
                         .collect(Collectors.joining(", ")));
         Stream.of(Operator.Supply.values()).forEach(supply -> page.put(supply.key(), supply == operator.supply()));
         Stream.of("aws", "gcp", "oci").forEach(cloud -> page.put(cloud, cloud.equals(site.provider())));
-        page.put("hostDomain", Objects.requireNonNullElse(values.hostDomain(), ""));
+        page.put("hostDomain", Objects.requireNonNullElse(values.location().hostDomain(), ""));
         page.put("keyserver", operator.keys());
-        page.put("relays", values.relays());
+        page.put("relays", values.duties().relays());
         page.put("direct", operator.takesLibraryDirectly());
         page.put("web", values.web() == null ? "" : text.apply(values.web().sentence()));
         page.putAll(orderFacts(order, bill, text));

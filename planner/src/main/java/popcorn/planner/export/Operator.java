@@ -1,6 +1,7 @@
 package popcorn.planner.export;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -84,40 +85,43 @@ record Operator(
     }
 
     /**
-     * The content of terraform.tfvars.json, which Ansible reads too.
+     * The content of terraform.tfvars.json, which Ansible reads too. Its keys are flat.
      *
-     * @param hostDomain for guests, the domain whose machines they run on
-     * @param guestPorts those that a guest needs open to viewers
-     * @param webPorts those that the page needs open, for a guest too
      * @param domains for the key server, those whose endpoint files it joins
      */
     record Values(
             int formatVersion,
             String id,
             String name,
-            String role,
+            @JsonUnwrapped Location location,
+            @JsonUnwrapped Ports ports,
+            @JsonUnwrapped Duties duties,
+            @JsonUnwrapped Pins pins,
+            @Nullable PageHost web,
+            List<String> domains,
+            long drainSeconds,
+            Map<String, Sizes> machines) {}
+
+    /** For guests, {@code hostDomain} is the domain whose machines they run on. */
+    record Location(
             String provider,
             @Nullable String region,
             @Nullable String network,
             Supply supply,
-            @Nullable String hostDomain,
-            List<Integer> guestPorts,
-            @Nullable PageHost web,
-            int webPort,
-            List<Integer> webPorts,
-            List<String> domains,
-            int servicePort,
-            int adminPort,
-            long drainSeconds,
-            boolean spare,
-            boolean relays,
-            boolean mirror,
-            boolean homomorphic,
-            int collusionTolerance,
-            @Nullable Integer minAnonymity,
-            boolean keyed,
-            boolean peers,
-            Map<String, Sizes> machines) {}
+            @Nullable String hostDomain) {}
+
+    /**
+     * What its servers listen on.
+     *
+     * @param guestPorts those that a guest needs open to viewers
+     * @param webPorts those that the page needs open, for a guest too
+     */
+    record Ports(int servicePort, int adminPort, List<Integer> guestPorts, int webPort, List<Integer> webPorts) {}
+
+    record Duties(String role, boolean spare, boolean relays, boolean mirror, boolean homomorphic, boolean keyed) {}
+
+    /** What its endpoint file has viewers pin. */
+    record Pins(int collusionTolerance, @Nullable Integer minAnonymity, boolean peers) {}
 
     /**
      * @param host the machine that a guest runs on
@@ -261,6 +265,33 @@ record Operator(
     }
 
     Values values(String planId) {
+        return new Values(
+                1,
+                planId,
+                name,
+                new Location(
+                        site.provider(),
+                        site.region(),
+                        site.network(),
+                        supply,
+                        keys() ? plan.keyHosts().map(Domain::name).orElse(null) : null),
+                ports(),
+                duties(),
+                new Pins(
+                        plan.scheme().collusionTolerance(),
+                        plan.library().minAnonymity(),
+                        plan.peering().isPresent()),
+                plan.web(),
+                keys() ? domainNames() : List.of(),
+                DRAIN_MARGIN_SECONDS
+                        + (keys()
+                                ? 0
+                                : Math.round(plan.library().extent().objectSeconds()
+                                        + plan.workload().startupDelaySeconds())),
+                sizes());
+    }
+
+    private Map<String, Sizes> sizes() {
         var sizes = new LinkedHashMap<String, Sizes>();
         for (Machine machine : machines) {
             MachineType type = typeOf(machine);
@@ -288,46 +319,39 @@ record Operator(
                             type.queryMemoryBytes(),
                             type.egressBps() == null ? null : Math.round(type.egressBps())));
         }
-        List<String> domains = plan.domains().stream().map(Domain::name).toList();
-        DomainRole.Needs needs = keys()
-                ? new DomainRole.Needs(false, false)
-                : plan.delivery().roleOf(domains.indexOf(name)).needs();
-        String hostDomain = plan.keyHosts().map(Domain::name).orElse(null);
-        int webPort = name.equals(hostDomain) ? SECOND_WEB_PORT : WEB_PORT;
+        return sizes;
+    }
+
+    private List<String> domainNames() {
+        return plan.domains().stream().map(Domain::name).toList();
+    }
+
+    private Ports ports() {
+        boolean hasGuest =
+                plan.keyHosts().filter(domain -> domain.name().equals(name)).isPresent();
+        int webPort = hasGuest ? SECOND_WEB_PORT : WEB_PORT;
         int offset = supply == Supply.GUEST ? GUEST_OFFSET : 0;
-        return new Values(
-                1,
-                planId,
-                name,
-                keys() ? "keys" : "objects",
-                site.provider(),
-                site.region(),
-                site.network(),
-                supply,
-                keys() ? hostDomain : null,
-                name.equals(hostDomain) ? List.of(SERVICE_PORT + GUEST_OFFSET) : List.of(),
-                plan.web(),
+        return new Ports(
+                SERVICE_PORT + offset,
+                ADMIN_PORT + offset,
+                hasGuest ? List.of(SERVICE_PORT + GUEST_OFFSET) : List.of(),
                 webPort,
                 plan.web() == null
                         ? List.of()
-                        : Stream.of(ACME_PORT, WEB_PORT, webPort).distinct().toList(),
-                keys() ? domains : List.of(),
-                SERVICE_PORT + offset,
-                ADMIN_PORT + offset,
-                DRAIN_MARGIN_SECONDS
-                        + (keys()
-                                ? 0
-                                : Math.round(plan.library().objectSeconds()
-                                        + plan.workload().startupDelaySeconds())),
+                        : Stream.of(ACME_PORT, WEB_PORT, webPort).distinct().toList());
+    }
+
+    private Duties duties() {
+        DomainRole.Needs needs = keys()
+                ? new DomainRole.Needs(false, false)
+                : plan.delivery().roleOf(domainNames().indexOf(name)).needs();
+        return new Duties(
+                keys() ? "keys" : "objects",
                 spare,
                 needs.maskers(),
                 needs.receiptKey(),
                 plan.scheme().pirKind() == PirKind.HOMOMORPHIC,
-                plan.scheme().collusionTolerance(),
-                plan.library().minAnonymity(),
-                !plan.keyserver().machines().isEmpty(),
-                plan.peering().isPresent(),
-                sizes);
+                !plan.keyserver().machines().isEmpty());
     }
 
     /** The inventory of machines that the operator has already. */

@@ -57,7 +57,7 @@ public final class Fleets {
 
     /** One lane's. */
     Optional<List<Pool>> pools(Load.Cuts cuts, Supply supply) {
-        int tries = Math.max(1, SLICES_TO_PLACE / load.library().slices());
+        int tries = Math.max(1, SLICES_TO_PLACE / load.library().extent().slices());
         return pools.get(new Order(cuts, supply), key -> new FleetSearch(demand(cuts), supply).best(tries));
     }
 

@@ -143,7 +143,7 @@ public final class Optimiser {
             if (promising.isPresent()) {
                 Point point = promising.get();
                 placed.add(point);
-                slices += fleets(point).load.library().slices();
+                slices += fleets(point).load.library().extent().slices();
                 Optional<Scored> before = best;
                 best = place(point).filter(found -> found.score < limit).or(() -> before);
                 continue;

@@ -177,7 +177,7 @@ final class ScheduleSearch {
     private boolean allowed(int shape) {
         Library library = shapes.get(shape).load.library();
         return shape == 0
-                || (library.slices() <= MOST_SLICES
+                || (library.extent().slices() <= MOST_SLICES
                         && library.collections().getLast().chunkSeconds() >= SHORTEST_CHUNK_SECONDS);
     }
 

@@ -57,7 +57,7 @@ public record ExchangeRates(Map<String, Double> usd, Set<String> stated) {
     public Optional<Evidence> evidence(String currency) {
         return Defaults.EXCHANGE_RATES.stream()
                 .filter(rate -> currencyOf(rate).equals(currency) && !stated.contains(currency))
-                .map(rate -> Sources.evidence(currency, Evidence.Figure.EXCHANGE_RATE, rate))
+                .map(rate -> Citations.evidence(currency, Evidence.Figure.EXCHANGE_RATE, rate))
                 .findFirst();
     }
 

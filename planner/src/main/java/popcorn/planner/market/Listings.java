@@ -16,7 +16,7 @@ import popcorn.planner.compute.Memo;
 /** All that providers offer: by the shipped price lists, and by those that a spec adds or replaces. */
 final class Listings {
     private final SequencedMap<String, Supplier<PriceList>> lists = new LinkedHashMap<>();
-    private final Memo<String, List<Listing>> read = new Memo<>();
+    private final Memo<String, List<RegionalOffer>> read = new Memo<>();
     private final ExchangeRates rates;
 
     Listings(List<PriceList> own, ExchangeRates rates) {
@@ -29,7 +29,7 @@ final class Listings {
         return List.copyOf(lists.keySet());
     }
 
-    private List<Listing> of(String provider) {
+    private List<RegionalOffer> of(String provider) {
         return read.get(provider, name -> requireNonNull(lists.get(name)).get().listings(rates));
     }
 
@@ -39,9 +39,10 @@ final class Listings {
                 Cores.map(providers(), this::of).stream().flatMap(List::stream).toList());
     }
 
-    private static List<String> placesOf(List<Listing> listings) {
+    private static List<String> placesOf(List<RegionalOffer> listings) {
         return Stream.concat(
-                        listings.stream().map(Listing::area), listings.stream().map(Listing::region))
+                        listings.stream().map(RegionalOffer::area),
+                        listings.stream().map(RegionalOffer::region))
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();
@@ -53,9 +54,10 @@ final class Listings {
      * @param viewersIn the region or area that is being planned, if the spec lists any
      * @param ownPrices whether the site prices its machines and traffic itself, so that any region will do
      */
-    List<Listing> allowed(Requirements wanted, List<String> providers, @Nullable String viewersIn, boolean ownPrices) {
+    List<RegionalOffer> allowed(
+            Requirements wanted, List<String> providers, @Nullable String viewersIn, boolean ownPrices) {
         boolean any = wanted.anyProvider();
-        List<Listing> all = onNetwork(
+        List<RegionalOffer> all = onNetwork(
                 wanted,
                 Cores.map(providers, this::of).stream().flatMap(List::stream).toList());
         List<Requirements.Written> stated = wanted.where().places();
@@ -76,7 +78,7 @@ final class Listings {
         List<String> places = !any && stated.isEmpty() && viewersIn == null
                 ? List.of(requireNonNull(all.getFirst().region()))
                 : stated.stream().map(Requirements.Written::text).toList();
-        List<Listing> found = all.stream()
+        List<RegionalOffer> found = all.stream()
                 .filter(listing -> places.isEmpty() || places.stream().anyMatch(listing::isIn))
                 .filter(listing -> viewersIn == null || listing.isIn(viewersIn))
                 .toList();
@@ -91,7 +93,7 @@ final class Listings {
     }
 
     /** Unless one is named, a provider that is itself named keeps to its first network. */
-    private static List<Listing> onNetwork(Requirements wanted, List<Listing> listings) {
+    private static List<RegionalOffer> onNetwork(Requirements wanted, List<RegionalOffer> listings) {
         List<String> networks = listings.stream()
                 .flatMap(listing -> Stream.ofNullable(listing.network()))
                 .distinct()

@@ -15,7 +15,7 @@ final class MachineFile {
     /** One process on this computer. */
     static final List<Offer> LOCAL =
             entries(new Section(Defaults.resource("local.yaml"), "", KEYS), Offer.KEYS).stream()
-                    .map(entry -> Offer.listed(Sources.NONE, entry))
+                    .map(entry -> Offer.listed(Citations.NONE, entry))
                     .toList();
 
     private MachineFile() {}

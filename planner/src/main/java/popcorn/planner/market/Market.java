@@ -62,7 +62,7 @@ public record Market(
 
     /** What a month may carry of replies, if their headers too are to stay within the port's fair use. */
     public static double fairUsePayloadBytes(MachineType type) {
-        return type.terms().mostBytesPerMonth() / Packets.withHeaders(1);
+        return type.terms().mostBytesPerMonth() / WireOverhead.withHeaders(1);
     }
 
     public @Nullable Tariff egress() {
@@ -97,7 +97,7 @@ public record Market(
         Rental.Allowance allowance = type.terms().allowance();
         return allowance == null
                 ? 0
-                : allowance.usdPerByte() * Math.max(0, Packets.withHeaders(payloadBytes) - allowance.bytes());
+                : allowance.usdPerByte() * Math.max(0, WireOverhead.withHeaders(payloadBytes) - allowance.bytes());
     }
 
     /** A machine's price with its address and boot disk. */

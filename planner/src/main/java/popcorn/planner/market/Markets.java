@@ -114,7 +114,7 @@ public final class Markets {
     public Shortlist meeting(Requirements wanted, @Nullable String viewersIn) {
         Requirements.Source source = wanted.source().orElseThrow();
         boolean any = wanted.anyProvider();
-        List<Listing> allowed = Site.UNLISTED.contains(source.provider())
+        List<RegionalOffer> allowed = Site.UNLISTED.contains(source.provider())
                 ? List.of(unlisted(source, wanted))
                 : listings.allowed(
                         wanted,
@@ -148,20 +148,20 @@ public final class Markets {
     }
 
     /** Hosts that are not described have the cautious rates of this computer. */
-    private static Listing unlisted(Requirements.Source source, Requirements wanted) {
+    private static RegionalOffer unlisted(Requirements.Source source, Requirements wanted) {
         List<Offer> shapes = source.provider().equals("custom") ? List.of() : MachineFile.LOCAL;
         List<Requirements.Written> places = wanted.where().places();
         if (places.size() > 1) {
             throw places.getLast().error("machines without a price list are in one region. Name only that.");
         }
-        return Listing.unlisted(
+        return RegionalOffer.unlisted(
                 source.provider(),
                 places.isEmpty() ? null : places.getFirst().text(),
                 source.machines().isEmpty() ? shapes : List.of(),
                 shapes);
     }
 
-    private Market market(Requirements wanted, Requirements.Source source, Listing listing) {
+    private Market market(Requirements wanted, Requirements.Source source, RegionalOffer listing) {
         var adjustment = new Adjustment(
                 wanted.prices().discount().orElse(0.0),
                 wanted.prices().change().orElse(shared.priceChanges.getOrDefault(listing.provider(), 0.0)));
@@ -211,7 +211,7 @@ public final class Markets {
                 machines.evidence);
     }
 
-    private Priced price(Listing listing, PriceKey key) {
+    private Priced price(RegionalOffer listing, PriceKey key) {
         Collection<Offer> offers = offers(listing, key.given, key.anyProvider);
         Pricing pricing = Pricing.of(key.commitment, offers, rates);
         boolean listed = !Site.UNLISTED.contains(listing.provider());
@@ -241,7 +241,7 @@ public final class Markets {
     }
 
     /** Among many providers, a user's entry is laid only over those that have the model. */
-    private static Collection<Offer> offers(Listing listing, List<Section> given, boolean anyProvider) {
+    private static Collection<Offer> offers(RegionalOffer listing, List<Section> given, boolean anyProvider) {
         var offers = new LinkedHashMap<String, Offer>();
         listing.offers().forEach(offer -> offers.put(offer.name(), offer));
         List<Offer> bases = Stream.concat(listing.offers().stream(), listing.shapes().stream())

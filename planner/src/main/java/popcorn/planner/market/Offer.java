@@ -16,7 +16,7 @@ import popcorn.planner.input.yaml.Section;
  * @param own the user's entry, if there is one
  * @param listed the price list's entries, the one that wins first
  */
-record Offer(String name, @Nullable Section own, List<Section> listed, Sources sources) {
+record Offer(String name, @Nullable Section own, List<Section> listed, Citations sources) {
     static final List<String> KEYS = List.of(
             "name",
             "arch",
@@ -64,7 +64,7 @@ record Offer(String name, @Nullable Section own, List<Section> listed, Sources s
         }
     }
 
-    static Offer listed(Sources sources, Section... layers) {
+    static Offer listed(Citations sources, Section... layers) {
         return new Offer(nameOf(layers[0]), null, List.of(layers), sources);
     }
 
@@ -75,7 +75,7 @@ record Offer(String name, @Nullable Section own, List<Section> listed, Sources s
                 .filter(base -> base.name.equals(name))
                 .findFirst()
                 .map(base -> new Offer(name, entry, base.listed, base.sources))
-                .orElseGet(() -> new Offer(name, entry, List.of(), Sources.NONE));
+                .orElseGet(() -> new Offer(name, entry, List.of(), Citations.NONE));
     }
 
     static String nameOf(Section entry) {

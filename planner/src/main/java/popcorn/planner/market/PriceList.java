@@ -35,7 +35,7 @@ final class PriceList {
 
     final String provider;
     private final Section file;
-    private final Sources sources;
+    private final Citations sources;
 
     private PriceList(Node root) {
         file = new Section(root, "", KEYS);
@@ -45,7 +45,7 @@ final class PriceList {
             throw file.error(
                     "provider", "'%s' has a meaning of its own in a spec. Choose another name.".formatted(provider));
         }
-        sources = Sources.of(provider, file);
+        sources = Citations.of(provider, file);
     }
 
     static PriceList shipped(String provider) {
@@ -67,7 +67,7 @@ final class PriceList {
     }
 
     /** By region and then network. The first is the default. */
-    List<Listing> listings(ExchangeRates rates) {
+    List<RegionalOffer> listings(ExchangeRates rates) {
         Section common = file.section("every_machine", Offer.LISTED_KEYS);
         List<Section> machines = MachineFile.entries(file, Offer.LISTED_KEYS);
         List<Offer> shapes = machines.stream()
@@ -76,13 +76,13 @@ final class PriceList {
         Tariff store = file.has("object_store")
                 ? Tariff.read(file.section("object_store", Tariff.KEYS), Evidence.Figure.OBJECT_STORE, sources, rates)
                 : null;
-        var listings = new ArrayList<Listing>();
+        var listings = new ArrayList<RegionalOffer>();
         for (Section region :
                 file.sections("regions", List.of("name", "area", "networks", "evidence", "machines", "store"))) {
             List<Offer> offers = offersIn(region, machines, common);
             List<Section> networks = (region.has("networks") ? region : file).sections("networks", Tariff.KEYS);
             for (int i = 0; i < Math.max(1, networks.size()); i++) {
-                listings.add(new Listing(
+                listings.add(new RegionalOffer(
                         provider,
                         region.require("name", PriceList::name, "us-east-1"),
                         region.require("area", PriceList::name, "europe"),
@@ -123,11 +123,11 @@ final class PriceList {
                 .toList();
     }
 
-    private Listing.Extra extra(String key, Evidence.Figure figure, ExchangeRates rates) {
+    private RegionalOffer.Extra extra(String key, Evidence.Figure figure, ExchangeRates rates) {
         Section section = file.section(key, List.of("price", "source"));
         return !file.has(key)
-                ? Listing.Extra.NONE
-                : new Listing.Extra(
+                ? RegionalOffer.Extra.NONE
+                : new RegionalOffer.Extra(
                         section.require("price", rates::perHour, "2 USD/month").usd() * Money.HOURS_PER_MONTH,
                         sources.cited(section, "source", figure).stream().toList());
     }

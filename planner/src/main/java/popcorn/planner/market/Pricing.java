@@ -36,7 +36,7 @@ record Pricing(List<String> terms, ExchangeRates rates) {
     /** A commitment for which the provider has no prices is as good as none. */
     static Pricing of(Optional<String> stated, Collection<Offer> offers, ExchangeRates rates) {
         boolean ownSinglePrices = offers.stream()
-                .allMatch(offer -> offer.sources().equals(Sources.NONE)
+                .allMatch(offer -> offer.sources().equals(Citations.NONE)
                         && offer.with("price")
                                 .filter(layer -> byTerm(layer, "price"))
                                 .isEmpty());

@@ -20,7 +20,7 @@ public final class ShippedPrices {
                 .flatMap(provider -> PriceList.shipped(provider).listings(ExchangeRates.shipped()).stream())
                 .filter(listing -> Objects.equals(listing.region(), site.region()))
                 .findFirst()
-                .map(Listing::egress)
+                .map(RegionalOffer::egress)
                 .map(tariff -> tariff.times(1 - site.discount()));
     }
 }

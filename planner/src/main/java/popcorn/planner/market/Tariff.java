@@ -42,7 +42,7 @@ public record Tariff(
                 List.of());
     }
 
-    static Tariff read(Section section, Evidence.Figure figure, Sources sources, ExchangeRates rates) {
+    static Tariff read(Section section, Evidence.Figure figure, Citations sources, ExchangeRates rates) {
         String example = "{0 GB: 0.09 USD/GB, 10 TB: 0.05 USD/GB}";
         SequencedMap<Bytes, ExchangeRates.Price> prices = section.table("tiers", Bytes::parse, rates::perByte, example);
         if (prices.isEmpty()) {
@@ -80,7 +80,7 @@ public record Tariff(
 
     /** For sending so much, with its headers if they are counted. */
     public double usdToSend(double payloadBytes) {
-        return usdFor(countsHeaders ? Packets.withHeaders(payloadBytes) : payloadBytes);
+        return usdFor(countsHeaders ? WireOverhead.withHeaders(payloadBytes) : payloadBytes);
     }
 
     public double usdFor(double bytesPerMonth) {

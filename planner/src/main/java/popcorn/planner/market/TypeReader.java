@@ -18,7 +18,7 @@ import popcorn.planner.input.yaml.Node;
 import popcorn.planner.input.yaml.Section;
 
 /** Makes machine types of offers, at one site's prices. */
-record TypeReader(Listing listing, Pricing pricing, Adjustment adjustment, boolean needsPrice) {
+record TypeReader(RegionalOffer listing, Pricing pricing, Adjustment adjustment, boolean needsPrice) {
     private static final Function<String, BitRate> RATE = Build.RATE;
 
     /** A type, and the sources of its figures. */
@@ -75,7 +75,7 @@ record TypeReader(Listing listing, Pricing pricing, Adjustment adjustment, boole
                         build.replyReadBps(),
                         offer.get("egress", RATE)
                                 .map(BitRate::bitsPerSecond)
-                                .or(() -> lineRate.map(rate -> Packets.goodputBps(rate.bitsPerSecond())))
+                                .or(() -> lineRate.map(rate -> WireOverhead.goodputBps(rate.bitsPerSecond())))
                                 .orElse(null),
                         quote.map(discounted).orElse(null),
                         quote.flatMap(each -> pricing.uncommitted(each, offer, port))
@@ -165,7 +165,7 @@ record TypeReader(Listing listing, Pricing pricing, Adjustment adjustment, boole
                         listing.bootDisk().evidence().stream(),
                         offer.evidence("memory", Evidence.Figure.MACHINE_SHAPES, "shape").stream(),
                         offer.evidence("sequential_read", Evidence.Figure.DISK_RATES, "disk").stream(),
-                        Stream.of(Sources.evidence(listing.provider(), Evidence.Figure.DISK_RATES, Defaults.DISK))
+                        Stream.of(Citations.evidence(listing.provider(), Evidence.Figure.DISK_RATES, Defaults.DISK))
                                 .filter(estimate -> diskEstimated),
                         offer.evidence("egress", Evidence.Figure.NETWORK_CAPS, "network").stream())
                 .flatMap(each -> each)

@@ -21,7 +21,7 @@ import popcorn.plan.KeyServerFleet;
 import popcorn.plan.MachineType;
 import popcorn.plan.Rental;
 import popcorn.plan.Site;
-import popcorn.planner.market.Packets;
+import popcorn.planner.market.WireOverhead;
 
 /** Warnings of what a plan's price rests on. */
 final class Caveats {
@@ -120,7 +120,8 @@ final class Caveats {
         double allowedEach =
                 limits.stream().mapToDouble(bytes -> bytes).average().orElseThrow();
         return ", which with headers is %s the fair use of %s"
-                .formatted(Packets.withHeaders(bytesEach) <= allowedEach ? "within" : "above", new Bytes((long) least));
+                .formatted(WireOverhead.withHeaders(bytesEach) <= allowedEach ? "within" : "above", new Bytes((long)
+                        least));
     }
 
     /**

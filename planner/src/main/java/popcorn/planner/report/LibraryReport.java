@@ -37,19 +37,21 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                 .collect(Collectors.groupingBy(Library.Entry::parts, TreeMap::new, Collectors.counting()))
                 .forEach((parts, files) -> classes.add(
                         Formats.count(parts),
-                        ReportText.bytes((double) parts * library.chunkBytes()),
+                        ReportText.bytes((double) parts * library.extent().chunkBytes()),
                         Formats.count(files)));
         return new Part("Release")
                 .say("%s, %s in all, in %s of %s."
                         .formatted(
                                 Formats.count(library.titles(), "file"),
-                                ReportText.bytes(library.titleSecondsTotal() * library.bitrateBps() / 8),
-                                Formats.count(library.objects(), "block"),
-                                new Bytes(library.chunkBytes())))
+                                ReportText.bytes(library.titleSecondsTotal()
+                                        * library.extent().bitrateBps()
+                                        / 8),
+                                Formats.count(library.extent().objects(), "block"),
+                                new Bytes(library.extent().chunkBytes())))
                 .say(
                         "Mirrors see the size class, and no more. On a link of %s, %s of what is downloaded is the file itself."
                                 .formatted(
-                                        new BitRate(library.bitrateBps()),
+                                        new BitRate(library.extent().bitrateBps()),
                                         ReportText.share((1 - library.fit().paddingShare())
                                                 / plan.scheme().copiesDownloaded())))
                 .show(classes)
@@ -89,10 +91,10 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                         ? "%s of %s%s, in chunks of %s: %s in each domain."
                         : "%s of up to %s%s, in chunks of up to %s: %s in each domain.")
                 .formatted(
-                        Formats.count(library.objects(), "object"),
-                        Durations.format(library.objectSeconds()),
+                        Formats.count(library.extent().objects(), "object"),
+                        Durations.format(library.extent().objectSeconds()),
                         fit.spareObjects() > 0 ? " (" + Formats.count(fit.spareObjects()) + " spare)" : "",
-                        new Bytes(library.chunkBytes()),
+                        new Bytes(library.extent().chunkBytes()),
                         new Bytes(plan.storedBytes())));
         part.say("%s padded, %s compressed (to %s at worst), %s split; %s of a download is padding."
                 .formatted(
@@ -131,7 +133,9 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
         return "A later update can add titles of up to %s. A longer one %s."
                 .formatted(
                         library.kind().byteForByte()
-                                ? ReportText.bytes(library.longestAddableSeconds() * library.bitrateBps() / 8)
+                                ? ReportText.bytes(library.longestAddableSeconds()
+                                        * library.extent().bitrateBps()
+                                        / 8)
                                 : Durations.format(library.longestAddableSeconds()),
                         splits
                                 ? "is split, if library.max_split_share allows one more, and otherwise takes a fresh pack"

@@ -121,7 +121,7 @@ final class PlanCharts {
 
     static Chart runningTimes(Library library) {
         double longest = Math.max(
-                library.objectSeconds(),
+                library.extent().objectSeconds(),
                 library.entries().stream()
                         .mapToDouble(Library.Entry::seconds)
                         .max()
@@ -138,7 +138,8 @@ final class PlanCharts {
         return new Chart(
                 library.lengthClasses() > 1
                         ? "Running times"
-                        : "Running times, against an object of " + Durations.format(library.objectSeconds()),
+                        : "Running times, against an object of "
+                                + Durations.format(library.extent().objectSeconds()),
                 "bars",
                 unit == 1 ? "seconds" : "minutes",
                 "titles",

@@ -16,8 +16,8 @@ import popcorn.planner.catalog.ObjectSizer;
 import popcorn.planner.catalog.SizingRules;
 import popcorn.planner.compute.Cores;
 import popcorn.planner.compute.Memo;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.Spec;
+import popcorn.planner.spec.UpdateRequest;
 
 /** The shapes that a spec's library could have, which differ in the size of their chunks. They do not depend on any market. */
 public final class LibraryShapes {
@@ -83,7 +83,7 @@ public final class LibraryShapes {
         if (decided != null) {
             return List.of(spec.requireWithinLimits(decided));
         }
-        Predecessor predecessor = spec.predecessor();
+        UpdateRequest predecessor = spec.predecessor();
         if (predecessor != null) {
             return List.of(spec.requireWithinLimits(LibraryUpdate.of(spec, predecessor)));
         }

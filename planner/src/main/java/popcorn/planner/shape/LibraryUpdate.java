@@ -26,13 +26,13 @@ import popcorn.planner.catalog.LibraryWriter;
 import popcorn.planner.catalog.ObjectSizer;
 import popcorn.planner.provision.Headroom;
 import popcorn.planner.provision.Reserve;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.Spec;
+import popcorn.planner.spec.UpdateRequest;
 
 /** The library that follows an earlier plan's. Every title keeps its class and its objects, and what is new goes in a new volume. */
 final class LibraryUpdate {
     private final Spec spec;
-    private final Predecessor predecessor;
+    private final UpdateRequest predecessor;
     private final Library before;
     private final double stretch;
 
@@ -41,7 +41,7 @@ final class LibraryUpdate {
 
     private final List<List<FittedClass.Placed>> titles;
 
-    private LibraryUpdate(Spec spec, Predecessor predecessor) {
+    private LibraryUpdate(Spec spec, UpdateRequest predecessor) {
         this.spec = spec;
         this.predecessor = predecessor;
         before = predecessor.plan().library();
@@ -56,7 +56,7 @@ final class LibraryUpdate {
                 .toList();
     }
 
-    static Library of(Spec spec, Predecessor predecessor) {
+    static Library of(Spec spec, UpdateRequest predecessor) {
         return new LibraryUpdate(spec, predecessor).library();
     }
 
@@ -112,7 +112,7 @@ final class LibraryUpdate {
                 || plan.scheme().collusionTolerance() != spec.scheme().collusionTolerance()) {
             reasons.add("the number of domains or the collusion tolerance differs");
         }
-        if (spec.chunk() != null && spec.chunk().count() != before.chunkBytes()) {
+        if (spec.chunk() != null && spec.chunk().count() != before.extent().chunkBytes()) {
             reasons.add("library.chunk differs");
         }
         if (!before.kind().byteForByte()
@@ -216,7 +216,7 @@ final class LibraryUpdate {
                                     before.kind().byteForByte()
                                             ? ", or plan without --from and pack afresh:"
                                             : ", or raise max_compression. Or plan without --from but with --set 'library.chunk=%d B', and pack with --fitted OLD_LIBRARY, which encodes nothing twice:"
-                                                    .formatted(before.chunkBytes())),
+                                                    .formatted(before.extent().chunkBytes())),
                     films.stream().map(LibraryUpdate::describe).toList());
         }
         for (Catalog.Film film : films) {

@@ -38,13 +38,13 @@ public final class Spec {
     // These are set only while a copy is being made.
     private Encoding encoding;
     private WholeLoad whole;
-    private Audience audience;
+    private Viewership audience;
     private Sharing sharing;
     private Operators operators;
     private Sourcing sourcing;
     private Workload workload;
     private QuerySharing scheme;
-    private @Nullable Predecessor predecessor;
+    private @Nullable UpdateRequest predecessor;
     private @Nullable Library library;
 
     /**
@@ -94,7 +94,7 @@ public final class Spec {
             Goals goals,
             Encoding encoding,
             WholeLoad whole,
-            Audience audience,
+            Viewership audience,
             Sharing sharing,
             Operators operators,
             Sourcing sourcing) {
@@ -196,7 +196,7 @@ public final class Spec {
         return goals.web;
     }
 
-    public Audience audience() {
+    public Viewership audience() {
         return audience;
     }
 
@@ -234,7 +234,7 @@ public final class Spec {
     }
 
     /** Null for a first plan. */
-    public @Nullable Predecessor predecessor() {
+    public @Nullable UpdateRequest predecessor() {
         return predecessor;
     }
 
@@ -335,7 +335,7 @@ public final class Spec {
         return with(copy -> copy.sourcing = sourcing.withSpares(names));
     }
 
-    public Spec following(Predecessor earlier) {
+    public Spec following(UpdateRequest earlier) {
         return with(copy -> {
             copy.predecessor = earlier;
             copy.sourcing = sourcing.keeping(earlier.plan());

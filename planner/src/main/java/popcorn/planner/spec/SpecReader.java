@@ -145,7 +145,7 @@ public final class SpecReader {
         var stream = new StreamKeys(library, workload);
         Ladder ladder = layout.ladder();
         Markets markets = Markets.read(file, top, reading.warn());
-        Audience audience = Audience.read(top, library, workload, markets, region);
+        Viewership audience = Viewership.read(top, library, workload, markets, region);
         Optional<Double> buffer = workload.get("playback_buffer", Values.seconds(0, 3600));
         Workload load = workload(workload, layout, stream, buffer);
         Operators operators = OperatorsReader.read(top, new RequirementsReader(markets, file, reading.warn()));

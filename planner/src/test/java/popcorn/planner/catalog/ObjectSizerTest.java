@@ -47,17 +47,18 @@ class ObjectSizerTest {
 
         assertThat(2
                         * library.entries().stream()
-                                .filter(entry -> entry.seconds() <= library.objectSeconds())
+                                .filter(entry ->
+                                        entry.seconds() <= library.extent().objectSeconds())
                                 .count())
                 .isGreaterThanOrEqualTo(titles);
         assertThat(library.entries())
-                .allMatch(
-                        entry -> entry.seconds() <= entry.objects() * library.objectSeconds() * (1 + compression) + 1e-6
+                .allMatch(entry ->
+                        entry.seconds() <= entry.objects() * library.extent().objectSeconds() * (1 + compression) + 1e-6
                                 && entry.objects() <= entry.parts()
                                 && Integer.bitCount(entry.parts()) == 1);
         assertThat((double) fit.split()).isLessThanOrEqualTo(splitShare * titles + 1e-9);
         assertThat(fit.worstBitrateBps()).isBetween(4e6 / (1 + compression) - 1e-3, 4e6);
-        assertThat(library.objects())
+        assertThat(library.extent().objects())
                 .isEqualTo(7
                         + library.entries().stream()
                                 .mapToInt(Library.Entry::objects)
@@ -77,7 +78,7 @@ class ObjectSizerTest {
                         RATE)
                 .fit(100, 1_000_000);
         assertThat(library.entries()).extracting(Library.Entry::parts).containsExactly(1, 1, 1, 4);
-        assertThat(library.objects()).isEqualTo(6);
+        assertThat(library.extent().objects()).isEqualTo(6);
         assertThat(library.fit()).isEqualTo(new Library.Sizing(2, 1, 1, 0, 0.3, 1.5 / 7, 3.2e6, 1, 1.75));
     }
 }

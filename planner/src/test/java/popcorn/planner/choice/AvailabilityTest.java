@@ -22,9 +22,9 @@ import popcorn.plan.Plan;
 import popcorn.planner.Fixtures;
 import popcorn.planner.model.Service;
 import popcorn.planner.provision.InfeasibleException;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.SpecReader;
+import popcorn.planner.spec.UpdateRequest;
 import popcorn.sim.Breakdowns;
 
 /** The stated availability, against simulated years; and the spares that a required one takes. */
@@ -140,7 +140,7 @@ class AvailabilityTest {
                 "workload.availability=99.9999%");
         Plan before = Fixtures.draft(Fixtures.small(Fixtures.with(keys, List.of())));
         Plan after = Fixtures.draft(Fixtures.small(Fixtures.with(keys, List.of("workload.availability=99%")))
-                .following(new Predecessor(before, Set.of(), false, false)));
+                .following(new UpdateRequest(before, Set.of(), false, false)));
 
         assertThat(before.domains()).allMatch(domain -> domain.standby() != null);
         assertThat(after.domains())

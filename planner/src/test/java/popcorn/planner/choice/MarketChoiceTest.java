@@ -31,9 +31,9 @@ import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
 import popcorn.planner.market.Market;
 import popcorn.planner.provision.InfeasibleException;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.SpecReader;
+import popcorn.planner.spec.UpdateRequest;
 
 class MarketChoiceTest {
     private static final String THIRD = "domains.+={name: c, provider: any}";
@@ -118,7 +118,7 @@ class MarketChoiceTest {
         Spec open = Fixtures.small(library);
         Plan before = Fixtures.draft(Fixtures.small(Fixtures.with(List.of(library), List.of("providers=[oci, gcp]"))));
 
-        Plan after = Fixtures.draft(open.following(new Predecessor(before, Set.of(), false, false)));
+        Plan after = Fixtures.draft(open.following(new UpdateRequest(before, Set.of(), false, false)));
 
         assertThat(after.domains())
                 .extracting(Domain::site)

@@ -84,7 +84,7 @@ class OptimiserTest {
         Plan plan = Planner.plan(spec, PlanningMethod.OPTIMAL);
 
         for (Domain domain : plan.domains()) {
-            assertThat(domain.placement()).hasSize(plan.library().slices());
+            assertThat(domain.placement()).hasSize(plan.library().extent().slices());
             assertThat(domain.firstUnservedSlice(plan.lanes())).isEmpty();
             Map<String, Long> held = domain.placement().stream()
                     .flatMap(List::stream)
@@ -95,7 +95,7 @@ class OptimiserTest {
                         * held.get(machine.id())
                         * plan.layout(0).replyBytes()
                         * spec.workload().concurrentViewers()
-                        / plan.library().objectSeconds()
+                        / plan.library().extent().objectSeconds()
                         / plan.lanes();
                 assertThat(sent).isLessThan(type.egressBps() == null ? Double.MAX_VALUE : type.egressBps());
                 assertThat(held.get(machine.id()) * plan.layout(0).sliceBytes()).isLessThan(type.storageBytes());

@@ -100,7 +100,7 @@ final class UpdatesSuite {
                                     Formats.count(client.titles().size(), "package"),
                                     new Bytes(total),
                                     new Bytes(received),
-                                    new Bytes(plan.library().chunkBytes()),
+                                    new Bytes(plan.library().extent().chunkBytes()),
                                     plan.library().fit().smallestAnonymitySet(),
                                     new Bytes(timed.bytes()),
                                     Formats.count(timed.parts(), "block")),

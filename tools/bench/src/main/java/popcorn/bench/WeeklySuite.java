@@ -27,8 +27,8 @@ import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
 import popcorn.planner.Planner;
 import popcorn.planner.model.PlanningMethod;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.SpecReader;
+import popcorn.planner.spec.UpdateRequest;
 import popcorn.server.store.Bucket;
 import popcorn.server.store.Publisher;
 import popcorn.server.store.StoreIdentity;
@@ -126,7 +126,7 @@ final class WeeklySuite {
         }
         plan = Planner.plan(
                 SpecReader.read(scratch.resolve("spec.yaml"), List.of())
-                        .following(new Predecessor(plan, Set.of(), compact, false)),
+                        .following(new UpdateRequest(plan, Set.of(), compact, false)),
                 PlanningMethod.OPTIMAL);
         LibraryFolder old = library;
         library = new LibraryFolder(scratch.resolve("week-" + week + (compact ? "-compacted" : "")));

@@ -129,6 +129,14 @@ class ArchitectureTest {
     }
 
     @Test
+    void noTwoSourceFilesHaveOneName() throws IOException {
+        assertThat(sources().keySet().stream()
+                        .map(ArchitectureTest::nameOf)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void noPackagesDependOnEachOther() {
         slices().matching("popcorn.(**)").should().beFreeOfCycles().check(CLASSES);
     }

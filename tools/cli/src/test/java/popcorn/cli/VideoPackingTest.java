@@ -222,7 +222,7 @@ class VideoPackingTest {
         Path before = Files.move(plan, folder.resolve("before.json"));
         bench.plan(
                 MEDIA[0],
-                "library.chunk=" + Plan.read(before).library().chunkBytes() + " B",
+                "library.chunk=" + Plan.read(before).library().extent().chunkBytes() + " B",
                 "workload.playback_buffer=0.1 s");
         assertThat(List.of(
                         Workbench.planner("diff", before, plan).out(),

@@ -29,7 +29,7 @@ public record DecodingSpeed(double bytesPerSecond) {
 
     /** For replies of so many domains. */
     public static DecodingSpeed measure(Layout like, Clock clock) {
-        Layout layout = Layout.of(2, like.domains(), like.parts(), SAMPLE_BYTES, 1);
+        Layout layout = Layout.of(2, like.domains(), like.pieces(), SAMPLE_BYTES, 1);
         List<byte[]> replies = Collections.nCopies(layout.domains(), new byte[layout.replyBytes()]);
         var cipher = new ChunkCipher(
                 new ObjectId(new VolumeId("0".repeat(32)), 0), new ContentKey(new byte[ContentKey.BYTES]));

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import popcorn.base.units.Formats;
 import popcorn.client.internal.ClientFailure;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.manifest.Anonymity;
 
@@ -42,8 +42,8 @@ public final class AnonymityFloor {
                 consent == Consent.INSISTS || standing == Consent.INSISTS ? 1 : Math.max(pinned, usual));
     }
 
-    public void check(Collection<Catalog.Entry> titles, Consent consent) throws ClientFailure {
-        for (Catalog.Entry title : titles) {
+    public void check(Collection<SignedCatalog.Entry> titles, Consent consent) throws ClientFailure {
+        for (SignedCatalog.Entry title : titles) {
             int least = least(title.anonymity(), consent);
             if (title.anonymity().classSize() < least) {
                 throw new ClientFailure(

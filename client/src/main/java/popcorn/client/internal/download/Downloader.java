@@ -19,8 +19,8 @@ import popcorn.client.internal.decode.DecodingSpeed;
 import popcorn.client.internal.decode.Destination;
 import popcorn.client.internal.fetch.Purpose;
 import popcorn.client.internal.fetch.RungChoice;
-import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.transport.Outages;
 import popcorn.client.internal.transport.ServerPool;
 import popcorn.client.internal.wall.Spool;
@@ -94,7 +94,7 @@ public final class Downloader {
     }
 
     /** Returns once the service has admitted it. Several titles must be of one length class, in a library of blocks. */
-    public Download start(List<Catalog.Entry> titles, Path spoolFolder) throws IOException, InterruptedException {
+    public Download start(List<SignedCatalog.Entry> titles, Path spoolFolder) throws IOException, InterruptedException {
         prepare(titles, AnonymityFloor.Consent.NOT_ASKED);
         // Before anything is sent, in case the folder cannot be written.
         Spool scratch = environment.spools().create(spoolFolder);
@@ -113,7 +113,7 @@ public final class Downloader {
      * The same, but it waits out the limit on how many titles a subscriber may begin, which streams that are collected early
      * can reach one after another. {@code waiting} hears of each wait.
      */
-    public Download startWhenAllowed(List<Catalog.Entry> titles, Path spoolFolder, Consumer<Duration> waiting)
+    public Download startWhenAllowed(List<SignedCatalog.Entry> titles, Path spoolFolder, Consumer<Duration> waiting)
             throws IOException, InterruptedException {
         PackedCollection collection = titles.getFirst().collection();
         for (double left = collection.layout().slices() > 1 ? collection.downloadSeconds() + 1 : 0; ; ) {
@@ -135,7 +135,7 @@ public final class Downloader {
     }
 
     /** The same for a stream that outlives the process. */
-    public Download start(Catalog.Entry title, AnonymityFloor.Consent consent, Journal journal)
+    public Download start(SignedCatalog.Entry title, AnonymityFloor.Consent consent, Journal journal)
             throws IOException, InterruptedException {
         prepare(List.of(title), consent);
         return admitted(open(List.of(title), Staged.diskForScratch(), target -> switch (target.catalog()
@@ -162,7 +162,7 @@ public final class Downloader {
     }
 
     /** Before the timetable begins, and before anything is sent, since loading the libraries takes time and may fail. */
-    private void prepare(List<Catalog.Entry> titles, AnonymityFloor.Consent consent) throws ClientFailure {
+    private void prepare(List<SignedCatalog.Entry> titles, AnonymityFloor.Consent consent) throws ClientFailure {
         anonymity.check(titles, consent);
         requireOpen();
         Manifest manifest = titles.getFirst().catalog().manifest();
@@ -179,7 +179,7 @@ public final class Downloader {
     }
 
     /** Picks the rung, asks for the allowance, and finds the titles in the generation that is in service. */
-    private Download open(List<Catalog.Entry> titles, Path spoolFolder, Room room)
+    private Download open(List<SignedCatalog.Entry> titles, Path spoolFolder, Room room)
             throws IOException, InterruptedException {
         ServerPool servers = deployment.openServers();
         try {
@@ -192,7 +192,7 @@ public final class Downloader {
                             servers,
                             environment.random().get());
             long startNanos = clock().nanoTime();
-            Catalog catalog = deployment.askAllowance(servers);
+            SignedCatalog catalog = deployment.askAllowance(servers);
             Target target = Target.in(catalog, titles, choice.rungOf(catalog.manifest()));
             return new Download(setting(target, spoolFolder), target, room.forTarget(target), servers, startNanos);
         } catch (IOException | InterruptedException | RuntimeException e) {

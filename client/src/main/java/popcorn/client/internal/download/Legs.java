@@ -8,8 +8,8 @@ import popcorn.client.internal.decode.Checkpoint;
 import popcorn.client.internal.decode.StreamDecoder;
 import popcorn.client.internal.decode.TitleQueries;
 import popcorn.client.internal.fetch.FetchContext;
-import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.wall.Arrival;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.Peering;
@@ -61,7 +61,7 @@ final class Legs implements AutoCloseable {
 
     /** What the fetching side is given for the generation that is now in service. */
     FetchContext follow(FetchContext context) throws IOException, InterruptedException {
-        Catalog latest = deployment.latest(context.servers(), context.outages());
+        SignedCatalog latest = deployment.latest(context.servers(), context.outages());
         String digest = latest.signed().digest();
         if (digest.equals(drawnFor) && digest.equals(context.signed().digest())) {
             return context;

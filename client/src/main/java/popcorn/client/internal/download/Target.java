@@ -7,7 +7,7 @@ import java.util.Set;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.ClientFailure.Kind;
 import popcorn.client.internal.decode.Order;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.core.layout.CollectionId;
 import popcorn.core.layout.Layout;
 import popcorn.core.manifest.Listing;
@@ -23,13 +23,14 @@ import popcorn.core.scheme.DeliveryScheme;
  * @param chosen as the catalog that they were chosen from lists them
  * @param withdrawn whether a decoy stands for any of them
  */
-public record Target(List<Catalog.Entry> chosen, Catalog catalog, int rung, Order order, boolean withdrawn) {
+public record Target(
+        List<SignedCatalog.Entry> chosen, SignedCatalog catalog, int rung, Order order, boolean withdrawn) {
     /** Fetched in the place of a title that has been withdrawn, or a distributor could withdraw one and see who stays away. */
     private static final Listing DECOY = new Listing("", 0, 0, 0, 1, null, null, List.of());
 
-    public static Target in(Catalog catalog, List<Catalog.Entry> chosen, int rung) throws ClientFailure {
-        var selections = new ArrayList<Catalog.Selection>();
-        for (Catalog.Entry entry : chosen) {
+    public static Target in(SignedCatalog catalog, List<SignedCatalog.Entry> chosen, int rung) throws ClientFailure {
+        var selections = new ArrayList<SignedCatalog.Selection>();
+        for (SignedCatalog.Entry entry : chosen) {
             selections.add(catalog.select(entry, rung));
         }
         return new Target(
@@ -40,13 +41,14 @@ public record Target(List<Catalog.Entry> chosen, Catalog catalog, int rung, Orde
                 selections.stream().anyMatch(selection -> selection.listing().isEmpty()));
     }
 
-    private static Order orderOf(Manifest manifest, List<Catalog.Selection> selections) throws ClientFailure {
+    private static Order orderOf(Manifest manifest, List<SignedCatalog.Selection> selections) throws ClientFailure {
         CollectionId id = selections.getFirst().collection();
         Layout layout = manifest.collection(id).layout();
         List<Listing> titles = selections.stream()
                 .map(selection -> selection.listing().orElse(DECOY))
                 .toList();
-        long parts = selections.stream().mapToLong(Catalog.Selection::parts).sum();
+        long parts =
+                selections.stream().mapToLong(SignedCatalog.Selection::parts).sum();
         if (titles.size() == 1) {
             return Order.ofTitle(id, layout, titles.getFirst(), (int) parts);
         }
@@ -73,7 +75,7 @@ public record Target(List<Catalog.Entry> chosen, Catalog catalog, int rung, Orde
     }
 
     /** The same in a later generation. Throws, for every title of the class alike, if a download could not go on there. */
-    Target followedInto(Catalog later) throws ClientFailure {
+    Target followedInto(SignedCatalog later) throws ClientFailure {
         boolean stillStreamed = switch (later.manifest().mode()) {
             case DeliveryScheme.Streamed streamed -> true;
             case DeliveryScheme.Blocks blocks -> false;

@@ -38,7 +38,7 @@ public final class Film {
     /** The first piece of each segment, counted as {@link Pieces} does. */
     private final BitSet cuts = new BitSet();
 
-    private final Map<Integer, Subtitles> subtitles = new HashMap<>();
+    private final Map<Integer, CueIndex> subtitles = new HashMap<>();
     private @Nullable Movie movie;
     private long indexed = Movie.KEY_BYTES;
     private int fragments;
@@ -123,13 +123,15 @@ public final class Film {
         if (head.tracks(Movie.Kind.PICTURE).size() != 1) {
             throw new IllegalArgumentException("it needs one picture");
         }
-        head.tracks(Movie.Kind.SUBTITLES).forEach(track -> subtitles.put(track.id(), new Subtitles(head, track)));
+        head.tracks(Movie.Kind.SUBTITLES).forEach(track -> subtitles.put(track.id(), new CueIndex(head, track)));
         movie = head;
     }
 
     private void indexFragment(Fragment.Outline outline, int length) {
         outline.span().ifPresent(span -> {
-            cuts.set(pieces.size(), cuts.isEmpty() || Segment.endsBefore(pieces.startSeconds(cuts.length() - 1), span));
+            cuts.set(
+                    pieces.size(),
+                    cuts.isEmpty() || HlsSegment.endsBefore(pieces.startSeconds(cuts.length() - 1), span));
             pictures += span.pictures();
             pieces.add(indexed, length, span.startSeconds(), span.endSeconds(), span.startsWithKeyframe());
             seconds = Math.max(seconds, span.endSeconds());
@@ -204,13 +206,13 @@ public final class Film {
     }
 
     /** Those that have arrived whole. None of them changes as more arrives. */
-    synchronized List<Segment> segments() {
+    synchronized List<HlsSegment> segments() {
         int[] firsts = IntStream.concat(
                         cuts.stream(), IntStream.of(pieces.size()).filter(end -> indexed == bytes))
                 .limit(MAX_SEGMENTS)
                 .toArray();
         return IntStream.range(1, firsts.length)
-                .mapToObj(i -> new Segment(
+                .mapToObj(i -> new HlsSegment(
                         1 + firsts[i - 1],
                         1 + firsts[i],
                         i == 1 ? 0 : pieces.startSeconds(firsts[i - 1]),

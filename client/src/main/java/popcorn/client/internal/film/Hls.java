@@ -77,16 +77,16 @@ public record Hls(Film film, Movie movie) {
     public String mediaPlaylist(Movie.Track track, double fromSeconds, int most) {
         boolean subtitles = track.kind() == Movie.Kind.SUBTITLES;
         boolean whole = film.extend().whole();
-        List<Segment> segments = film.segments();
+        List<HlsSegment> segments = film.segments();
         var text = new StringBuilder(HEAD
                 + String.format(
                         Locale.ROOT,
                         "#EXT-X-PLAYLIST-TYPE:EVENT\n#EXT-X-TARGETDURATION:%d\n#EXT-X-START:TIME-OFFSET=%.3f\n",
-                        Segment.MOST_SECONDS,
+                        HlsSegment.MOST_SECONDS,
                         fromSeconds));
         text.append(subtitles ? "" : "#EXT-X-MAP:URI=\"init.mp4\"\n");
         for (int number = 0; number < segments.size() && (whole || number < most); number++) {
-            Segment segment = segments.get(number);
+            HlsSegment segment = segments.get(number);
             text.append(String.format(
                     Locale.ROOT,
                     "#EXTINF:%.3f,\n%d.%s\n",
@@ -103,11 +103,11 @@ public record Hls(Film film, Movie movie) {
 
     /** Nothing until all of it has arrived. */
     public Optional<byte[]> segment(Movie.Track track, int number) {
-        List<Segment> segments = film.segments();
+        List<HlsSegment> segments = film.segments();
         if (number >= segments.size()) {
             return Optional.empty();
         }
-        Segment segment = segments.get(number);
+        HlsSegment segment = segments.get(number);
         if (track.kind() == Movie.Kind.SUBTITLES) {
             return Optional.of(webVtt(track, segment).getBytes(UTF_8));
         }
@@ -122,7 +122,7 @@ public record Hls(Film film, Movie movie) {
         return Optional.of(bytes.toByteArray());
     }
 
-    private String webVtt(Movie.Track track, Segment segment) {
+    private String webVtt(Movie.Track track, HlsSegment segment) {
         return film.cuesBetween(track.id(), segment.startSeconds(), segment.endSeconds()).stream()
                 .map(cue -> "%s --> %s\n%s\n\n".formatted(time(cue.startMillis()), time(cue.endMillis()), cueText(cue)))
                 .collect(Collectors.joining("", "WEBVTT\nX-TIMESTAMP-MAP=MPEGTS:0,LOCAL:00:00:00.000\n\n", ""));

@@ -56,10 +56,10 @@ public final class Deployment {
     private final AtomicBoolean refreshing = new AtomicBoolean();
 
     private final Signal refreshed;
-    private volatile @Nullable Catalog catalog;
+    private volatile @Nullable SignedCatalog catalog;
 
     /** One that came from disk, and so has not been held against the policy as it is now. */
-    private volatile @Nullable Catalog remembered;
+    private volatile @Nullable SignedCatalog remembered;
 
     /** {@code random} spreads viewers over a domain's machines. */
     public Deployment(Path configFile, Credentials credentials, Transport transport, Clock clock, Random random) {
@@ -186,7 +186,7 @@ public final class Deployment {
     }
 
     /** Nothing is listed from a manifest until the domains have confirmed it. */
-    private Catalog adopt(SignedManifest signed, ServerPool servers, Retry retry)
+    private SignedCatalog adopt(SignedManifest signed, ServerPool servers, Retry retry)
             throws IOException, InterruptedException {
         try (retry) {
             while (true) {
@@ -201,13 +201,13 @@ public final class Deployment {
             }
         }
         policy.remember(signed);
-        var fresh = new Catalog(signed);
+        var fresh = new SignedCatalog(signed);
         catalog = fresh;
         return fresh;
     }
 
     /** Lists the titles of a manifest that was accepted earlier, while the service cannot be reached. Nothing is fetched by it. */
-    public void fallBackOn(Catalog earlier) {
+    public void fallBackOn(SignedCatalog earlier) {
         remembered = earlier;
         catalog = earlier;
     }
@@ -218,8 +218,8 @@ public final class Deployment {
     }
 
     /** The catalog of a manifest that was accepted earlier, and stored. */
-    public Catalog reopen(byte[] wire, String source) {
-        return new Catalog(SignedManifest.fromWire(wire, config().trustedKey(), source));
+    public SignedCatalog reopen(byte[] wire, String source) {
+        return new SignedCatalog(SignedManifest.fromWire(wire, config().trustedKey(), source));
     }
 
     /** A catalog's file of details, whole. */
@@ -240,28 +240,28 @@ public final class Deployment {
     }
 
     /** Nothing for a player that has never reached the service. */
-    public Optional<Catalog> known() {
+    public Optional<SignedCatalog> known() {
         return Optional.ofNullable(catalog);
     }
 
     /** That of the generation that was last seen. */
-    public Catalog catalog() {
+    public SignedCatalog catalog() {
         return requireNonNull(catalog);
     }
 
     /** Asks whether this subscriber may open a title, before any machine is troubled, and returns the current catalog. */
-    public Catalog askAllowance(ServerPool servers) throws IOException, InterruptedException {
+    public SignedCatalog askAllowance(ServerPool servers) throws IOException, InterruptedException {
         credentials.renewIfDue(servers);
         return current(servers, Routes.ALLOWANCE, () -> new Retry(clock, Retry.PATIENCE));
     }
 
     /** The current catalog, for a download that resumes. Its title has been counted, and its token may have expired. */
-    public Catalog latest(ServerPool servers, Outages outages) throws IOException, InterruptedException {
+    public SignedCatalog latest(ServerPool servers, Outages outages) throws IOException, InterruptedException {
         locate(servers);
         return current(servers, Routes.MANIFEST_DIGEST, outages::retry);
     }
 
-    private Catalog current(ServerPool servers, String keyedPath, Supplier<Retry> retries)
+    private SignedCatalog current(ServerPool servers, String keyedPath, Supplier<Retry> retries)
             throws IOException, InterruptedException {
         Manifest known = catalog().manifest();
         return switch (known.access()) {
@@ -274,10 +274,10 @@ public final class Deployment {
         };
     }
 
-    private Catalog current(ServerPool servers, Replicas source, Request forDigest, Supplier<Retry> retries)
+    private SignedCatalog current(ServerPool servers, Replicas source, Request forDigest, Supplier<Retry> retries)
             throws IOException, InterruptedException {
         String digest = new String(source.insist(source.quick(forDigest), retries.get()), UTF_8);
-        Catalog known = catalog();
+        SignedCatalog known = catalog();
         if (isCurrent(known, digest)) {
             return known;
         }
@@ -296,7 +296,7 @@ public final class Deployment {
         }
     }
 
-    private boolean isCurrent(Catalog known, String digest) {
+    private boolean isCurrent(SignedCatalog known, String digest) {
         return !known.equals(remembered) && known.signed().digest().equals(digest);
     }
 }

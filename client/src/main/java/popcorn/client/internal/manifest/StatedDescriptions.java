@@ -19,7 +19,7 @@ public final class StatedDescriptions {
     }
 
     /** Names may repeat, so a title's place counts first. */
-    public Description of(Catalog.Entry entry) {
+    public Description of(SignedCatalog.Entry entry) {
         String name = entry.listing().name();
         int place = entry.placeInManifest();
         return place < details.titles().size()
@@ -28,7 +28,7 @@ public final class StatedDescriptions {
                 : byName.getOrDefault(name, Description.NONE);
     }
 
-    public Optional<byte[]> posterOf(Catalog.Entry entry) {
+    public Optional<byte[]> posterOf(SignedCatalog.Entry entry) {
         return Optional.ofNullable(of(entry).poster()).flatMap(details::poster);
     }
 }

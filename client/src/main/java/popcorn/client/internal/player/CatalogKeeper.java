@@ -14,8 +14,8 @@ import popcorn.base.BadInputException;
 import popcorn.base.VerificationException;
 import popcorn.base.concurrent.Clock;
 import popcorn.client.internal.ClientFailure;
-import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.store.CatalogCache;
 import popcorn.client.internal.transport.Retry;
 import popcorn.core.details.Details;
@@ -33,7 +33,7 @@ final class CatalogKeeper {
     private volatile @Nullable Trouble trouble;
 
     /** The catalog that there is nothing more to do for. */
-    private @Nullable Catalog settled;
+    private @Nullable SignedCatalog settled;
 
     private @Nullable Runnable interruptWorker;
     private boolean asked;
@@ -53,7 +53,7 @@ final class CatalogKeeper {
         view = deployment.known().map(this::fromDisk).orElseGet(() -> new CatalogView(Optional.empty(), Details.NONE));
     }
 
-    private CatalogView fromDisk(Catalog catalog) {
+    private CatalogView fromDisk(SignedCatalog catalog) {
         return new CatalogView(
                 Optional.of(catalog),
                 catalog.manifest()
@@ -143,7 +143,7 @@ final class CatalogKeeper {
         return was;
     }
 
-    private void catchUp(Catalog catalog) throws InterruptedException {
+    private void catchUp(SignedCatalog catalog) throws InterruptedException {
         if (catalog.equals(settled)) {
             return;
         }

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.manifest.StatedDescriptions;
 import popcorn.client.internal.store.Card;
 import popcorn.core.details.Description;
@@ -14,7 +14,7 @@ import popcorn.core.manifest.Listing;
 /** A catalog with what its details state of each title. It never changes. The page arranges and searches it. */
 final class CatalogView {
     /** Nothing until the service has first been reached. */
-    final Optional<Catalog> catalog;
+    final Optional<SignedCatalog> catalog;
 
     final Details details;
 
@@ -23,19 +23,19 @@ final class CatalogView {
 
     private final Map<String, Title> byKey = new HashMap<>();
 
-    record Title(Catalog.Entry entry, Card card) {}
+    record Title(SignedCatalog.Entry entry, Card card) {}
 
-    CatalogView(Optional<Catalog> catalog, Details details) {
+    CatalogView(Optional<SignedCatalog> catalog, Details details) {
         this.catalog = catalog;
         this.details = details;
         var stated = new StatedDescriptions(details);
-        titles = catalog.map(Catalog::entries).orElse(List.of()).stream()
+        titles = catalog.map(SignedCatalog::entries).orElse(List.of()).stream()
                 .map(entry -> new Title(entry, cardOf(entry, stated.of(entry))))
                 .toList();
         titles.forEach(title -> byKey.putIfAbsent(title.card().key(), title));
     }
 
-    private static Card cardOf(Catalog.Entry entry, Description stated) {
+    private static Card cardOf(SignedCatalog.Entry entry, Description stated) {
         Listing.Video video = entry.listing().video();
         return new Card(entry.listing().name(), stated, video == null ? null : video.seconds());
     }
@@ -58,7 +58,7 @@ final class CatalogView {
     }
 
     /** For a title of this or another catalog. */
-    Card cardOf(Catalog.Entry entry) {
+    Card cardOf(SignedCatalog.Entry entry) {
         Card bare = cardOf(entry, Description.NONE);
         return withKey(bare.key()).map(Title::card).orElse(bare);
     }

@@ -1,7 +1,7 @@
 package popcorn.client.internal.player;
 
 import popcorn.client.internal.download.AnonymityFloor;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.store.Card;
 
 /** A fetch that the viewer has asked for. */
@@ -13,7 +13,7 @@ sealed interface Job {
     }
 
     /** A title to fetch from its beginning. */
-    record Fresh(Card card, Catalog.Entry entry, AnonymityFloor.Consent consent) implements Job {}
+    record Fresh(Card card, SignedCatalog.Entry entry, AnonymityFloor.Consent consent) implements Job {}
 
     /** A download to go on with. */
     record Resumption(Viewing viewing) implements Job {

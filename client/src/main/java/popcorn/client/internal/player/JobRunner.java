@@ -7,7 +7,7 @@ import java.util.Optional;
 import popcorn.base.concurrent.Clock;
 import popcorn.client.internal.download.Download;
 import popcorn.client.internal.download.Downloader;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.store.LastFetch;
 import popcorn.client.internal.store.StoredDownload;
 
@@ -32,7 +32,7 @@ record JobRunner(Downloader downloader, Viewings viewings, Runnable attempted) {
         Instant start = clock.instant();
         return clock.startThread("popcorn-start", () -> {
             try {
-                Optional<Catalog.Entry> title = switch (job) {
+                Optional<SignedCatalog.Entry> title = switch (job) {
                     case Job.Fresh fresh -> Optional.of(fresh.entry());
                     case Job.Resumption resumption ->
                         resumption.viewing().stored.chosen(downloader.deployment());

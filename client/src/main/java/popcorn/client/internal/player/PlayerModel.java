@@ -13,7 +13,7 @@ import popcorn.client.internal.download.AnonymityFloor;
 import popcorn.client.internal.download.Download;
 import popcorn.client.internal.download.Downloader;
 import popcorn.client.internal.film.TrackSelection;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.store.Agenda;
 import popcorn.client.internal.store.Card;
 import popcorn.client.internal.store.CatalogCache;
@@ -92,7 +92,7 @@ public final class PlayerModel {
     }
 
     /** Returns once the service has admitted it, or once it waits its turn. */
-    public void play(Catalog.Entry entry) throws IOException, InterruptedException {
+    public void play(SignedCatalog.Entry entry) throws IOException, InterruptedException {
         requireVideo(entry);
         Card card = catalogs.view().cardOf(entry);
         if (viewings.of(card).isEmpty()) {
@@ -110,7 +110,7 @@ public final class PlayerModel {
         }
     }
 
-    private static void requireVideo(Catalog.Entry entry) {
+    private static void requireVideo(SignedCatalog.Entry entry) {
         if (entry.listing().video() == null) {
             throw new IllegalArgumentException(
                     "this title is a plain file and not a fitted video. Fetch it with 'popcorn get'.");
@@ -264,7 +264,7 @@ public final class PlayerModel {
     }
 
     /** The catalog that a download would begin in; nothing until the service has first been reached. */
-    public Optional<Catalog> catalog() {
+    public Optional<SignedCatalog> catalog() {
         return downloader.deployment().known();
     }
 

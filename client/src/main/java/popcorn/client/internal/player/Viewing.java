@@ -9,7 +9,7 @@ import popcorn.base.units.Durations;
 import popcorn.client.internal.download.Download;
 import popcorn.client.internal.download.Downloader;
 import popcorn.client.internal.film.Film;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.store.Card;
 import popcorn.client.internal.store.StoredDownload;
 import popcorn.core.manifest.Listing;
@@ -19,7 +19,7 @@ public final class Viewing {
     final StoredDownload stored;
 
     /** As the catalog that it was chosen from has it; null once that is no longer at hand. */
-    final Catalog.@Nullable Entry entry;
+    final SignedCatalog.@Nullable Entry entry;
 
     private final Film film;
     private volatile @Nullable Download download;
@@ -33,7 +33,7 @@ public final class Viewing {
         this(stored, null, null);
     }
 
-    Viewing(StoredDownload stored, Catalog.@Nullable Entry entry, @Nullable Download download) {
+    Viewing(StoredDownload stored, SignedCatalog.@Nullable Entry entry, @Nullable Download download) {
         this.stored = stored;
         this.entry = entry;
         this.download = download;

@@ -12,8 +12,8 @@ import popcorn.base.BadInputException;
 import popcorn.base.VerificationException;
 import popcorn.base.io.InputFiles;
 import popcorn.base.io.Json;
-import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.core.details.Details;
 
 /** The manifests and details that a player has fetched, under their digests. They are public, and are checked when read. */
@@ -32,11 +32,11 @@ public final class CatalogCache {
     }
 
     /** The catalog that was last accepted. */
-    public Optional<Catalog> newest(Deployment deployment) {
+    public Optional<SignedCatalog> newest(Deployment deployment) {
         return read(NEWEST).flatMap(digest -> catalog(new String(digest, UTF_8), deployment));
     }
 
-    public Optional<Catalog> catalog(String digest, Deployment deployment) {
+    public Optional<SignedCatalog> catalog(String digest, Deployment deployment) {
         try {
             return read(digest)
                     .map(wire -> deployment.reopen(wire, folder.toString()))
@@ -59,12 +59,12 @@ public final class CatalogCache {
                 .map(file -> InputFiles.read(file, Json.MAX_BYTES));
     }
 
-    public synchronized void putNewest(Catalog catalog) throws IOException {
+    public synchronized void putNewest(SignedCatalog catalog) throws IOException {
         put(catalog);
         PlayerFolder.replace(folder.resolve(NEWEST), catalog.signed().digest().getBytes(UTF_8));
     }
 
-    synchronized void put(Catalog catalog) throws IOException {
+    synchronized void put(SignedCatalog catalog) throws IOException {
         byte[] wire = catalog.signed().toWire();
         if (!read(catalog.signed().digest())
                 .filter(stored -> Arrays.equals(stored, wire))

@@ -23,8 +23,8 @@ import popcorn.client.internal.download.Download;
 import popcorn.client.internal.download.Downloader;
 import popcorn.client.internal.download.Journal;
 import popcorn.client.internal.download.Target;
-import popcorn.client.internal.manifest.Catalog;
 import popcorn.client.internal.manifest.Deployment;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.wall.ReplyId;
 import popcorn.client.internal.wall.Spool;
 import popcorn.core.layout.Layout;
@@ -153,7 +153,7 @@ public final class StoredDownload implements Journal {
     public synchronized Spool open(Target target) throws IOException {
         if (origin == null) {
             unsaved = target;
-            Catalog.Entry chosen = target.chosen().getFirst();
+            SignedCatalog.Entry chosen = target.chosen().getFirst();
             Layout layout = target.collection().layout();
             int parts = target.order().objects().size();
             attach(new Origin(
@@ -275,15 +275,15 @@ public final class StoredDownload implements Journal {
         if (unsaved != null) {
             return Optional.of(unsaved);
         }
-        Optional<Catalog> chosenFrom = catalogs.catalog(origin().chosenFrom(), deployment);
-        Optional<Catalog> begunIn = origin().manifest().equals(origin().chosenFrom())
+        Optional<SignedCatalog> chosenFrom = catalogs.catalog(origin().chosenFrom(), deployment);
+        Optional<SignedCatalog> begunIn = origin().manifest().equals(origin().chosenFrom())
                 ? chosenFrom
                 : catalogs.catalog(origin().manifest(), deployment);
         if (chosenFrom.isEmpty() || begunIn.isEmpty()) {
             return Optional.empty();
         }
         // By name, since a release may number a catalog differently.
-        for (Catalog.Entry title : chosenFrom.get().named(card.name()).stream()
+        for (SignedCatalog.Entry title : chosenFrom.get().named(card.name()).stream()
                 .sorted(Comparator.comparing(entry -> entry.id() != origin().title()))
                 .toList()) {
             Target target = Target.in(begunIn.get(), List.of(title), origin().rung());
@@ -295,7 +295,7 @@ public final class StoredDownload implements Journal {
     }
 
     /** The title as the catalog that it was chosen from lists it, if that is still at hand. */
-    public synchronized Optional<Catalog.Entry> chosen(Deployment deployment) throws ClientFailure {
+    public synchronized Optional<SignedCatalog.Entry> chosen(Deployment deployment) throws ClientFailure {
         return target(deployment).map(target -> target.chosen().getFirst());
     }
 

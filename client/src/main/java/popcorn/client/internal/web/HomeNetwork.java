@@ -90,7 +90,7 @@ public final class HomeNetwork implements AutoCloseable {
             return Reply.NOT_FOUND;
         }
         if (device.matches() && model.devices.admits(device.group(1), call.from())) {
-            return new StreamRoutes(model).answer(device.group(2), call);
+            return new HlsRoutes(model).answer(device.group(2), call);
         }
         if (List.of("/player.css", "/device.js").contains(call.path())) {
             return Reply.ofPage(call.path().substring(1));
@@ -108,7 +108,7 @@ public final class HomeNetwork implements AutoCloseable {
         return model.devices
                 .pair(guess, call.from())
                 .map(secret -> Reply.redirect("/watch/%s/%s"
-                        .formatted(secret, call.header("Accept").contains("text/html") ? "" : StreamRoutes.PLAYLIST)))
+                        .formatted(secret, call.header("Accept").contains("text/html") ? "" : HlsRoutes.PLAYLIST)))
                 .orElseGet(() -> prompt(true));
     }
 

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.download.AnonymityFloor;
-import popcorn.client.internal.player.Library;
+import popcorn.client.internal.player.PageCatalog;
 import popcorn.client.internal.player.PlayerModel;
 import popcorn.client.internal.player.Status;
 import popcorn.core.protocol.ViewerSecret;
@@ -46,7 +46,7 @@ public final class PlayerSite implements AutoCloseable {
     }
 
     public URI streamAddress() {
-        return server.resolve(media() + StreamRoutes.PLAYLIST);
+        return server.resolve(media() + HlsRoutes.PLAYLIST);
     }
 
     private String media() {
@@ -70,7 +70,7 @@ public final class PlayerSite implements AutoCloseable {
         }
         if (media.matches() && same(mediaSecret, media.group(1))) {
             return media.group(2) == null
-                    ? new StreamRoutes(model).answer(media.group(3), call)
+                    ? new HlsRoutes(model).answer(media.group(3), call)
                     : Reply.orNotFound("image/jpeg", model.poster(media.group(3)));
         }
         if (!same("Bearer " + secret, call.header("Authorization"))) {
@@ -85,7 +85,7 @@ public final class PlayerSite implements AutoCloseable {
         return switch (route) {
             case "GET /api/media" -> Reply.json(media());
             case "GET /api/status" -> Reply.json(Status.of(model));
-            case "GET /api/library" -> Reply.json(Library.of(model));
+            case "GET /api/library" -> Reply.json(PageCatalog.of(model));
             case "GET /api/history" -> Reply.json(model.lists());
             case "GET /api/devices" ->
                 network == null ? Reply.of("application/json", "null".getBytes(UTF_8)) : Reply.json(network.state());

@@ -149,15 +149,15 @@ class HlsTest {
                     .as("all that is listed has arrived")
                     .allMatch(number -> segment(part, PICTURE, number).isPresent());
         }
-        for (Segment segment : whole.film().segments()) {
+        for (HlsSegment segment : whole.film().segments()) {
             double start = segment.startSeconds();
-            assertThat(segment.endSeconds() - start).isLessThanOrEqualTo(Segment.MOST_SECONDS);
+            assertThat(segment.endSeconds() - start).isLessThanOrEqualTo(HlsSegment.MOST_SECONDS);
             assertThat(segment(whole, PICTURE, whole.film().segments().indexOf(segment))
                             .orElseThrow())
                     .contains("[from %d]".formatted(Math.round(1000 * start)));
             boolean forced = whole.film().segments().stream()
                     .anyMatch(before -> before.endPiece() == segment.firstPiece()
-                            && start - before.startSeconds() > Segment.MOST_SECONDS - 1.5);
+                            && start - before.startSeconds() > HlsSegment.MOST_SECONDS - 1.5);
             assertThat(forced || whole.film().pieceAt(start) == segment.firstPiece())
                     .as("it begins with a keyframe")
                     .isTrue();

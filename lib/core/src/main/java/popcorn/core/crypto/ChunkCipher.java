@@ -49,7 +49,7 @@ public record ChunkCipher(ObjectId object, ContentKey key) {
                 key.spec(),
                 new GCMParameterSpec(
                         8 * TAG_BYTES, ByteBuffer.allocate(12).putInt(8, slice).array()));
-        cipher.updateAAD(object.origin().bind(object.index(), slice));
+        cipher.updateAAD(object.home().bind(object.index(), slice));
         return cipher;
     }
 }

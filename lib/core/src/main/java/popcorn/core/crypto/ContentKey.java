@@ -39,6 +39,6 @@ public final class ContentKey {
 
     /** The key of public content, which anyone can work out. Its tags catch accidents, and the manifest's hashes the rest. */
     public static ContentKey ofPublic(ObjectId object) {
-        return new ContentKey(Sha256.digest().digest(object.origin().bind(object.index(), 0)));
+        return new ContentKey(Sha256.digest().digest(object.home().bind(object.index(), 0)));
     }
 }

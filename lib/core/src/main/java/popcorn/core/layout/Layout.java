@@ -1,5 +1,6 @@
 package popcorn.core.layout;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.stream.IntStream;
 import popcorn.base.units.Formats;
@@ -20,10 +21,11 @@ import popcorn.pir.xor.XorPir;
  * A slice is stored as tiles: every row's first {@link #TILE_BYTES}, then every row's next, and so on. That is the order
  * in which the kernel reads, and it lets each stripe, a run of tiles, finish its piece of every reply alone.
  *
- * @param parts the stored name of {@link #rowsPerObject}; it has nothing to do with the parts of a title
+ * @param pieces how many rows a chunk is cut into
  * @param chunkBytes content in a chunk, before sealing
  */
-public record Layout(int objects, int domains, int parts, int chunkBytes, int slices, int stripeTiles) {
+public record Layout(
+        int objects, int domains, @JsonProperty("parts") int pieces, int chunkBytes, int slices, int stripeTiles) {
     public static final int TILE_BYTES = 128;
     /** Every fetch of a key scans the collection's whole table of them, and a share has a bit for each object. */
     public static final int MAX_OBJECTS = 1 << 18;
@@ -52,12 +54,12 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
     }
 
     /** Stripes are 4 to 8 MiB where the library allows, and a power of two of tiles, which the kernel halves. */
-    public static Layout of(int objects, int domains, int rowsPerObject, int chunkBytes, int slices) {
-        long tileBytes = Math.max(1, (long) objects * rowsPerObject * TILE_BYTES);
+    public static Layout of(int objects, int domains, int pieces, int chunkBytes, int slices) {
+        long tileBytes = Math.max(1, (long) objects * pieces * TILE_BYTES);
         return new Layout(
                 objects,
                 domains,
-                rowsPerObject,
+                pieces,
                 chunkBytes,
                 slices,
                 Integer.highestOneBit(Math.clamp(
@@ -68,8 +70,8 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
     public void check() {
         within("domains", domains, 1, MAX_DOMAINS);
         within("objects", objects, 1, pirKind().maxObjects());
-        if (parts != 1) {
-            within("parts", parts, Math.max(1, domains - 1), Math.max(1, domains - 1));
+        if (pieces != 1) {
+            within("parts", pieces, Math.max(1, domains - 1), Math.max(1, domains - 1));
         }
         within("chunk_bytes", chunkBytes, 1, MAX_CHUNK_BYTES);
         within("slices", slices, 1, MAX_SLICES);
@@ -79,7 +81,7 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
                 1,
                 Math.min(
                         WIDEST_STRIPE_TILES,
-                        MAX_STRIPE_GROWTH * of(objects, domains, parts, chunkBytes, slices).stripeTiles));
+                        MAX_STRIPE_GROWTH * of(objects, domains, pieces, chunkBytes, slices).stripeTiles));
         if (stripeTiles % PirKind.of(domains).narrowestStripeTiles != 0) {
             throw new IllegalArgumentException(
                     "stripe_tiles must be a multiple of " + PirKind.of(domains).narrowestStripeTiles);
@@ -96,8 +98,8 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
     public List<String> changesTo(Layout other) {
         List<String> names =
                 List.of("objects", "domains", "rows of a chunk", "bytes in a chunk", "chunks in an object");
-        int[] before = {objects, domains, parts, chunkBytes, slices};
-        int[] after = {other.objects, other.domains, other.parts, other.chunkBytes, other.slices};
+        int[] before = {objects, domains, pieces, chunkBytes, slices};
+        int[] after = {other.objects, other.domains, other.pieces, other.chunkBytes, other.slices};
         return IntStream.range(0, names.size())
                 .filter(i -> before[i] != after[i])
                 .mapToObj(i -> "the %s go from %s to %s"
@@ -107,19 +109,19 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
 
     /** The same stripes, over another number of objects. */
     public Layout withObjects(int count) {
-        return new Layout(count, domains, parts, chunkBytes, slices, stripeTiles);
+        return new Layout(count, domains, pieces, chunkBytes, slices, stripeTiles);
     }
 
     /** That of the table of its objects' hash lists. A list is stored as a chunk is, with zeros for a tag, so one query serves both. */
     public Layout ofHashLists() {
-        return new Layout(objects, domains, parts, HashList.bytesFor(slices), 1, stripeTiles);
+        return new Layout(objects, domains, pieces, HashList.bytesFor(slices), 1, stripeTiles);
     }
 
     /** With each row widened by that of another table, both being rounded up as their replies are. */
     Layout beside(Layout other) {
         int unit = pirKind().replyUnitBytes;
         int row = (Math.ceilDiv(rowBytes(), unit) + Math.ceilDiv(other.rowBytes(), unit)) * unit;
-        return new Layout(objects, domains, parts, row * parts - ChunkCipher.TAG_BYTES, slices, stripeTiles);
+        return new Layout(objects, domains, pieces, row * pieces - ChunkCipher.TAG_BYTES, slices, stripeTiles);
     }
 
     public PirKind pirKind() {
@@ -146,20 +148,15 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
 
     /** How many domains may pool what they see. One domain is all there are. */
     public int collusionTolerance() {
-        return Math.max(1, domains - parts);
-    }
-
-    /** How many rows of a slice hold one object's chunk. */
-    public int rowsPerObject() {
-        return parts;
+        return Math.max(1, domains - pieces);
     }
 
     public int rows() {
-        return objects * parts;
+        return objects * pieces;
     }
 
     public int row(int object, int piece) {
-        return object * parts + piece;
+        return object * pieces + piece;
     }
 
     public int sealedBytes() {
@@ -168,7 +165,7 @@ public record Layout(int objects, int domains, int parts, int chunkBytes, int sl
 
     /** The length of a row. */
     public int rowBytes() {
-        return Math.ceilDiv(sealedBytes(), parts);
+        return Math.ceilDiv(sealedBytes(), pieces);
     }
 
     /** The length of one domain's reply. */

@@ -20,12 +20,12 @@ public final class ChunkReader {
         List<byte[]> chunks = Stream.generate(() -> new byte[layout.sealedBytes()])
                 .limit(count)
                 .toList();
-        byte[] rows = new byte[count * layout.rowsPerObject() * Layout.TILE_BYTES];
+        byte[] rows = new byte[count * layout.pieces() * Layout.TILE_BYTES];
         try (var in = new RandomAccessFile(path.toFile(), "r")) {
             for (int tile = 0; tile < layout.tiles(); tile++) {
                 in.seek(format.offset(tile, layout.row(first, 0)));
                 in.readFully(rows);
-                for (int piece = 0; piece < layout.rowsPerObject(); piece++) {
+                for (int piece = 0; piece < layout.pieces(); piece++) {
                     int at = piece * layout.rowBytes() + tile * Layout.TILE_BYTES;
                     int length = Math.min(
                             Layout.TILE_BYTES, Math.min((piece + 1) * layout.rowBytes(), layout.sealedBytes()) - at);

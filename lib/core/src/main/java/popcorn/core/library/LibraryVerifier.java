@@ -153,17 +153,17 @@ public final class LibraryVerifier {
             throws IOException {
         Layout layout = format.layout();
         byte[][] chunks = new byte[count][layout.sealedBytes()];
-        byte[] rows = new byte[count * layout.rowsPerObject() * Layout.TILE_BYTES];
+        byte[] rows = new byte[count * layout.pieces() * Layout.TILE_BYTES];
         for (int tile = 0; tile < layout.tiles(); tile++) {
             slice.seek(format.offset(tile, layout.row(first, 0)));
             slice.readFully(rows);
             int column = tile * Layout.TILE_BYTES;
-            for (int row = 0; row < count * layout.rowsPerObject(); row++) {
-                int at = Math.min(layout.sealedBytes(), row % layout.rowsPerObject() * layout.rowBytes() + column);
+            for (int row = 0; row < count * layout.pieces(); row++) {
+                int at = Math.min(layout.sealedBytes(), row % layout.pieces() * layout.rowBytes() + column);
                 System.arraycopy(
                         rows,
                         row * Layout.TILE_BYTES,
-                        chunks[row / layout.rowsPerObject()],
+                        chunks[row / layout.pieces()],
                         at,
                         Math.min(Layout.TILE_BYTES, Math.min(layout.rowBytes() - column, layout.sealedBytes() - at)));
             }

@@ -27,7 +27,7 @@ public final class RowHasher {
         Layout layout = format.layout();
         List<MessageDigest> digests =
                 Stream.generate(Sha256::digest).limit(layout.objects()).toList();
-        for (int piece = 0; piece < layout.rowsPerObject(); piece++) {
+        for (int piece = 0; piece < layout.pieces(); piece++) {
             int rowBytes = Math.clamp((long) recordBytes - (long) piece * layout.rowBytes(), 0, layout.rowBytes());
             try (var reader = new TileReader(file, path)) {
                 for (int tile = 0; tile * Layout.TILE_BYTES < rowBytes; tile++) {

@@ -44,7 +44,7 @@ public final class SliceMerger {
     public static Optional<SliceMerger> of(Layout target, List<ObjectId> objects, List<Volume> candidates) {
         var wanted = new HashMap<ObjectId, Integer>();
         IntStream.range(0, objects.size())
-                .filter(place -> !objects.get(place).origin().equals(VolumeId.BLANK))
+                .filter(place -> !objects.get(place).home().equals(VolumeId.BLANK))
                 .forEach(place -> wanted.put(objects.get(place), place));
         var merger = new SliceMerger();
         for (Volume candidate : candidates) {
@@ -78,7 +78,7 @@ public final class SliceMerger {
         return copies.stream().flatMap(List::stream).mapToInt(Copy::objects).sum()
                 < sources.stream()
                         .flatMap(source -> source.runs().stream())
-                        .filter(run -> !run.origin().equals(VolumeId.BLANK))
+                        .filter(run -> !run.home().equals(VolumeId.BLANK))
                         .mapToInt(Volume.Run::objects)
                         .sum();
     }
@@ -125,7 +125,7 @@ public final class SliceMerger {
 
     private void gather(StripeFormat target, List<TileReader> readers, int stripe, byte[] stored) throws IOException {
         Layout layout = target.layout();
-        int objectBytes = layout.rowsPerObject() * Layout.TILE_BYTES;
+        int objectBytes = layout.pieces() * Layout.TILE_BYTES;
         for (int tile = 0; tile < layout.tilesIn(stripe); tile++) {
             for (int source = 0; source < readers.size(); source++) {
                 byte[] rows = readers.get(source).read(stripe * layout.stripeTiles() + tile);

@@ -3,6 +3,7 @@ package popcorn.core.manifest;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,18 +33,16 @@ public record Volume(
         List<String> sliceSha256,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String hashListsSha256) {
     /** Objects that were sealed one after another. */
-    public record Run(VolumeId origin, int first, int objects) {
+    public record Run(@JsonProperty("origin") VolumeId home, int first, int objects) {
         /** The fewest runs that list these objects. */
         public static List<Run> of(List<ObjectId> objects) {
             var runs = new ArrayList<Run>();
             for (ObjectId object : objects) {
                 Run last = runs.isEmpty() ? null : runs.getLast();
-                if (last != null
-                        && last.origin.equals(object.origin())
-                        && last.first + last.objects == object.index()) {
-                    runs.set(runs.size() - 1, new Run(last.origin, last.first, last.objects + 1));
+                if (last != null && last.home.equals(object.home()) && last.first + last.objects == object.index()) {
+                    runs.set(runs.size() - 1, new Run(last.home, last.first, last.objects + 1));
                 } else {
-                    runs.add(new Run(object.origin(), object.index(), 1));
+                    runs.add(new Run(object.home(), object.index(), 1));
                 }
             }
             return runs;
@@ -154,13 +153,13 @@ public record Volume(
 
     /** Whether it was made from other volumes' ciphertext, as anyone who holds that can do again. */
     public boolean compacted() {
-        return !runs.getFirst().origin().equals(id);
+        return !runs.getFirst().home().equals(id);
     }
 
     public List<ObjectId> objects() {
         return runs.stream()
                 .flatMap(run ->
-                        IntStream.range(0, run.objects()).mapToObj(i -> new ObjectId(run.origin(), run.first() + i)))
+                        IntStream.range(0, run.objects()).mapToObj(i -> new ObjectId(run.home(), run.first() + i)))
                 .toList();
     }
 

@@ -34,8 +34,7 @@ class SliceMergerTest {
         var format = new StripeFormat(layout, id, aligned);
         ByteBuffer file = ByteBuffer.allocate((int) format.fileBytes());
         for (int row = 0; row < layout.rows(); row++) {
-            var bytes =
-                    new Random(Objects.hash(objects.get(row / layout.rowsPerObject()), row % layout.rowsPerObject()));
+            var bytes = new Random(Objects.hash(objects.get(row / layout.pieces()), row % layout.pieces()));
             for (int tile = 0; tile < layout.tiles(); tile++) {
                 byte[] piece = new byte[Layout.TILE_BYTES];
                 bytes.nextBytes(piece);

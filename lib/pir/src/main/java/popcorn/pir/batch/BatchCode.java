@@ -44,7 +44,7 @@ public sealed interface BatchCode permits ModuloCode, CuckooCode {
         if (Set.copyOf(wanted).size() > size()) {
             throw new IllegalArgumentException("a batch has at most %d records".formatted(size()));
         }
-        var placement = new Placement(choices(), copies(), buckets());
+        var placement = new CuckooInsertion(choices(), copies(), buckets());
         wanted.stream().distinct().forEach(record -> placement.insert(Objects.checkIndex(record, records())));
         return placement.bucketsByRecord();
     }

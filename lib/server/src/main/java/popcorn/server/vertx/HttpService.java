@@ -132,6 +132,10 @@ public final class HttpService implements RouteTable, AutoCloseable {
                         handler.accept(new VertxExchange(context, uploads, new VertxLoop(vertx.getOrCreateContext()))));
     }
 
+    public Health health() {
+        return health;
+    }
+
     /** Serves a JSON document on the private port. */
     public void addReport(String path, Supplier<Object> document) {
         admin.get(path).blockingHandler(context -> context.json(document.get()));

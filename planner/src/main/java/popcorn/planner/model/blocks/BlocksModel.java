@@ -92,16 +92,18 @@ public record BlocksModel(Memo<Release, Library> releases) implements CapacityMo
         var writer = new PlanWriter(spec, provisioning, draft.availability());
         CandidateSchedule schedule = provisioning.schedule();
         Layout layout = schedule.pyramids.getFirst().layout();
-        List<Segment> segments = writer.segments(segment -> schedule.library.objectSeconds(), (segment, domain) -> {
-            MachineType type = writer.pools(domain).getFirst().type();
-            boolean disk = 8.0 * layout.sliceBytes() / type.readBps()
-                    > ProcessorTime.ofBlocks(type, schedule.library.fit().objectsPerRequest(), 1, layout);
-            return new Segment.Service(
-                    spec.domains().get(domain).name(),
-                    type.name(),
-                    schedule.lanes,
-                    (disk ? Limit.DISK : Limit.CPU).key());
-        });
+        List<Segment> segments =
+                writer.segments(segment -> schedule.library.extent().objectSeconds(), (segment, domain) -> {
+                    MachineType type = writer.pools(domain).getFirst().type();
+                    boolean disk = 8.0 * layout.sliceBytes() / type.readBps()
+                            > ProcessorTime.ofBlocks(
+                                    type, schedule.library.fit().objectsPerRequest(), 1, layout);
+                    return new Segment.Service(
+                            spec.domains().get(domain).name(),
+                            type.name(),
+                            schedule.lanes,
+                            (disk ? Limit.DISK : Limit.CPU).key());
+                });
         return writer.plan(
                 PlanningMethod.OPTIMAL,
                 draft.cost(),

@@ -54,7 +54,7 @@ public final class MirrorSearch {
                         : IntStream.iterate(
                                         SMALLEST_BLOCK, bytes -> bytes <= Layout.MAX_CHUNK_BYTES, bytes -> 2 * bytes)
                                 .mapToObj(inBlocks)
-                                .filter(candidate -> candidate.objects()
+                                .filter(candidate -> candidate.extent().objects()
                                         <= spec.scheme().pirKind().maxObjects())
                                 .min(Comparator.comparingDouble(this::meanSeconds))
                                 .orElseGet(() -> spec.requireWithinLimits(inBlocks.apply(Layout.MAX_CHUNK_BYTES)));
@@ -96,7 +96,8 @@ public final class MirrorSearch {
     public Optional<Provisioning> solve() {
         double blocksPerSecond = spec.requestsPerSecond() * library.fit().objectsPerRequest();
         // A plan states its load in viewers, which here are the blocks in flight.
-        Workload workload = spec.workload().withViewers(blocksPerSecond * library.objectSeconds());
+        Workload workload =
+                spec.workload().withViewers(blocksPerSecond * library.extent().objectSeconds());
         int largest =
                 library.entries().stream().mapToInt(Library.Entry::parts).max().orElseThrow();
         Provisioning best = null;

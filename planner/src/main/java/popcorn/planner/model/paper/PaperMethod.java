@@ -78,7 +78,7 @@ public final class PaperMethod {
         List<List<Pool>> pools = Stream.<List<Pool>>generate(ArrayList::new)
                 .limit(spec.domains().size())
                 .toList();
-        for (double played = 0; played < library.objectSeconds() - 1e-3; played += seconds.getLast()) {
+        for (double played = 0; played < library.extent().objectSeconds() - 1e-3; played += seconds.getLast()) {
             var sizings = new ArrayList<Sizing>();
             for (Market market : spec.domains()) {
                 cheapest(market, played).ifPresent(sizings::add);
@@ -90,7 +90,9 @@ public final class PaperMethod {
             double cycle = cycle(
                     played, sizings.stream().mapToInt(Sizing::machines).max().orElseThrow());
             int first = sliceAt(played);
-            int slices = (played + cycle < library.objectSeconds() - 1e-3 ? sliceAt(played + cycle) : library.slices())
+            int slices = (played + cycle < library.extent().objectSeconds() - 1e-3
+                            ? sliceAt(played + cycle)
+                            : library.extent().slices())
                     - first;
             cycles.add(new Timetable.Cycle(first, slices, cycle, null));
             seconds.add(cycle);
@@ -119,7 +121,7 @@ public final class PaperMethod {
         Workload workload = spec.workload();
         double allowed =
                 workload.startupDelaySeconds() - chunkSeconds * machines - workload.playbackBufferSeconds() + played;
-        return Math.min(allowed, library.objectSeconds() - played);
+        return Math.min(allowed, library.extent().objectSeconds() - played);
     }
 
     /** The cycle depends on the machines and they on it; the fixed point is the fewest that suffice for their own cycle. */
@@ -148,7 +150,8 @@ public final class PaperMethod {
 
     /** The machines that each resource calls for, to get through a segment within its own length. */
     private Map<Limit, Double> needs(MachineType type, double cycle) {
-        double libraryBytesPerSecond = library.objects() * spec.bitrate().bytesPerSecond();
+        double libraryBytesPerSecond =
+                library.extent().objects() * spec.bitrate().bytesPerSecond();
         return new EnumMap<>(Map.of(
                 Limit.DISK, 8 * libraryBytesPerSecond / type.readBps() / usable,
                 Limit.CPU,
@@ -160,7 +163,7 @@ public final class PaperMethod {
     /** They hold a segment for each query in a batch, and write and read every reply once. */
     private Pool fileServers(Market market, List<Double> seconds) {
         double bytesPerSecond = spec.bitrate().bytesPerSecond()
-                / spec.scheme().layout(library.collections().getFirst()).parts();
+                / spec.scheme().layout(library.collections().getFirst()).pieces();
         double bits = 8
                 * bytesPerSecond
                 * seconds.stream()
@@ -182,7 +185,7 @@ public final class PaperMethod {
     }
 
     private KeyServers keyServers() {
-        double seconds = KEY_SECONDS_PER_OBJECT * library.objects();
+        double seconds = KEY_SECONDS_PER_OBJECT * library.extent().objects();
         return spec.keyserver().types().stream()
                 .map(type -> new KeyServers(
                         type, (int) Math.ceil(arrivalsPerSecond * seconds / type.cores() / usable), seconds, 0))

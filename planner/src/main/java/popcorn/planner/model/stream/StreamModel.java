@@ -41,8 +41,8 @@ import popcorn.planner.provision.Pool;
 import popcorn.planner.provision.Provisioning;
 import popcorn.planner.provision.Reserve;
 import popcorn.planner.shape.LibraryShapes;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.Spec;
+import popcorn.planner.spec.UpdateRequest;
 
 /** Streams, direct or relayed: a pyramid of segments for each collection, whose slices are pooled on each domain's machines. */
 public record StreamModel(LibraryShapes shapes, Memo<Load, Fleets> fleets) implements CapacityModel {
@@ -90,7 +90,7 @@ public record StreamModel(LibraryShapes shapes, Memo<Load, Fleets> fleets) imple
     private static Optional<Plan> keptFrom(Spec spec) {
         return Optional.ofNullable(spec.predecessor())
                 .filter(earlier -> !earlier.rebalance())
-                .map(Predecessor::plan);
+                .map(UpdateRequest::plan);
     }
 
     @Override

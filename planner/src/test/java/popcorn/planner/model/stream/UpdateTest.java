@@ -23,7 +23,7 @@ import popcorn.plan.PackedContent;
 import popcorn.plan.Plan;
 import popcorn.plan.Update;
 import popcorn.planner.Fixtures;
-import popcorn.planner.spec.Predecessor;
+import popcorn.planner.spec.UpdateRequest;
 import popcorn.sim.Simulation;
 
 /** Plans that follow another. */
@@ -31,8 +31,8 @@ class UpdateTest {
     private static final String LEAST = "library.min_anonymity=5";
 
     private static Plan update(Plan before, Map<Integer, Integer> seconds, boolean compact, String... overrides) {
-        return Fixtures.draft(
-                CollectionsTest.spec(seconds, overrides).following(new Predecessor(before, Set.of(), compact, false)));
+        return Fixtures.draft(CollectionsTest.spec(seconds, overrides)
+                .following(new UpdateRequest(before, Set.of(), compact, false)));
     }
 
     private static Map<Integer, Integer> twoClassesOfFive() {

@@ -19,8 +19,8 @@ import picocli.CommandLine.Option;
 import popcorn.base.BadInputException;
 import popcorn.packager.video.FormatTwoFingerprints;
 import popcorn.plan.Plan;
-import popcorn.planner.spec.Predecessor;
 import popcorn.planner.spec.Spec;
+import popcorn.planner.spec.UpdateRequest;
 
 /** The plan that a new one follows, and what else is asked of the update. */
 final class UpdateOptions {
@@ -74,7 +74,7 @@ final class UpdateOptions {
         }
         return spec.regions().stream()
                 .map(region -> Optional.ofNullable(earlier.get(region.region()))
-                        .map(plan -> region.following(new Predecessor(plan, Set.copyOf(changed), compact, rebalance)))
+                        .map(plan -> region.following(new UpdateRequest(plan, Set.copyOf(changed), compact, rebalance)))
                         .orElse(region))
                 .toList();
     }

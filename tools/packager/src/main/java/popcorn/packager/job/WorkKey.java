@@ -39,7 +39,7 @@ public final class WorkKey {
     public WorkKey with(Layout layout) {
         return with(layout.objects())
                 .with(layout.domains())
-                .with(layout.rowsPerObject())
+                .with(layout.pieces())
                 .with(layout.chunkBytes())
                 .with(layout.slices())
                 .with(layout.stripeTiles());
@@ -53,7 +53,7 @@ public final class WorkKey {
     }
 
     public WorkKey with(ObjectId object) {
-        return with(object.origin().id()).with(object.index());
+        return with(object.home().id()).with(object.index());
     }
 
     public <T> WorkKey withEach(Collection<T> items, BiConsumer<WorkKey, T> each) {

@@ -21,7 +21,7 @@ final class Soundtracks {
     private final Set<Sound> refused = new HashSet<>();
     private final Consumer<String> note;
 
-    private record Sound(TrackChoice.Origin origin, SoundConversions conversions) {}
+    private record Sound(TrackChoice.Candidate candidate, SoundConversions conversions) {}
 
     /** How each is made in one attempt. */
     record Mix(List<Ffmpeg.Input> inputs, List<Conversion> conversions, BitSet copied) {
@@ -33,30 +33,30 @@ final class Soundtracks {
     Soundtracks(Ffmpeg ffmpeg, Footage footage, Path scratch, Consumer<String> note)
             throws IOException, InterruptedException {
         this.note = note;
-        List<TrackChoice.Origin> origins = footage.choice().sounds();
-        for (TrackChoice.Origin origin : origins) {
+        List<TrackChoice.Candidate> candidates = footage.choice().sounds();
+        for (TrackChoice.Candidate candidate : candidates) {
             try {
-                sounds.add(new Sound(origin, open(ffmpeg, footage, origin, scratch)));
+                sounds.add(new Sound(candidate, open(ffmpeg, footage, candidate, scratch)));
             } catch (BrokenVideoException e) {
-                if (origins.size() == 1
-                        && origin instanceof TrackChoice.Embedded only
+                if (candidates.size() == 1
+                        && candidate instanceof TrackChoice.Embedded only
                         && only.track().equals(footage.source().sound)) {
                     throw e;
                 }
-                note.accept("left out %s: %s".formatted(origin.name(), e.getMessage()));
+                note.accept("left out %s: %s".formatted(candidate.name(), e.getMessage()));
             }
         }
         Track main = footage.source().sound;
         if (sounds.isEmpty() && main != null) {
-            var origin = new TrackChoice.Embedded(main);
-            sounds.add(new Sound(origin, open(ffmpeg, footage, origin, scratch)));
-            note.accept("kept %s after all".formatted(origin.name()));
+            var candidate = new TrackChoice.Embedded(main);
+            sounds.add(new Sound(candidate, open(ffmpeg, footage, candidate, scratch)));
+            note.accept("kept %s after all".formatted(candidate.name()));
         }
     }
 
-    private static SoundConversions open(Ffmpeg ffmpeg, Footage footage, TrackChoice.Origin origin, Path scratch)
+    private static SoundConversions open(Ffmpeg ffmpeg, Footage footage, TrackChoice.Candidate candidate, Path scratch)
             throws IOException, InterruptedException {
-        return switch (origin) {
+        return switch (candidate) {
             case TrackChoice.Embedded embedded ->
                 new SoundConversions(ffmpeg, footage.steady(), footage.steadySound(embedded.track()), scratch);
             case TrackChoice.Beside beside -> {
@@ -76,7 +76,7 @@ final class Soundtracks {
     }
 
     List<TrackLabel> labels() {
-        return sounds.stream().map(sound -> sound.origin().label()).toList();
+        return sounds.stream().map(sound -> sound.candidate().label()).toList();
     }
 
     /** Each that is encoded gets an eighth of the budget, and all together at most a third. */
@@ -132,7 +132,7 @@ final class Soundtracks {
                 refused.add(sounds.get(number));
             } else if (sounds.size() > 1) {
                 note.accept("left out %s: once converted, %s"
-                        .formatted(sounds.remove(number).origin().name(), fault.get()));
+                        .formatted(sounds.remove(number).candidate().name(), fault.get()));
             } else {
                 throw new BrokenVideoException("once converted, " + fault.get());
             }

@@ -43,23 +43,23 @@ final class SubtitleTracks {
         } catch (BrokenVideoException e) {
             note.accept("its subtitles cannot be read (%s)".formatted(e.getMessage()));
         }
-        for (TrackChoice.Origin origin : footage.choice().subtitles()) {
+        for (TrackChoice.Candidate candidate : footage.choice().subtitles()) {
             try {
                 add(
-                        origin,
-                        switch (origin) {
+                        candidate,
+                        switch (candidate) {
                             case TrackChoice.Embedded within ->
                                 read(
-                                        origin,
+                                        candidate,
                                         new String(
                                                 InputFiles.read(fileOf(within.track(), scratch), MAX_FILE_BYTES),
                                                 UTF_8),
                                         footage::ofEmbedded);
                             case TrackChoice.Beside beside ->
-                                read(origin, textOf(beside.sidecar()), footage::ofSidecar);
+                                read(candidate, textOf(beside.sidecar()), footage::ofSidecar);
                         });
             } catch (BrokenVideoException | BadInputException e) {
-                note.accept("left out %s: %s".formatted(origin.name(), StringUtils.stripEnd(e.getMessage(), ".")));
+                note.accept("left out %s: %s".formatted(candidate.name(), StringUtils.stripEnd(e.getMessage(), ".")));
             }
         }
     }
@@ -101,12 +101,12 @@ final class SubtitleTracks {
                 warning -> note.accept(StringUtils.stripEnd(warning, ".")));
     }
 
-    private List<Cue> read(TrackChoice.Origin origin, String text, DoubleUnaryOperator steady)
+    private List<Cue> read(TrackChoice.Candidate candidate, String text, DoubleUnaryOperator steady)
             throws BrokenVideoException {
         Subtitles subtitles = Subtitles.parse(text)
                 .orElseThrow(() -> new BrokenVideoException(
                         text.isBlank() ? "it has no text" : "it is not SubRip, WebVTT or SubStation Alpha"));
-        subtitles.loss().ifPresent(loss -> note.accept("in %s, %s".formatted(origin.name(), loss)));
+        subtitles.loss().ifPresent(loss -> note.accept("in %s, %s".formatted(candidate.name(), loss)));
         return subtitles.cues().stream()
                 .map(cue -> {
                     long start = Math.round(1000 * steady.applyAsDouble(cue.startMillis() / 1000.0));
@@ -115,7 +115,7 @@ final class SubtitleTracks {
                 .toList();
     }
 
-    private void add(TrackChoice.Origin origin, List<Cue> cues) throws BrokenVideoException {
+    private void add(TrackChoice.Candidate candidate, List<Cue> cues) throws BrokenVideoException {
         Scan film = footage.steady();
         List<Cue> within = cues.stream()
                 .filter(cue ->
@@ -130,12 +130,13 @@ final class SubtitleTracks {
         // The same subtitles often lie both within a video and beside it.
         List<Muxer.Subtitles> namesakes = tracks.stream()
                 .filter(track ->
-                        track.label().plainLanguage().equals(origin.label().language())
-                                && track.label().role() == origin.label().role())
+                        track.label().plainLanguage().equals(candidate.label().language())
+                                && track.label().role() == candidate.label().role())
                 .toList();
         if (namesakes.stream().noneMatch(track -> track.cues().equals(within))) {
             tracks.add(new Muxer.Subtitles(
-                    namesakes.isEmpty() ? origin.label() : origin.label().numbered(namesakes.size() + 1), within));
+                    namesakes.isEmpty() ? candidate.label() : candidate.label().numbered(namesakes.size() + 1),
+                    within));
         }
     }
 

@@ -9,16 +9,16 @@ import popcorn.mp4.TrackLabel;
 import popcorn.plan.Languages;
 
 /** The sounds and subtitles of a video that a spec's languages select, the preferred first. */
-record TrackChoice(List<Origin> sounds, List<Origin> subtitles) {
+record TrackChoice(List<Candidate> sounds, List<Candidate> subtitles) {
     /** Where a track comes from. */
-    sealed interface Origin {
+    sealed interface Candidate {
         TrackLabel label();
 
         /** For a note. */
         String name();
     }
 
-    record Embedded(Track track) implements Origin {
+    record Embedded(Track track) implements Candidate {
         @Override
         public TrackLabel label() {
             return track.label();
@@ -30,7 +30,7 @@ record TrackChoice(List<Origin> sounds, List<Origin> subtitles) {
         }
     }
 
-    record Beside(Sidecar sidecar) implements Origin {
+    record Beside(Sidecar sidecar) implements Candidate {
         @Override
         public TrackLabel label() {
             return sidecar.label();
@@ -45,10 +45,10 @@ record TrackChoice(List<Origin> sounds, List<Origin> subtitles) {
     /** Of the sounds that share a label, such as a film's stereo and its surround, only the first is kept. */
     static TrackChoice of(OwnTracks own, List<Sidecar> sidecars, Languages languages) {
         // The video's own sound is the likelier to be in step, and subtitles beside it the likelier to be corrected.
-        List<Origin> offered = Stream.concat(
-                        own.sounds().stream().<Origin>map(Embedded::new), beside(sidecars, Sidecar.Kind.SOUND))
+        List<Candidate> offered = Stream.concat(
+                        own.sounds().stream().<Candidate>map(Embedded::new), beside(sidecars, Sidecar.Kind.SOUND))
                 .toList();
-        var byLabel = new LinkedHashMap<TrackLabel, Origin>();
+        var byLabel = new LinkedHashMap<TrackLabel, Candidate>();
         offered.stream()
                 .filter(sound -> languages.keepsSound(sound.label().language()))
                 .forEachOrdered(sound -> byLabel.putIfAbsent(sound.label(), sound));
@@ -66,12 +66,13 @@ record TrackChoice(List<Origin> sounds, List<Origin> subtitles) {
                         Movie.MAX_SUBTITLES));
     }
 
-    private static Stream<Origin> beside(List<Sidecar> sidecars, Sidecar.Kind kind) {
+    private static Stream<Candidate> beside(List<Sidecar> sidecars, Sidecar.Kind kind) {
         return sidecars.stream().filter(sidecar -> sidecar.kind() == kind).map(Beside::new);
     }
 
-    private static List<Origin> ordered(Stream<Origin> origins, Languages languages, int most) {
-        return origins.sorted(Comparator.comparing(Origin::label, order(languages)))
+    private static List<Candidate> ordered(Stream<Candidate> candidates, Languages languages, int most) {
+        return candidates
+                .sorted(Comparator.comparing(Candidate::label, order(languages)))
                 .limit(most)
                 .toList();
     }
@@ -91,7 +92,7 @@ record TrackChoice(List<Origin> sounds, List<Origin> subtitles) {
 
     /** What is left out of the video and from beside it, for a person to read. */
     List<String> dropped(Scan scan, List<Sidecar> sidecars) {
-        List<Origin> all = Stream.concat(sounds.stream(), subtitles.stream()).toList();
+        List<Candidate> all = Stream.concat(sounds.stream(), subtitles.stream()).toList();
         return Stream.concat(
                         scan.dropped(tracksOf(all.stream())).stream(),
                         sidecars.stream()
@@ -100,9 +101,10 @@ record TrackChoice(List<Origin> sounds, List<Origin> subtitles) {
                 .toList();
     }
 
-    private static List<Track> tracksOf(Stream<Origin> origins) {
-        return origins.flatMap(
-                        origin -> origin instanceof Embedded embedded ? Stream.of(embedded.track()) : Stream.empty())
+    private static List<Track> tracksOf(Stream<Candidate> candidates) {
+        return candidates
+                .flatMap(candidate ->
+                        candidate instanceof Embedded embedded ? Stream.of(embedded.track()) : Stream.empty())
                 .toList();
     }
 }

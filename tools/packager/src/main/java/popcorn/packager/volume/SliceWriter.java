@@ -74,11 +74,11 @@ final class SliceWriter {
             List<MessageDigest> chunks =
                     Stream.generate(Sha256::digest).limit(layout.objects()).toList();
             for (int object = 0; object < layout.objects(); object++) {
-                for (int piece = 0; piece < layout.rowsPerObject(); piece++) {
+                for (int piece = 0; piece < layout.pieces(); piece++) {
                     Sealing chunk = chunk(object, slice, begun);
                     // The last row seals all of its chunk.
                     rows.add(band.skip(
-                            piece + 1 == layout.rowsPerObject() ? chunk.hashedBy(chunks.get(object)) : chunk,
+                            piece + 1 == layout.pieces() ? chunk.hashedBy(chunks.get(object)) : chunk,
                             piece * layout.rowBytes()));
                 }
             }

@@ -42,7 +42,7 @@ public record VolumeSealer(Plan plan, int collection, Layout layout, boolean ali
         ObjectId start = first == null ? new ObjectId(attempt.volume, 0) : first;
         List<ChunkCipher> ciphers = IntStream.range(0, layout.objects())
                 .mapToObj(index -> {
-                    var object = new ObjectId(start.origin(), start.index() + index);
+                    var object = new ObjectId(start.home(), start.index() + index);
                     return new ChunkCipher(object, policy.keyOf(object, attempt.keys.get(index)));
                 })
                 .toList();

@@ -61,7 +61,7 @@ public record Vouching(Volume volume, byte[] byObject) {
             for (int stripe = 0; stripe < table.stripes(); stripe++) {
                 byte[] stored = new byte[format.storedBytes(stripe)];
                 for (int tile = 0; tile < table.tilesIn(stripe); tile++) {
-                    for (int piece = 0; piece < table.rowsPerObject(); piece++) {
+                    for (int piece = 0; piece < table.pieces(); piece++) {
                         int from = piece * table.rowBytes() + (stripe * table.stripeTiles() + tile) * Layout.TILE_BYTES;
                         int to = Math.min(
                                 Math.min(from + Layout.TILE_BYTES, (piece + 1) * table.rowBytes()), table.chunkBytes());

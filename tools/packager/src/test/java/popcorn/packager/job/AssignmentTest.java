@@ -9,6 +9,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import popcorn.plan.Extent;
 import popcorn.plan.Library;
 import popcorn.plan.PlannedCollection;
 
@@ -32,11 +33,7 @@ class AssignmentTest {
                 0,
                 List.of(),
                 0,
-                0,
-                0,
-                1,
-                1,
-                8,
+                new Extent(0, 0, 1, 1, 8),
                 null,
                 Library.Kind.MEDIA,
                 false,

@@ -18,6 +18,7 @@ import popcorn.base.io.TitleFolder;
 import popcorn.packager.job.Assignment;
 import popcorn.packager.video.VideoFile;
 import popcorn.packager.video.VideoFolder;
+import popcorn.plan.Extent;
 import popcorn.plan.Library;
 
 class VideoMatcherTest {
@@ -31,11 +32,7 @@ class VideoMatcherTest {
                         0,
                         List.of(),
                         0,
-                        entries.size(),
-                        12_000,
-                        1000,
-                        1,
-                        8000,
+                        new Extent(entries.size(), 12_000, 1000, 1, 8000),
                         new Library.Sizing(entries.size(), 0, 0, 0, 0.3, 0, 8000, 1, 1),
                         Library.Kind.CATALOG,
                         false,

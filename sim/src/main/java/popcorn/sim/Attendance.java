@@ -19,7 +19,7 @@ import popcorn.plan.Segment;
  * Everyone who arrives in a run, by collection and in order. Only those who come up to {@link #judgedSeconds} are judged;
  * before and after them others keep the load up, so that those viewers meet a system in full swing.
  */
-final class Audience {
+final class Attendance {
     static final int MAX_VIEWERS = 20_000_000;
 
     /** A steady run aims at this many times the viewers that it takes to expect one failure at the allowed rate. */
@@ -55,12 +55,12 @@ final class Audience {
 
     private long drawn;
 
-    Audience(
+    Attendance(
             Plan plan,
             List<Stage> stages,
             Traffic traffic,
             double concurrentViewers,
-            Scope scope,
+            PassCoverage scope,
             RandomGenerator random) {
         this.plan = plan;
         this.stages = stages;
@@ -87,7 +87,7 @@ final class Audience {
             case Traffic.Moment moment -> moment.seconds();
             case Traffic.Replay replay -> replay.seconds().getLast();
         };
-        judgedSeconds = scope == Scope.SAMPLE && traffic instanceof Traffic.Steady
+        judgedSeconds = scope == PassCoverage.SAMPLE && traffic instanceof Traffic.Steady
                 ? Math.min(measuredSeconds, sampleSeconds())
                 : measuredSeconds;
         start = stages.stream().mapToDouble(this::warmUpFrom).min().orElseThrow();

@@ -12,7 +12,7 @@ import popcorn.plan.OrderNotes;
  * @param shapes all that it has anywhere, to which a spec may add a price
  * @param egress null if traffic has no price, or comes with the machines
  */
-record Listing(
+record RegionalOffer(
         String provider,
         @Nullable String region,
         @Nullable String area,
@@ -31,8 +31,8 @@ record Listing(
     }
 
     /** For a provider that has no price list. */
-    static Listing unlisted(String provider, @Nullable String region, List<Offer> offers, List<Offer> shapes) {
-        return new Listing(
+    static RegionalOffer unlisted(String provider, @Nullable String region, List<Offer> offers, List<Offer> shapes) {
+        return new RegionalOffer(
                 provider,
                 region,
                 null,
@@ -48,8 +48,8 @@ record Listing(
     }
 
     /** For a region that the list does not have, where a spec must give the prices of machines and traffic. */
-    Listing elsewhere(String other) {
-        return new Listing(
+    RegionalOffer elsewhere(String other) {
+        return new RegionalOffer(
                 provider,
                 other,
                 null,

@@ -3,7 +3,7 @@ package popcorn.client.internal.film;
 import popcorn.mp4.Fragment;
 
 /** A run of a film's pieces that a player takes as one, from {@code firstPiece} up to {@code endPiece}. */
-record Segment(int firstPiece, int endPiece, double startSeconds, double endSeconds) {
+record HlsSegment(int firstPiece, int endPiece, double startSeconds, double endSeconds) {
     /** One ends at the first keyframe after about four seconds. */
     private static final double LEAST_SECONDS = 3.75;
 

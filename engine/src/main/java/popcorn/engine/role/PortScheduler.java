@@ -14,7 +14,7 @@ import popcorn.server.http.EventLoop;
  * A machine's way out. A reply that is due goes at once. One that is asked for early takes only what those leave of the
  * port's rate, the earliest due first, and is turned away if its turn does not come soon. Safe for concurrent use.
  */
-public final class Port {
+public final class PortScheduler {
 
     /** A request that is early by less counts as due, since clocks and links differ. */
     private static final double GRACE_SECONDS = 0.25;
@@ -40,7 +40,7 @@ public final class Port {
     private record Waiting(double dueAt, long number, int bytes, EventLoop loop, Runnable send) {}
 
     /** With no rate stated, it goes by {@link #carriesAtLeast}. */
-    public Port(OptionalDouble statedBps, DoubleSupplier clock) {
+    public PortScheduler(OptionalDouble statedBps, DoubleSupplier clock) {
         this.statedBps = statedBps;
         this.clock = clock;
     }

@@ -1,7 +1,7 @@
 package popcorn.sim;
 
 /** Which passes a run works out. Arrivals, admission, key servers and downloads always run from start to end. */
-enum Scope {
+enum PassCoverage {
     /** Every pass of every machine. */
     WHOLE,
 

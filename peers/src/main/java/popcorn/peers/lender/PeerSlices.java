@@ -39,8 +39,8 @@ import popcorn.server.generations.GenerationRegistry;
 import popcorn.server.store.SliceSupply;
 
 /** Brings a peer's disk, and what it serves, level with its assignment. One thread changes it, and any may ask what it holds. */
-final class Holdings {
-    private static final System.Logger LOG = System.getLogger(Holdings.class.getName());
+final class PeerSlices {
+    private static final System.Logger LOG = System.getLogger(PeerSlices.class.getName());
 
     private final PeerFolder folder;
     private final OriginClient origin;
@@ -52,7 +52,7 @@ final class Holdings {
     /** For each generation and collection, the slices that are whole and verified. Each set is replaced, and never changed. */
     private final Map<Generation, List<BitSet>> held = new ConcurrentHashMap<>();
 
-    Holdings(
+    PeerSlices(
             PeerFolder folder,
             OriginClient origin,
             GenerationRegistry<ServedSlices> registry,

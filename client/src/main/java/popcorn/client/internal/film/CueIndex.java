@@ -10,7 +10,7 @@ import popcorn.mp4.Fragment;
 import popcorn.mp4.Movie;
 
 /** Where one subtitle track's text lies. Cues are read when they are asked for, and text past a track's limits is left out. */
-final class Subtitles {
+final class CueIndex {
     /** A cue in every second of five hours. */
     static final int MAX_CUES = 20_000;
 
@@ -27,7 +27,7 @@ final class Subtitles {
     private int cues;
     private long bytes;
 
-    Subtitles(Movie movie, Movie.Track track) {
+    CueIndex(Movie movie, Movie.Track track) {
         this.movie = movie;
         this.track = track;
     }

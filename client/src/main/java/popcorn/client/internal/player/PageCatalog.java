@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import popcorn.client.internal.download.AnonymityFloor;
-import popcorn.client.internal.manifest.Catalog;
+import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.core.details.Description;
 import popcorn.core.manifest.Anonymity;
 import popcorn.core.manifest.Listing;
@@ -12,7 +12,7 @@ import popcorn.core.manifest.Manifest;
 import popcorn.core.scheme.Guarantee;
 
 /** A catalog as the page is given it. A title's id is its place in the list. */
-public record Library(String version, int domains, int collusionTolerance, boolean verified, List<Listed> titles) {
+public record PageCatalog(String version, int domains, int collusionTolerance, boolean verified, List<Listed> titles) {
     /** {@code leastClassSize} is how many it must hide among, unless the viewer insists. */
     record Listed(
             String name,
@@ -23,11 +23,11 @@ public record Library(String version, int domains, int collusionTolerance, boole
             int classSize,
             int leastClassSize) {}
 
-    public static Library of(PlayerModel model) {
+    public static PageCatalog of(PlayerModel model) {
         CatalogView view = model.catalogs.view();
-        Optional<Manifest> manifest = view.catalog.map(Catalog::manifest);
+        Optional<Manifest> manifest = view.catalog.map(SignedCatalog::manifest);
         Guarantee guarantee = manifest.map(Manifest::guarantee).orElse(new Guarantee(0, 0));
-        return new Library(
+        return new PageCatalog(
                 view.version(),
                 guarantee.domains(),
                 guarantee.collusionTolerance(),

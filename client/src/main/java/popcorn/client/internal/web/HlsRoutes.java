@@ -15,7 +15,7 @@ import popcorn.client.internal.player.PlayerModel;
 import popcorn.client.internal.player.Viewing;
 
 /** Serves the film that is showing as HLS, and a page that plays it. No request here can start a fetch or change one. */
-record StreamRoutes(PlayerModel model) {
+record HlsRoutes(PlayerModel model) {
     static final String PLAYLIST = "index.m3u8";
     private static final String PLAYLIST_TYPE = "application/vnd.apple.mpegurl";
 
@@ -57,7 +57,7 @@ record StreamRoutes(PlayerModel model) {
         boolean opening =
                 from == 0 && call.has("opened") && model.clock.millis() - call.number("opened") < OPENING.toMillis();
         return showing.filter(viewing -> parts.matches() && parts.group(1).equals(viewing.id()))
-                .flatMap(StreamRoutes::indexed)
+                .flatMap(HlsRoutes::indexed)
                 .flatMap(hls -> ofTrack(hls, parts, from, opening ? OPENING_SEGMENTS : Integer.MAX_VALUE))
                 .orElse(Reply.NOT_FOUND);
     }

@@ -19,14 +19,15 @@ import popcorn.core.schedule.Pace;
 import popcorn.server.http.EventLoop;
 
 /** A port that carries ten replies a second. */
-class PortTest implements EventLoop {
+class PortSchedulerTest implements EventLoop {
     private static final int REPLY = 1000;
 
     private final NavigableMap<Double, List<Runnable>> timers = new TreeMap<>();
     private final List<String> sent = new ArrayList<>();
     private final List<String> turnedAway = new ArrayList<>();
     private double now;
-    private final Port port = new Port(OptionalDouble.of(8 * 10 * REPLY / Pace.PORT_SHARE), () -> now);
+    private final PortScheduler port =
+            new PortScheduler(OptionalDouble.of(8 * 10 * REPLY / Pace.PORT_SHARE), () -> now);
 
     @Override
     public void execute(Runnable action) {

@@ -10,4 +10,4 @@ import popcorn.plan.Plan;
  * @param compact whether to merge volumes and drop unused objects
  * @param rebalance whether cycles and machines may be chosen afresh
  */
-public record Predecessor(Plan plan, Set<String> replaced, boolean compact, boolean rebalance) {}
+public record UpdateRequest(Plan plan, Set<String> replaced, boolean compact, boolean rebalance) {}

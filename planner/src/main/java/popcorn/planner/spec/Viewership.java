@@ -18,7 +18,7 @@ import popcorn.planner.market.Markets;
  * @param planned which of those this spec is for; null if there are none
  * @param years how many to give totals for; 0 for none
  */
-public record Audience(
+public record Viewership(
         SequencedMap<String, Double> shares,
         @Nullable String planned,
         double yearlyGrowth,
@@ -32,7 +32,7 @@ public record Audience(
     private static final double ROUNDING = 0.011;
 
     /** Unless a region is asked for, the first is planned. */
-    static Audience read(Section top, Section library, Section workload, Markets markets, @Nullable String asked) {
+    static Viewership read(Section top, Section library, Section workload, Markets markets, @Nullable String asked) {
         var shares = new LinkedHashMap<String, Double>();
         List<Section> regions = top.sections("regions", List.of("name", "share"));
         if (regions.size() > MAX_REGIONS) {
@@ -58,7 +58,7 @@ public record Audience(
         }
         Optional<Double> growth = workload.get("yearly_growth", Values.share(0, 10));
         Optional<Double> titles = library.get("yearly_growth", Values.share(0, 10));
-        return new Audience(
+        return new Viewership(
                 shares,
                 asked != null || shares.isEmpty() ? asked : shares.firstEntry().getKey(),
                 growth.orElse(0.0),
@@ -67,8 +67,8 @@ public record Audience(
                         .orElse(growth.isPresent() || titles.isPresent() ? DEFAULT_YEARS : 0));
     }
 
-    Audience in(String region) {
-        return new Audience(shares, region, yearlyGrowth, libraryGrowth, years);
+    Viewership in(String region) {
+        return new Viewership(shares, region, yearlyGrowth, libraryGrowth, years);
     }
 
     /** A year's library over the first's. */

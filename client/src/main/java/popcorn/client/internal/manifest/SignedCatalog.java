@@ -25,7 +25,7 @@ import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.SignedManifest;
 
 /** The titles of a manifest that has been accepted, with the size of each one's class as counted here. */
-public final class Catalog {
+public final class SignedCatalog {
     /** The distributor states running times, and could state any. */
     private static final double MOST_SECONDS = 7 * 86_400;
 
@@ -44,7 +44,8 @@ public final class Catalog {
      * @param place where it stands among the titles of its length class, at every rung
      * @param listing that of the highest rung
      */
-    public record Entry(Catalog catalog, int id, int lengthClass, int place, Listing listing, Anonymity anonymity) {
+    public record Entry(
+            SignedCatalog catalog, int id, int lengthClass, int place, Listing listing, Anonymity anonymity) {
         private Entry numbered(int number) {
             return new Entry(catalog, number, lengthClass, place, listing, anonymity);
         }
@@ -78,7 +79,7 @@ public final class Catalog {
      */
     public record Selection(CollectionId collection, Optional<Listing> listing, int parts) {}
 
-    Catalog(SignedManifest signed) {
+    SignedCatalog(SignedManifest signed) {
         this.signed = signed;
         Manifest manifest = signed.manifest();
         lengthClasses = manifest.lengthClasses();

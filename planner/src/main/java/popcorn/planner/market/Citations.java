@@ -14,20 +14,20 @@ import popcorn.planner.input.Values;
 import popcorn.planner.input.yaml.Section;
 
 /** The sources that one price list cites, by the names that it gives them. */
-record Sources(String provider, Map<String, Section> byName) {
-    static final Sources NONE = new Sources("", Map.of());
+record Citations(String provider, Map<String, Section> byName) {
+    static final Citations NONE = new Citations("", Map.of());
 
     private static final Map<String, Evidence.Strength> STRENGTHS = new TreeMap<>(Stream.of(Evidence.Strength.values())
             .collect(Collectors.toMap(Evidence.Strength::key, strength -> strength)));
 
-    static Sources of(String provider, Section file) {
+    static Citations of(String provider, Section file) {
         var byName = new LinkedHashMap<String, Section>();
         for (Section source : file.sections("sources", List.of("name", "date", "strength", "cite"))) {
             if (byName.put(source.require("name", text -> text, "price-page"), source) != null) {
                 throw source.error("name", "two sources have this name. Rename one.");
             }
         }
-        return new Sources(provider, byName);
+        return new Citations(provider, byName);
     }
 
     /** The source that a key names, if it is there. */

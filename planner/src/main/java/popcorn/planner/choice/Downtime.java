@@ -17,7 +17,7 @@ import popcorn.planner.spec.Spec;
  * How often a deployment cannot serve, because a slice or the keys have no living holder. Machines fail independently. Each
  * is then away for the repair time, and for as long as its successor takes to pull its slices.
  */
-public final class Outages {
+public final class Downtime {
     private final Spec spec;
     private final Provisioning provisioning;
     private final int lanes;
@@ -32,14 +32,14 @@ public final class Outages {
         }
     }
 
-    private Outages(Spec spec, Provisioning provisioning) {
+    private Downtime(Spec spec, Provisioning provisioning) {
         this.spec = spec;
         this.provisioning = provisioning;
         lanes = provisioning.schedule().lanes;
     }
 
     public static Availability of(Spec spec, Provisioning provisioning) {
-        var outages = new Outages(spec, provisioning);
+        var outages = new Downtime(spec, provisioning);
         var parts = new ArrayList<>(IntStream.range(0, spec.domains().size())
                 .mapToObj(outages::domain)
                 .toList());

@@ -1,7 +1,7 @@
 package popcorn.planner.market;
 
 /** What replies come to on the wire, in full IPv4 packets with TCP timestamps and full TLS 1.3 records. */
-public final class Packets {
+public final class WireOverhead {
     private static final double PACKET_BYTES = 1500;
     private static final double IP_AND_TCP_BYTES = 52;
     private static final double RECORD_BYTES = 16_384;
@@ -10,7 +10,7 @@ public final class Packets {
     /** Header, checksum, preamble and the gap between frames. */
     private static final double ETHERNET_BYTES = 38;
 
-    private Packets() {}
+    private WireOverhead() {}
 
     /** The bytes that a meter of packets counts. */
     public static double withHeaders(double payloadBytes) {

@@ -11,14 +11,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Cuckoo insertion. It searches breadth first for a chain of moves, so it fails only where no placement exists. */
-final class Placement {
+final class CuckooInsertion {
     private static final int NONE = -1;
 
     private final int[] choices;
     private final int copies;
     private final int[] occupants;
 
-    Placement(int[] choices, int copies, int buckets) {
+    CuckooInsertion(int[] choices, int copies, int buckets) {
         this.choices = choices;
         this.copies = copies;
         occupants = new int[buckets];

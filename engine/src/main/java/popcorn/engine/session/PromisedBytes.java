@@ -3,14 +3,14 @@ package popcorn.engine.session;
 import popcorn.server.http.Refusal;
 
 /** Bytes that a machine promises to viewers, up to a limit. Safe for concurrent use. */
-public final class Budget {
+public final class PromisedBytes {
     /** When a viewer who is refused should try again; nothing says when another will finish. */
     private static final int RETRY_SECONDS = 30;
 
     private final long limit;
     private long taken;
 
-    public Budget(long limit) {
+    public PromisedBytes(long limit) {
         this.limit = limit;
     }
 
