@@ -16,7 +16,7 @@ rehearse:
 	@libexec/dev/rehearse
 
 fuzz:
-	@POPCORN_SEAL_LIB=$$(libexec/seal) libexec/maven --jdk21 --projects tools/cli --also-make test \
+	@POPCORN_SEAL_LIB=$$(libexec/seal) libexec/maven --jdk21 --projects system --also-make test \
 	  -Dtest=FuzzTest -Dsurefire.failIfNoSpecifiedTests=false -Dpopcorn.fuzz.seconds=$(FUZZ_SECONDS)
 
 demo:
@@ -35,11 +35,11 @@ baselines:
 	  -Dtest=BaselineTest -Dsurefire.failIfNoSpecifiedTests=false -Dpopcorn.baselines.renew=true
 
 vectors:
-	@POPCORN_SEAL_LIB=$$(libexec/seal) libexec/maven --jdk21 --quiet --projects tools/cli --also-make test \
+	@POPCORN_SEAL_LIB=$$(libexec/seal) libexec/maven --jdk21 --quiet --projects system --also-make test \
 	  -Dtest=VectorsTest -Dsurefire.failIfNoSpecifiedTests=false -Dpopcorn.vectors.renew=true
 
 manual:
-	@libexec/maven --jdk21 --quiet --projects tools/cli --also-make test \
+	@libexec/maven --jdk21 --quiet --projects system --also-make test \
 	  -Dtest='ManualTest#theGeneratedPagesAreCurrent' -Dsurefire.failIfNoSpecifiedTests=false -Dpopcorn.manual.renew=true
 
 format:

@@ -25,13 +25,14 @@
     <module>tools/calibrate</module>
     <module>tools/cli</module>
     <module>tools/bench</module>
+    <module>system</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>21</maven.compiler.release>
-    <!-- Reference data that the project does not carry; tests that need it are skipped without it. -->
+    <!-- Reference data that the project does not carry; tests that are about it are skipped without it. -->
     <popcorn.shared>${maven.multiModuleProjectDirectory}/../shared</popcorn.shared>
     <!-- Most tests end before the optimising compiler would repay its time. The rest have it inline less. -->
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>

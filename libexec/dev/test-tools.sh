@@ -15,5 +15,5 @@ libexec/dev/chromium >/dev/null
 archive=tools/cli/target/tests.jsa
 if [ ! "$archive" -nt tools/cli/target/launcher.stamp ]; then
   POPCORN_JAVA_OPTS="-XX:TieredStopAtLevel=1 -XX:ObjectAlignmentInBytes=8 -XX:ArchiveClassesAtExit=$archive" bounded 5 \
-    bin/popcorn serve tools/cli/src/test/resources/format-1/library --machine a-1 --stop-with-stdin </dev/null >/dev/null 2>&1
+    bin/popcorn serve system/src/test/resources/format-1/library --machine a-1 --stop-with-stdin </dev/null >/dev/null 2>&1
 fi

@@ -8,10 +8,10 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>popcorn-cli</artifactId>
-  <description>The planner and popcorn commands, and the end-to-end tests. Internal.</description>
+  <description>The planner and popcorn commands. Internal.</description>
 
   <properties>
-    <test.jvm>--add-modules=jdk.incubator.vector ${test.jvm.optimising}</test.jvm>
+    <test.jvm>${test.jvm.optimising}</test.jvm>
   </properties>
 
   <dependencies>
@@ -55,19 +55,6 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>popcorn</groupId>
-      <artifactId>popcorn-packager</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <version>2.0.20</version>
@@ -79,24 +66,6 @@
       <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-firefox-driver</artifactId>
-      <version>4.53.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer</artifactId>
-      <version>0.30.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -104,9 +73,20 @@
       <!-- The launchers and the distribution archive run from target/lib. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <outputDirectory>${project.build.directory}/lib</outputDirectory>
-        </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- The system tests run commands as these do. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -30,7 +30,7 @@
 
   <build>
     <plugins>
-      <!-- The generated cases are also played in a browser, by the end-to-end tests. -->
+      <!-- The generated cases are also played in a browser, by the system tests. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -38,9 +38,6 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
-            <configuration>
-              <skip>false</skip>
-            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -30,7 +30,7 @@ test('the manifest is read under its key alone', () => {
 
 test('manifests of the stored formats are read', () => {
   for (const folder of ['format-1/library', 'format-2/videos/library']) {
-    const part = (ending) => file(`tools/cli/src/test/resources/${folder}/public/manifest.${ending}`);
+    const part = (ending) => file(`system/src/test/resources/${folder}/public/manifest.${ending}`);
     const {manifest} = readManifest(concat(part('sig'), part('json')), part('pub').toString().trim());
     assert.ok(manifest.collections[0].titles.length > 0);
   }

@@ -12,7 +12,7 @@ class FurtherConnectionsTest {
     /** The plan's chunks last 2 s, and its startup delay is 15 s. */
     @Test
     void aViewerHasAsManyConnectionsAsItHasEverHadRequestsWaiting() {
-        Plan plan = Plan.read(Path.of(System.getProperty("popcorn.root"), "sim/src/test/resources/plan.json"));
+        Plan plan = Plan.read(Path.of(System.getProperty("popcorn.root"), "lib/plan/src/test/resources/plan.json"));
         var lane = new Lane(Stage.allIn(plan, false).getFirst(), new double[] {0, 3, 6}, 0, new Ticks(0, 1, 100));
         var slices = new BitSet();
         slices.set(0, 4);

@@ -32,7 +32,8 @@ import popcorn.plan.Verdict;
  * each domain, machines 1 to 6 hold the first three segments and 7 to 10 the last, and all are about 90% busy reading.
  */
 class SimulationTest {
-    private static final Path STORED = Path.of(System.getProperty("popcorn.root"), "sim/src/test/resources/plan.json");
+    private static final Path STORED =
+            Path.of(System.getProperty("popcorn.root"), "lib/plan/src/test/resources/plan.json");
     private static final Plan PLAN = Plan.read(STORED);
     private static final int VIEWERS = 600;
     private static final double FILM_SECONDS = 240;

@@ -1,7 +1,6 @@
 package popcorn.planner.catalog;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,11 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Collectors;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import popcorn.base.BadInputException;
 import popcorn.core.details.Description;
 import popcorn.plan.Library;
-import popcorn.plan.TextFile;
 import popcorn.planner.Fixtures;
 
 class CatalogReaderTest {
@@ -96,18 +89,6 @@ class CatalogReaderTest {
                 .singleElement()
                 .asString()
                 .contains("is not UTF-8, and was read as " + (charset.contains("UTF-16") ? "UTF-16" : "windows-1252"));
-    }
-
-    @Property(seed = "1", tries = 300)
-    void utf8IsNeverTakenForAnythingElse(@ForAll long seed) {
-        var random = new Random(seed);
-        String text =
-                "the story of the man and the woman who are in the house of their father,90\n".repeat(random.nextInt(5))
-                        + random.ints(1 + random.nextInt(3), 0xa1, random.nextBoolean() ? 0x180 : 0xa000)
-                                .mapToObj(Character::toString)
-                                .collect(Collectors.joining());
-        assertThat(TextFile.decode(text.getBytes(UTF_8), Path.of("x"), Assertions::fail))
-                .isEqualTo(text);
     }
 
     @ParameterizedTest

@@ -204,7 +204,7 @@ class MarketChoiceTest {
     }
 
     @Test
-    void theRealCatalogAndTheArchiveMeetTheirPrices() {
+    void theRealCatalogMeetsItsPrice() {
         Spec catalog = SpecReader.read(Fixtures.shared("specs/netflix-anywhere.yaml"), List.of());
         Plan plan = Fixtures.draft(catalog);
 
@@ -212,7 +212,11 @@ class MarketChoiceTest {
         assertThat(plan.domains())
                 .extracting(domain -> domain.site().provider())
                 .doesNotHaveDuplicates();
-        assertThat(Fixtures.draft(SpecReader.read(Fixtures.shared("specs/archive.yaml"), List.of()))
+    }
+
+    @Test
+    void theArchiveMeetsItsPrice() {
+        assertThat(Fixtures.draft(SpecReader.read(Fixtures.example("archive.yaml"), List.of()))
                         .cost()
                         .usdPerMonth())
                 .isLessThan(900);

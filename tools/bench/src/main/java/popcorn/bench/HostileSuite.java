@@ -38,7 +38,7 @@ final class HostileSuite {
 
     static void run() throws IOException, InterruptedException {
         byte[] stored = Files.readAllBytes(
-                Installation.root().resolve("tools/cli/src/test/resources/format-2/videos/languages.film"));
+                Installation.root().resolve("system/src/test/resources/format-2/videos/languages.film"));
         byte[] key = Arrays.copyOf(stored, Movie.KEY_BYTES);
         byte[] head = Box.readThrough(new ByteArrayInputStream(stored, key.length, stored.length), "moov")
                 .orElseThrow();

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -17,6 +20,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import popcorn.base.BadInputException;
@@ -155,7 +159,30 @@ class CollectionsTest {
     }
 
     @Test
-    void filmsAndEpisodesDownloadLittleMoreThanIsWatched() {
+    void filmsAndEpisodesDownloadLittleMoreThanIsWatched(@TempDir Path folder) throws IOException {
+        var random = new Random(1);
+        Path catalog = Files.writeString(
+                folder.resolve("titles.csv"),
+                IntStream.range(0, 6000)
+                        .mapToObj(row -> "Title %d,%d,%d\n"
+                                .formatted(
+                                        row,
+                                        List.of(22, 44, 100).get(row % 3) * random.nextInt(85, 116) / 100,
+                                        1_000_000 / random.nextInt(1, 6000)))
+                        .collect(Collectors.joining("", "title,minutes,views\n", "")));
+        Library library = new LibraryShapes()
+                .of(Fixtures.small(
+                        "library={catalog: '%s', popularity_column: views, bitrate: 3 Mbps, min_anonymity: 1000}"
+                                .formatted(catalog)))
+                .getFirst();
+
+        assertThat(library.lengthClasses()).isGreaterThanOrEqualTo(3);
+        assertThat(library.downloadRatio()).isBetween(0.9, 1.1);
+        assertThat(library.fit().smallestAnonymitySet()).isGreaterThanOrEqualTo(1000);
+    }
+
+    @Test
+    void theRealCatalogOfFilmsAndEpisodesDoesToo() {
         Library library = new LibraryShapes()
                 .of(SpecReader.read(Fixtures.shared("specs/service.yaml"), List.of()))
                 .getFirst();

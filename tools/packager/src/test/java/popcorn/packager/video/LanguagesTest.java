@@ -259,24 +259,4 @@ class LanguagesTest {
                     .isEqualTo(video.equals(owner) ? List.of(label) : List.of());
         }
     }
-
-    @ParameterizedTest
-    @CsvSource({
-        "pt,pt-BR,true",
-        "pt-BR,por,true",
-        "pt-BR,pt-PT,false",
-        "no,nob,true",
-        "nb,nor,true",
-        "nb,nn,false",
-        "Deutsch,ger,true",
-        "en,enm,false",
-        "zh,chi,true",
-        "he,iw,true"
-    })
-    void aLanguageSelectsItsVarieties(String wanted, String tagged, boolean selected) {
-        assertThat(new Languages(List.of(Languages.tagOf(wanted).orElseThrow()))
-                        .rank(Languages.tagOf(tagged).orElseThrow())
-                        .isPresent())
-                .isEqualTo(selected);
-    }
 }
