@@ -58,7 +58,7 @@ public final class Exporter {
         operators = Operator.allIn(
                 plan,
                 provider -> Files.exists(
-                        templates.resolve("infra").resolve(provider).resolve("main.tf")));
+                        templates.resolve("infra").resolve(provider).resolve("provider.tf")));
         planId = Sha256.hex(Json.write(plan).getBytes(UTF_8)).substring(0, 12);
         var owners = new HashMap<String, String>();
         for (Operator domain :
@@ -125,7 +125,7 @@ public final class Exporter {
                 table.add(pageFolder.toString(), page.get().address().getHost(), "0", "-", "-");
             }
         }
-        if (plan.domains().size() == 1 && isOperator(Routes.KEY_AUDIENCE) && !isOperator(DEPLOY)) {
+        if (plan.domains().size() == 1 && isOperator(Routes.KEY_OPERATOR) && !isOperator(DEPLOY)) {
             Files.copy(
                     templates.resolve("ansible").resolve(DEPLOY_BOTH),
                     output.resolve(DEPLOY),
@@ -225,11 +225,15 @@ public final class Exporter {
 
     private void copyTerraform(String provider, Path bundle) throws IOException {
         copyTree(templates.resolve("infra").resolve(provider), bundle);
-        // The root and its module take the same variables.
-        Files.copy(templates.resolve("infra/variables.tf"), bundle.resolve("variables.tf"));
+        for (String name : List.of("main.tf", "variables.tf")) {
+            Files.copy(templates.resolve("infra").resolve(name), bundle.resolve(name));
+        }
+        // The root and its module need the same provider, and take the same variables.
+        Path module = bundle.resolve("modules/site");
+        Files.copy(module.resolve("versions.tf"), bundle.resolve("versions.tf"));
         for (String name : List.of("variables.tf", "project.tf", "compartment.tf")) {
             if (Files.exists(bundle.resolve(name))) {
-                Files.copy(bundle.resolve(name), bundle.resolve("modules/site").resolve(name));
+                Files.copy(bundle.resolve(name), module.resolve(name));
             }
         }
     }

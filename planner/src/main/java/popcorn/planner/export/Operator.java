@@ -160,7 +160,7 @@ record Operator(
         for (Domain domain : plan.domains()) {
             if (!domain.fileServers().isEmpty()
                     || domain.firstUnservedSlice(plan.lanes()).isPresent()
-                    || domain.name().equalsIgnoreCase(Routes.KEY_AUDIENCE)) {
+                    || domain.name().equalsIgnoreCase(Routes.KEY_OPERATOR)) {
                 throw new BadInputException(
                         "domain %s of this plan cannot be deployed. Make the plan again, without --method paper."
                                 .formatted(domain.name()));
@@ -179,7 +179,7 @@ record Operator(
             case Access.Keyed keyed ->
                 operators.add(new Operator(
                         plan,
-                        Routes.KEY_AUDIENCE,
+                        Routes.KEY_OPERATOR,
                         plan.keyserver().site(),
                         plan.keyserver().machines(),
                         plan.keyserver().machineTypes(),
@@ -243,7 +243,7 @@ record Operator(
     }
 
     boolean keys() {
-        return name.equals(Routes.KEY_AUDIENCE);
+        return name.equals(Routes.KEY_OPERATOR);
     }
 
     /** Whether it can do without a bucket, and be sent each library over SSH. */

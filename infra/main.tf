@@ -1,17 +1,4 @@
-terraform {
-  required_version = ">= 1.9"
-  required_providers {
-    aws = {
-      source  = "hashicorp/aws"
-      version = "~> 6.0"
-    }
-  }
-}
-
-provider "aws" {
-  region = var.plan.region
-}
-
+# The root of every cloud's bundle. What differs between clouds is in provider.tf and modules/site.
 module "site" {
   source = "./modules/site"
 

@@ -1,0 +1,3 @@
+provider "oci" {
+  region = var.plan.region
+}
