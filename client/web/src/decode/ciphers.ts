@@ -3,7 +3,7 @@ import {type Bytes, concat, fromHex, words} from '../protocol/bytes.ts';
 
 // An object's lasting identity: the volume that it was sealed in, and its index there.
 export interface ObjectId {
-  origin: string;
+  home: string;
   index: number;
 }
 
@@ -16,8 +16,8 @@ export async function unmask(mask: Bytes, generation: string, slice: number, rep
 }
 
 // Nothing if its tag is wrong.
-export async function openChunk(contentKey: Bytes, {origin, index}: ObjectId, slice: number, sealed: Bytes): Promise<Bytes | null> {
+export async function openChunk(contentKey: Bytes, {home, index}: ObjectId, slice: number, sealed: Bytes): Promise<Bytes | null> {
   const key = await crypto.subtle.importKey('raw', contentKey, 'AES-GCM', false, ['decrypt']);
-  const parameters = {name: 'AES-GCM', iv: words([0, 0, slice]), additionalData: concat(fromHex(origin), words([index, slice]))};
+  const parameters = {name: 'AES-GCM', iv: words([0, 0, slice]), additionalData: concat(fromHex(home), words([index, slice]))};
   return crypto.subtle.decrypt(parameters, key, sealed).then((content) => new Uint8Array(content), () => null);
 }

@@ -31,7 +31,7 @@ export interface Leg {
 }
 
 export function idsOf({volumes}: Collection): ObjectId[] {
-  return volumes.flatMap(({runs}) => runs).flatMap(({origin, first, objects}) => range(objects).map((i) => ({origin, index: first + i})));
+  return volumes.flatMap(({runs}) => runs).flatMap(({origin, first, objects}) => range(objects).map((i) => ({home: origin, index: first + i})));
 }
 
 // A title that has been withdrawn is fetched as the first object, or a distributor could withdraw one and see who stays away.

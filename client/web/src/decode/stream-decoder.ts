@@ -198,8 +198,8 @@ export class StreamDecoder {
 
     const chunk = part * slices + slice;
     const own = Math.max(0, offset + bytes - chunk * chunkBytes);
-    const {origin, index} = at(leg.parts, part).id;
-    const replaced = origin !== at(ids, part).origin || index !== at(ids, part).index;
+    const {home, index} = at(leg.parts, part).id;
+    const replaced = home !== at(ids, part).home || index !== at(ids, part).index;
     // The padding of another object cannot be checked, and is not needed.
     const right = content ? part >= filled || isZero(content.subarray(own)) : own === 0 && replaced;
     if (!right && chunk < (findings.firstWrong ?? Infinity)) {

@@ -13,7 +13,7 @@ export class Pacer {
   readonly stepSeconds: number;
   readonly #clock: Clock;
   readonly #slices: number;
-  #origin: number;
+  #start: number;
 
   // The chunk with this number, counted through all parts, is due at that time.
   constructor({layout, timetable}: Collection, terms: Terms, clock: Clock, chunk: number, time: number) {
@@ -21,17 +21,17 @@ export class Pacer {
     this.#slices = layout.slices;
     this.stepSeconds = dueAt(timetable, 1);
     this.pace = PACES.findLast((pace) => pace <= terms.pace && pace * layout.chunk_bytes / this.stepSeconds <= terms.decodingRate) ?? 1;
-    this.#origin = time - chunk * this.stepSeconds;
+    this.#start = time - chunk * this.stepSeconds;
   }
 
   secondsUntil(part: number, slice: number): number {
-    return this.#origin + (part * this.#slices + slice) * this.stepSeconds - this.#clock.now();
+    return this.#start + (part * this.#slices + slice) * this.stepSeconds - this.#clock.now();
   }
 
   // So that when a request is made does not follow from how soon the last was dealt with.
   awaitTick(signal: AbortSignal): Promise<void> {
     const tick = this.stepSeconds / this.pace;
-    const ticks = (this.#clock.now() - this.#origin) / tick;
+    const ticks = (this.#clock.now() - this.#start) / tick;
     // A timer may run a hair before its time.
     return this.#clock.sleep((Math.floor(ticks + 0.01) + 1 - ticks) * tick, signal);
   }
@@ -39,6 +39,6 @@ export class Pacer {
   // Says that a slice is being asked for now.
   asking(part: number, slice: number): void {
     const late = -this.secondsUntil(part, slice);
-    this.#origin += late > MAX_CATCH_UP ? late : 0;
+    this.#start += late > MAX_CATCH_UP ? late : 0;
   }
 }

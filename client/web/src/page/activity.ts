@@ -61,7 +61,7 @@ export function showActivity(page: Page, status: Status, chosen: Card | undefine
   const stalled = showing && !showing.fetched && !showing.running && [job, queued, failure].every((other) => other?.card?.name !== showing.card.name);
   const elsewhere = viewing !== null && ![showing, offered].some((other) => other?.viewing === viewing);
   showMessages(element('activity'), [
-    asking && {text: `Getting ${quoted(asking)}…`, busy: true},
+    asking && {text: `Getting ${quoted(asking)}…`, kind: 'busy'},
     offered && {text: `${quoted(offered.card)} has begun, and plays when this one ends.`, actions: {'Watch it now': () => page.watch(offered)}},
     elsewhere && (card
       ? {text: `${quoted(card)} is being downloaded.`, actions: {'Watch it now': () => page.watch({viewing, card})}}

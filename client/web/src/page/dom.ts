@@ -47,7 +47,9 @@ export interface Message {
 
   // Its buttons, by their labels.
   actions?: Record<string, (() => unknown) | false>;
-  busy?: boolean;
+
+  // Something is under way, or the viewer is asked for a next step though nothing is wrong.
+  kind?: 'busy' | 'prompt';
 }
 
 export type Messages = (Message | false | null | undefined)[];
@@ -58,10 +60,10 @@ export function showMessages(node: Element, candidates: Messages): void {
   while (node.children.length > messages.length) {
     node.lastChild?.remove();
   }
-  for (const [index, {text, actions = {}, busy = false}] of messages.entries()) {
+  for (const [index, {text, actions = {}, kind = ''}] of messages.entries()) {
     const row = node.children[index] ?? node.appendChild(make('div', {}, make('p'), make('span')));
     const [words, buttons] = [row.firstElementChild as Element, row.lastElementChild as Element];
-    row.classList.toggle('busy', busy);
+    row.className = kind;
     setText(words, text);
     const offered = Object.keys(actions).filter((label) => actions[label]);
     renderWhenChanged(buttons, offered, () => offered.map((label) => button(label)));

@@ -1,7 +1,7 @@
 // Feeds one film with one sound to a media element through Media Source Extensions, and its key through ClearKey.
 // Where the browser has no ClearKey, or the back end gives no key, the film is fed in the clear.
 import type {FilmSource} from '../backend/backend.ts';
-import {type Bytes, base64, randomBytes, utf8} from '../protocol/bytes.ts';
+import {type Bytes, base64url, randomBytes, utf8} from '../protocol/bytes.ts';
 import type {Film} from './tracks.ts';
 
 // An iPhone has only the latter.
@@ -20,7 +20,6 @@ const TURN_MILLIS = 200;
 // WebKit can lose a seek that is made before it has any of the film, and then waits for good.
 const STUCK_MILLIS = 1500;
 
-const base64url = (key: Bytes) => base64(key).replaceAll('=', '').replaceAll('+', '-').replaceAll('/', '_');
 const once = (target: EventTarget, type: string) => new Promise((resolve) => target.addEventListener(type, resolve, {once: true}));
 
 export const canFeed = (...contentTypes: string[]) => contentTypes.every((type) => Source?.isTypeSupported(type));

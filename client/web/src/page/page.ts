@@ -104,8 +104,8 @@ export class Page {
 
   #tick(): number {
     const status = this.#status;
-    const awaiting = this.#chosen ?? this.#expected ?? this.#outage ?? status?.queued ?? (status?.job?.viewing === null || null);
-    const inHand = awaiting === null ? this.#playback?.millisInHand() ?? 0 : 0;
+    const awaiting = this.#chosen !== null || this.#expected !== null || this.#outage !== null || (status?.queued ?? null) !== null || status?.job?.viewing === null;
+    const inHand = awaiting ? 0 : this.#playback?.millisInHand() ?? 0;
     return Math.max(TICK_MILLIS, Math.min(CALM_TICK_MILLIS, inHand / 2));
   }
 

@@ -1,5 +1,5 @@
 // Lets a device in before anything else is shown: by its link's invitation, by the session that it has, or at the service's provider.
-import {base64, randomBytes, utf8} from '../protocol/bytes.ts';
+import {base64url, randomBytes, utf8} from '../protocol/bytes.ts';
 import type {Link} from '../protocol/link.ts';
 import type {Door, Provider} from '../wall/wall.ts';
 import type {Message} from './dom.ts';
@@ -23,14 +23,12 @@ export type Standing =
   | {is: 'anonymous'}
   | {is: 'out'; message: Message};
 
-const inUrl = (bytes: Uint8Array<ArrayBuffer>) => base64(bytes).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-
 const briefly = <T>(answer: Promise<T>, otherwise: T) => Promise.race([answer, new Promise<T>((resolve) => setTimeout(resolve, PATIENCE_MILLIS, otherwise))]);
 
 // Only this tab has the verifier, so a code that anyone else comes by, or sends here, is of no use.
 async function leaveFor({address}: Provider): Promise<void> {
-  const verifier = inUrl(randomBytes(32));
-  const challenge = inUrl(new Uint8Array(await crypto.subtle.digest('SHA-256', utf8(verifier))));
+  const verifier = base64url(randomBytes(32));
+  const challenge = base64url(new Uint8Array(await crypto.subtle.digest('SHA-256', utf8(verifier))));
   sessionStorage.setItem(AWAY, JSON.stringify({verifier, fragment: location.hash}));
   location.assign(`${address}?${new URLSearchParams({challenge, return: location.origin + location.pathname})}`);
 }
@@ -52,7 +50,7 @@ async function offer(door: Door, why: string | null): Promise<Standing> {
   const provider = 'value' in found ? found.value : null;
   if (provider) {
     const text = `${why ?? 'Sign in to watch.'} You sign in at ${provider.name}, which learns that you use this service, and nothing of what you watch.`;
-    return {is: 'out', message: {text, actions: {'Sign in': () => leaveFor(provider)}}};
+    return {is: 'out', message: {text, actions: {'Sign in': () => leaveFor(provider)}, ...(why === null && {kind: 'prompt'})}};
   }
   return why === null ? {is: 'anonymous'} : {is: 'out', message: {text: why}};
 }

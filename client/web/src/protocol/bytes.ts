@@ -17,6 +17,7 @@ export const fromBase64 = (text: string): Bytes =>
   Uint8Array.from(atob(text.replaceAll('-', '+').replaceAll('_', '/')), (character) => character.charCodeAt(0));
 
 export const base64 = (bytes: Uint8Array) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+export const base64url = (bytes: Uint8Array) => base64(bytes).replaceAll('=', '').replaceAll('+', '-').replaceAll('/', '_');
 
 // Big-endian, in four bytes each.
 export function words(numbers: readonly number[]): Bytes {

@@ -25,6 +25,7 @@ const LayoutSchema = v.object({
   domains: whole(1, 8),
 
   // The rows of a chunk.
+  // The pieces of a chunk, under the name that the format has for them.
   parts: whole(1, 7),
   chunk_bytes: whole(1, 64 << 20),
   slices: whole(1, 1 << 17),

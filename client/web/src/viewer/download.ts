@@ -135,7 +135,7 @@ export class Download {
       const collection = at(manifest.collections, selection.collection);
       const earlier = new Set(from.signed.manifest.collections.flatMap(({volumes}) => volumes.flatMap(({runs}) => runs.map(({origin}) => origin))));
       const {slices, chunk_bytes: chunkBytes} = collection.layout;
-      if (slices === title.slices && chunkBytes === title.chunkBytes && selection.parts === title.ids.length && idsOf(collection).some(({origin}) => earlier.has(origin))) {
+      if (slices === title.slices && chunkBytes === title.chunkBytes && selection.parts === title.ids.length && idsOf(collection).some(({home}) => earlier.has(home))) {
         const {leg, order} = drawLeg(this.#around.bfv, later.signed, selection);
         await this.decoder.addLeg(order.digest, leg).catch(() => {});
         return order;

@@ -53,7 +53,7 @@ public final class ObjectServer implements Server {
     private final GenerationLoader<ServedSlices> loader;
 
     private final SliceEngine engine;
-    private final ObjectService service;
+
     private final HttpService http;
     private final List<Extension> extensions;
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
@@ -124,7 +124,7 @@ public final class ObjectServer implements Server {
                 new Role.Equipment(link, settings.receiptKey(), settings.portBps()),
                 new Room(settings.queryMemory().count(), Long.MAX_VALUE, server.clock()::nanoTime),
                 new SliceEngine.Limits(settings.threads(), settings.replyMemory(), settings.spool()));
-        service = engine.service();
+        ObjectService service = engine.service();
         revocations = Optional.ofNullable(settings.revocations())
                 .map(from -> new RevocationPuller(
                         authenticator.revocations(),
@@ -199,7 +199,7 @@ public final class ObjectServer implements Server {
     }
 
     public Stats stats() {
-        List<ServedSlices.Served> all = service.collections().toList();
+        List<ServedSlices.Served> all = engine.service().collections().toList();
         return new Stats(
                 engine.passes().bytesRead(),
                 all.stream()
@@ -231,7 +231,9 @@ public final class ObjectServer implements Server {
 
     @Override
     public boolean busy() {
-        return service.collections().anyMatch(served -> served.dispatcher().occupied());
+        return engine.service()
+                .collections()
+                .anyMatch(served -> served.dispatcher().occupied());
     }
 
     @Override

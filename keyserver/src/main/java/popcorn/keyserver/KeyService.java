@@ -94,7 +94,7 @@ public final class KeyService {
 
     /** A quota is kept in one place, or each further key server would multiply it. Other tokens are good at any. */
     private Grant admit(Exchange exchange, Manifest manifest) {
-        Grant grant = server.authenticator().admit(exchange, manifest, Routes.KEY_AUDIENCE);
+        Grant grant = server.authenticator().admit(exchange, manifest, Routes.KEY_OPERATOR);
         if (ledger != null
                 && machine != null
                 && grant.hasQuota()

@@ -199,7 +199,7 @@ class FaultsTest {
     void theHeartbeatOutlivesAnUnreadableTokenFileAndMissesAMachineBeforeItsSlicesAreDue() throws Exception {
         serve(Topology.DIRECT);
         String tokens = Json.write(
-                new Tokens(1, "me", Map.of("d0", "for-d0", "d1", "for-d1", Routes.KEY_AUDIENCE, "for-keys")));
+                new Tokens(1, "me", Map.of("d0", "for-d0", "d1", "for-d1", Routes.KEY_OPERATOR, "for-keys")));
         cluster.tokenFile = () -> cluster.clock.nanoTime() < 2e9 ? tokens : "";
         cluster.outage("d0-2", 2, 1);
 

@@ -96,11 +96,11 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                         fit.spareObjects() > 0 ? " (" + Formats.count(fit.spareObjects()) + " spare)" : "",
                         new Bytes(library.extent().chunkBytes()),
                         new Bytes(plan.storedBytes())));
-        part.say("%s padded, %s compressed (to %s at worst), %s split; %s of a download is padding."
+        part.say("Fitting as they are: %s. Compressed: %s%s. Split: %s. Padding is %s of a download."
                 .formatted(
                         Formats.count(fit.padded()),
                         Formats.count(fit.compressed()),
-                        new BitRate(fit.worstBitrateBps()),
+                        fit.compressed() == 0 ? "" : ", to %s at worst".formatted(new BitRate(fit.worstBitrateBps())),
                         Formats.count(fit.split()),
                         ReportText.share(fit.paddingShare())));
         part.say("A viewing lasts %s on average, so %s begin each minute at the peak."

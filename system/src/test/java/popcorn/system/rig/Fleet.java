@@ -57,7 +57,7 @@ public final class Fleet implements AutoCloseable {
         config = bench.folder.resolve("client.json");
         var files = new ArrayList<Object>(List.of("join", "-o", config));
         if (!manifest.keyservers().isEmpty()) {
-            files.add(operator(Routes.KEY_AUDIENCE, manifest.keyservers(), source));
+            files.add(operator(Routes.KEY_OPERATOR, manifest.keyservers(), source));
         }
         for (Manifest.Domain domain : manifest.domains()) {
             files.add(operator(domain.name(), domain.machines(), source));
@@ -104,7 +104,7 @@ public final class Fleet implements AutoCloseable {
             clients.put(id, http);
             var command = new ArrayList<Object>(List.of(
                     Workbench.POPCORN,
-                    name.equals(Routes.KEY_AUDIENCE) ? "keyserver" : "serve",
+                    name.equals(Routes.KEY_OPERATOR) ? "keyserver" : "serve",
                     "--machine",
                     id,
                     "--port",
@@ -123,8 +123,8 @@ public final class Fleet implements AutoCloseable {
                     .isPresent()) {
                 command.add("--maskers=" + manifest.domains().getLast().name() + ".json");
             }
-            if (!name.equals(Routes.KEY_AUDIENCE) && !manifest.keyservers().isEmpty()) {
-                command.add("--keyserver=" + Routes.KEY_AUDIENCE + ".json");
+            if (!name.equals(Routes.KEY_OPERATOR) && !manifest.keyservers().isEmpty()) {
+                command.add("--keyserver=" + Routes.KEY_OPERATOR + ".json");
             }
             command.add("--endpoints=" + name + ".json");
             command.addAll(source.apply(id));
@@ -264,15 +264,15 @@ public final class Fleet implements AutoCloseable {
 
     /** Of the first request that a viewer would make of the machine. */
     public int statusOf(String id, Tokens tokens) throws IOException, InterruptedException {
-        String audience = manifest.domainOf(id).map(Manifest.Domain::name).orElse(Routes.KEY_AUDIENCE);
-        boolean keys = audience.equals(Routes.KEY_AUDIENCE);
+        String operator = manifest.domainOf(id).map(Manifest.Domain::name).orElse(Routes.KEY_OPERATOR);
+        boolean keys = operator.equals(Routes.KEY_OPERATOR);
         return send(
                         id,
                         keys ? "GET" : "PUT",
                         keys ? Routes.ALLOWANCE : Routes.under(manifest.generation(), Routes.LEASE),
                         new byte[0],
                         "Authorization",
-                        "Bearer " + tokens.tokens().get(audience),
+                        "Bearer " + tokens.tokens().get(operator),
                         Routes.SECRET_HEADER,
                         ViewerSecret.fresh(new SecureRandom()).toHeader())
                 .statusCode();

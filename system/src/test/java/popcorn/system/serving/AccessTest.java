@@ -92,8 +92,8 @@ class AccessTest {
         fleet.close();
     }
 
-    private static String bearer(String tokenFile, String audience) {
-        return "Bearer " + Tokens.parse(tokenFile).tokens().get(audience);
+    private static String bearer(String tokenFile, String operator) {
+        return "Bearer " + Tokens.parse(tokenFile).tokens().get(operator);
     }
 
     private static String path(String leaf) {
@@ -137,14 +137,14 @@ class AccessTest {
         double read = fleet.metric("a-1", "popcorn_disk_read_bytes");
         byte[] blinded = new Voprf.Request(NOTHING, random).blinded();
         for (Function<String, String> token : List.<Function<String, String>>of(
-                audience -> "",
-                audience -> "a.b.c",
-                audience -> holder.token(
-                        real, audience, Instant.EPOCH, Instant.now().minusSeconds(60)),
-                audience -> holder.token(real, "b", Instant.EPOCH, later),
-                audience -> holder.token(SigningKey.fresh(), audience, Instant.EPOCH, later))) {
+                operator -> "",
+                operator -> "a.b.c",
+                operator -> holder.token(
+                        real, operator, Instant.EPOCH, Instant.now().minusSeconds(60)),
+                operator -> holder.token(real, "b", Instant.EPOCH, later),
+                operator -> holder.token(SigningKey.fresh(), operator, Instant.EPOCH, later))) {
             assertThat(lease("Bearer " + token.apply("a"))).isEqualTo(401);
-            assertThat(askKey("Bearer " + token.apply(Routes.KEY_AUDIENCE), blinded, new byte[scheme.queryBytes()])
+            assertThat(askKey("Bearer " + token.apply(Routes.KEY_OPERATOR), blinded, new byte[scheme.queryBytes()])
                             .statusCode())
                     .isEqualTo(401);
         }
@@ -155,7 +155,7 @@ class AccessTest {
                                 Routes.ALLOWANCE,
                                 NOTHING,
                                 "Authorization",
-                                bearer(spent, Routes.KEY_AUDIENCE))
+                                bearer(spent, Routes.KEY_OPERATOR))
                         .statusCode())
                 .isEqualTo(403);
         assertThat(Cli.popcorn("get", "film-1", "-o", folder.resolve("no"), "--config", fleet.config)
@@ -196,7 +196,7 @@ class AccessTest {
 
     @Test
     void aWholePageOfKeysOpensExactlyOneObjectAndOnlyAnIdenticalRetryIsFree() throws Exception {
-        String bearer = bearer(fleet.tokenFile("greedy", "--quota", 1, "--streams", 10), Routes.KEY_AUDIENCE);
+        String bearer = bearer(fleet.tokenFile("greedy", "--quota", 1, "--streams", 10), Routes.KEY_OPERATOR);
         List<ContentKey> truth = library.readKeys(fleet.manifest).contentKeys(0);
         var evaluation = new Voprf.Request(KeyRing.input(fleet.manifest.generation(), 0, 7), random);
         var opened = new ArrayList<Integer>();
@@ -319,7 +319,7 @@ class AccessTest {
                         + new Grant("flood-" + i, 3, Long.MAX_VALUE)
                                 .token(
                                         key,
-                                        Routes.KEY_AUDIENCE,
+                                        Routes.KEY_OPERATOR,
                                         Instant.EPOCH,
                                         Instant.now().plusSeconds(3600)))
                 .toList();

@@ -72,26 +72,31 @@ final class TlsServer implements AutoCloseable {
                         ClientConfig.FORMAT_VERSION,
                         SigningKey.fresh().verifyingKey().base64(),
                         new ClientConfig.Endpoints(
-                                Routes.KEY_AUDIENCE,
+                                Routes.KEY_OPERATOR,
                                 Map.of(
                                         "keyserver-1",
                                         URI.create("http://127.0.0.1:"
                                                 + revocations.getAddress().getPort())),
                                 null,
                                 null))));
-        process = seat.builder(List.of(
-                        Installation.root().resolve("bin/popcorn"),
-                        "serve",
-                        library.root(),
-                        "--machine=" + manifest.domains().getFirst().machines().getFirst(),
-                        "--tls-cert=" + tls.certificate(),
-                        "--tls-key=" + tls.key(),
-                        "--require-tokens",
-                        "--keyserver=" + keyServer,
-                        "--drain=0",
-                        "--stop-with-stdin"))
-                .start();
         revocations.start();
+        ProcessBuilder server = seat.builder(List.of(
+                Installation.root().resolve("bin/popcorn"),
+                "serve",
+                library.root(),
+                "--machine=" + manifest.domains().getFirst().machines().getFirst(),
+                "--tls-cert=" + tls.certificate(),
+                "--tls-key=" + tls.key(),
+                "--require-tokens",
+                "--keyserver=" + keyServer,
+                "--drain=0",
+                "--stop-with-stdin"));
+        try {
+            process = server.start();
+        } catch (IOException e) {
+            revocations.stop(0);
+            throw e;
+        }
         String line = process.inputReader(UTF_8).readLine();
         if (line == null) {
             close();

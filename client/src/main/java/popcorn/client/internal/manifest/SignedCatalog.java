@@ -1,6 +1,5 @@
 package popcorn.client.internal.manifest;
 
-import java.text.Normalizer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import popcorn.base.text.Folding;
 import popcorn.base.units.Durations;
 import popcorn.base.units.Formats;
 import popcorn.client.internal.ClientFailure;
@@ -42,21 +42,19 @@ public final class SignedCatalog {
      * A title, as one catalog lists it.
      *
      * @param place where it stands among the titles of its length class, at every rung
+     * @param placeInManifest where it stands among all titles, and so among their details
      * @param listing that of the highest rung
      */
     public record Entry(
-            SignedCatalog catalog, int id, int lengthClass, int place, Listing listing, Anonymity anonymity) {
+            SignedCatalog catalog,
+            int id,
+            int lengthClass,
+            int place,
+            int placeInManifest,
+            Listing listing,
+            Anonymity anonymity) {
         private Entry numbered(int number) {
-            return new Entry(catalog, number, lengthClass, place, listing, anonymity);
-        }
-
-        /** Where it stands among all the manifest's titles, and so among their details. */
-        public int placeInManifest() {
-            return place
-                    + catalog.lengthClasses.stream()
-                            .limit(lengthClass)
-                            .mapToInt(earlier -> earlier.titles().size())
-                            .sum();
+            return new Entry(catalog, number, lengthClass, place, placeInManifest, listing, anonymity);
         }
 
         /** Its collection at the highest rung. */
@@ -95,6 +93,7 @@ public final class SignedCatalog {
                         listed.size(),
                         lengthClass.number(),
                         place,
+                        listed.size(),
                         title,
                         new Anonymity(classes.of(title), total)));
             }
@@ -104,12 +103,9 @@ public final class SignedCatalog {
         entries = IntStream.range(0, total)
                 .mapToObj(id -> listed.get(id).numbered(id))
                 .toList();
-        entries.forEach(entry -> byName.computeIfAbsent(composed(entry.listing().name()), name -> new ArrayList<>())
-                .add(entry));
-    }
-
-    private static String composed(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFC);
+        entries.forEach(
+                entry -> byName.computeIfAbsent(Folding.composed(entry.listing().name()), name -> new ArrayList<>())
+                        .add(entry));
     }
 
     public SignedManifest signed() {
@@ -151,7 +147,7 @@ public final class SignedCatalog {
 
     /** The titles of this name, whichever way its accents are composed; an exact match hides the others. */
     public List<Entry> named(String name) {
-        List<Entry> alike = byName.getOrDefault(composed(name), List.of());
+        List<Entry> alike = byName.getOrDefault(Folding.composed(name), List.of());
         List<Entry> exact = alike.stream()
                 .filter(entry -> entry.listing().name().equals(name))
                 .toList();
@@ -164,8 +160,8 @@ public final class SignedCatalog {
      * title, so the time that this takes does not show which one it was.
      */
     public List<Entry> meantBy(String typed) {
-        String wanted = composed(typed);
-        Predicate<String> isTyped = name -> composed(name).equalsIgnoreCase(wanted);
+        String wanted = Folding.composed(typed);
+        Predicate<String> isTyped = name -> Folding.composed(name).equalsIgnoreCase(wanted);
         List<Entry> numbered = entries.stream()
                 .filter(entry -> typed.equals("#" + entry.id()) || typed.equals(Integer.toString(entry.id())))
                 .toList();

@@ -60,8 +60,8 @@ public final class Credentials {
         return current().map(Tokens::subscriber).orElse(anonymous);
     }
 
-    Optional<String> tokenFor(String audience) throws ClientFailure {
-        return current().map(tokens -> tokens.tokens().get(audience));
+    Optional<String> tokenFor(String operator) throws ClientFailure {
+        return current().map(tokens -> tokens.tokens().get(operator));
     }
 
     /** A file may be caught while it is being replaced, so the last one that could be read stands in for it. */

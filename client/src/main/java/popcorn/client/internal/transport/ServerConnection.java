@@ -22,14 +22,14 @@ import popcorn.core.protocol.TokenFault;
  * One server. Every answer is bounded in length and time, and a retry depends on the transport alone.
  *
  * @param name what messages call it
- * @param audience whose token it is given; null for a peer, which is given none
+ * @param operator whose token it is given; null for a peer, which is given none
  */
 public record ServerConnection(
         ServerPool pool,
         String name,
         URI address,
         Trust trust,
-        @Nullable String audience) {
+        @Nullable String operator) {
     ServerConnection(ServerPool pool, ClientConfig.Endpoints operator, String id) {
         this(pool, "machine " + id, requireNonNull(operator.machines().get(id)), Trust.of(operator), operator.name());
     }
@@ -45,7 +45,7 @@ public record ServerConnection(
     /** Adds the token for this operator, and never another's. */
     public Request authorised(Request request) throws ClientFailure {
         return pool.credentials
-                .tokenFor(requireNonNull(audience))
+                .tokenFor(requireNonNull(operator))
                 .map(token -> request.withHeader("Authorization", "Bearer " + token))
                 .orElse(request);
     }

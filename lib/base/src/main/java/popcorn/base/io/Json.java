@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.AnnotationIntrospector;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
@@ -79,6 +80,11 @@ public final class Json {
      * @param version the newest format that this release reads
      */
     public static <T extends Record> T read(byte[] bytes, String source, Class<T> type, String kind, int version) {
+        return read(type, MAPPER.reader(), bytes, source, kind, version);
+    }
+
+    private static <T extends Record> T read(
+            Class<T> type, ObjectReader reader, byte[] bytes, String source, String kind, int version) {
         try {
             int found = formatVersion(bytes);
             if (found < 1) {
@@ -89,7 +95,10 @@ public final class Json {
                         "%s has format_version %d, and this release reads up to %d. Upgrade Popcorn."
                                 .formatted(source, found, version));
             }
-            return MAPPER.readValue(bytes, type);
+            return reader.readValue(bytes, type);
+        } catch (UnrecognizedPropertyException e) {
+            throw new BadInputException(
+                    "%s: a %s has no key %s. Check its spelling.".formatted(source, kind, path(e)), e);
         } catch (InvalidNullException e) {
             throw new BadInputException("%s is not a whole %s: %s is missing.".formatted(source, kind, path(e)), e);
         } catch (JsonProcessingException e) {
@@ -102,17 +111,13 @@ public final class Json {
 
     /** As {@link #read}, for a file that people write, in which a misspelt key must not pass for an absent one. */
     public static <T extends Record> T readExactly(Path file, Class<T> type, String kind, int version) {
-        T document = read(file, type, kind, version);
-        try {
-            return MAPPER.readerFor(type)
-                    .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                    .readValue(InputFiles.read(file, MAX_BYTES));
-        } catch (UnrecognizedPropertyException e) {
-            throw new BadInputException(
-                    "%s: a %s has no key %s. Check its spelling.".formatted(file, kind, path(e)), e);
-        } catch (IOException changedMeanwhile) {
-            return document;
-        }
+        return read(
+                type,
+                MAPPER.reader().with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES),
+                InputFiles.read(file, MAX_BYTES),
+                file.toString(),
+                kind,
+                version);
     }
 
     /** Its format_version, or 0 if it has none or is not JSON, which {@link #read} then explains. */

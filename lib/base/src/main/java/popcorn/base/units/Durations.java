@@ -70,6 +70,9 @@ public final class Durations {
         if (seconds < 120) {
             return Formats.rounded(seconds) + " s";
         }
+        if (seconds >= 2 * 86_400 && seconds % 86_400 == 0) {
+            return Formats.rounded(seconds / 86_400) + " days";
+        }
         return seconds < 4 * 3600 ? Formats.rounded(seconds / 60) + " min" : Formats.rounded(seconds / 3600) + " h";
     }
 }

@@ -87,6 +87,12 @@ class UnitsTest {
         assertThatThrownBy(() -> Money.parsePerByte("0.006/GB")).hasMessageContaining("currency");
     }
 
+    @ParameterizedTest
+    @CsvSource({"90,90 s", "5400,90 min", "86400,24 h", "180000,50 h", "2592000,30 days"})
+    void aTimeIsPrintedInTheUnitThatPeopleWouldUse(double seconds, String text) {
+        assertThat(Durations.format(seconds)).isEqualTo(text);
+    }
+
     @Property(seed = "1")
     void whatIsPrintedReadsBackToThreeDigits(@ForAll @DoubleRange(min = 1, max = 1e15) double value) {
         assertThat(BitRate.parse(new BitRate(value).toString()).bitsPerSecond())

@@ -133,7 +133,7 @@ public record ClientConfig(
         }
     }
 
-    /** What an operator publishes, for {@code popcorn join}. The key servers' has the name {@link Routes#KEY_AUDIENCE}. */
+    /** What an operator publishes, for {@code popcorn join}. The key servers' has the name {@link Routes#KEY_OPERATOR}. */
     public record EndpointFile(
             int formatVersion,
             String manifestKey,
@@ -154,7 +154,8 @@ public record ClientConfig(
         }
 
         public static Supplier<Endpoints> watchAddresses(Path file) {
-            return new WatchedFile<>(file, changed -> read(changed).endpoints());
+            Supplier<EndpointFile> watched = watch(file);
+            return () -> watched.get().endpoints();
         }
 
         public static EndpointFile read(Path file) {
@@ -195,7 +196,7 @@ public record ClientConfig(
         }
         Map<Boolean, List<Endpoints>> byRole = files.stream()
                 .map(EndpointFile::endpoints)
-                .collect(Collectors.partitioningBy(endpoints -> endpoints.name().equals(Routes.KEY_AUDIENCE)));
+                .collect(Collectors.partitioningBy(endpoints -> endpoints.name().equals(Routes.KEY_OPERATOR)));
         List<Endpoints> keys = byRole.getOrDefault(true, List.of());
         if (keys.size() > 1) {
             throw new BadInputException("two of these files are the key server's. Name one.");
@@ -239,7 +240,7 @@ public record ClientConfig(
     }
 
     public Endpoints keyEndpoints() {
-        return new Endpoints(Routes.KEY_AUDIENCE, keyservers, keyserverCa, null, null, keyserversWeb);
+        return new Endpoints(Routes.KEY_OPERATOR, keyservers, keyserverCa, null, null, keyserversWeb);
     }
 
     public ClientConfig pinning(Guarantee guarantee, boolean withPeers) {
@@ -299,7 +300,7 @@ public record ClientConfig(
         var changed = new ClientConfig(
                 formatVersion,
                 manifestKey,
-                moved.name().equals(Routes.KEY_AUDIENCE) ? moved.machines() : keyservers,
+                moved.name().equals(Routes.KEY_OPERATOR) ? moved.machines() : keyservers,
                 keyserverCa,
                 domains.stream()
                         .map(domain -> domain.name().equals(moved.name()) ? moved : domain)
@@ -345,7 +346,7 @@ public record ClientConfig(
             throw new IllegalArgumentException("min_anonymity must be at least 1");
         }
         var owners = new HashMap<String, String>();
-        var names = new HashSet<>(Set.of(Routes.KEY_AUDIENCE));
+        var names = new HashSet<>(Set.of(Routes.KEY_OPERATOR));
         for (Endpoints domain : domains) {
             domain.check();
             if (!names.add(domain.name())) {

@@ -172,7 +172,7 @@ public record Link(URI page, Service service, Program program, Entry entry) {
     /** The key server and then the domains, as yet without their authorities. */
     public List<ClientConfig.Endpoints> operators() {
         List<Domain> all = Stream.concat(
-                        Stream.of(new Domain(Routes.KEY_AUDIENCE, service.keyservers, null)), service.domains.stream())
+                        Stream.of(new Domain(Routes.KEY_OPERATOR, service.keyservers, null)), service.domains.stream())
                 .toList();
         return IntStream.range(0, all.size())
                 .mapToObj(number -> {

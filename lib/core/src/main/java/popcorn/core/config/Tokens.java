@@ -12,7 +12,7 @@ import popcorn.base.io.InputFiles;
 import popcorn.base.io.Json;
 import popcorn.core.crypto.Sha256;
 
-/** The content of a token file: one subscriber's tokens, by audience. */
+/** The content of a token file: one subscriber's tokens, by operator. */
 public record Tokens(int formatVersion, String subscriber, Map<String, String> tokens) {
     public static final int FORMAT_VERSION = 1;
 

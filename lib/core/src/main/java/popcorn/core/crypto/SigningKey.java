@@ -42,9 +42,9 @@ public final class SigningKey {
         return signer.generateSignature();
     }
 
-    /** What a subscriber is called at one audience, for as long as this key signs tokens: 128 bits of HKDF-SHA256. */
-    public String pseudonym(String subscriber, String audience) {
-        return HexFormat.of().formatHex(derived("popcorn pseudonym 1\n%s\n%s".formatted(audience, subscriber), 16));
+    /** What a subscriber is called at one operator, for as long as this key signs tokens: 128 bits of HKDF-SHA256. */
+    public String pseudonym(String subscriber, String operator) {
+        return HexFormat.of().formatHex(derived("popcorn pseudonym 1\n%s\n%s".formatted(operator, subscriber), 16));
     }
 
     /** A key of 256 bits for one purpose, likewise. */

@@ -17,6 +17,11 @@ public record TokenKeys(List<SigningKey> keys) {
         }
     }
 
+    /** Those in a distributor's file of signing keys. */
+    public static TokenKeys takenFrom(Path signingKeys) {
+        return new TokenKeys(SigningKeys.read(signingKeys).allTokenKeys());
+    }
+
     public static TokenKeys read(Path file) {
         Stored stored = Json.read(file, Stored.class, "file of token keys", FORMAT_VERSION);
         try {

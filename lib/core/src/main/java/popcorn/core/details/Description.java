@@ -99,10 +99,6 @@ public record Description(
                 genres != null ? genres : other.genres);
     }
 
-    public Description withTitle(@Nullable String other) {
-        return new Description(other, year, synopsis, series, season, episode, poster, genres);
-    }
-
     /** From a text such as "Drama, Crime" or "Drama / Crime". */
     public Description withGenresIn(String text) {
         return new Description(

@@ -93,8 +93,8 @@ public final class Routes {
     /** Likewise: nobody can be signed in for now, or this party has tried too often. */
     public static final String SIGN_IN_REASON = "sign-in";
 
-    /** The audience of a token for the key servers; any other is a domain's name. */
-    public static final String KEY_AUDIENCE = "keyserver";
+    /** What tokens and configurations call the key servers' operator. Any other has its domain's name. */
+    public static final String KEY_OPERATOR = "keyserver";
 
     private Routes() {}
 

@@ -5,7 +5,6 @@ import java.util.Arrays;
 /** Rows of bytes, read a page at a time. A page is one polynomial, of signed 16-bit little-endian coefficients. */
 public interface Pages {
     int DEGREE = 4096;
-    int COEFFICIENT_BITS = 16;
     int BYTES = DEGREE * Short.BYTES;
 
     /** Fills {@code into} with a page, and with zeros where the row has ended. */

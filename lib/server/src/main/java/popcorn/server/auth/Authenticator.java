@@ -29,12 +29,12 @@ public final class Authenticator {
     }
 
     /** Throws a {@link Refusal} unless the request may go on. */
-    public Grant admit(Exchange exchange, Manifest manifest, String audience) {
-        return admit(exchange, manifest, audience, Duration.ZERO);
+    public Grant admit(Exchange exchange, Manifest manifest, String operator) {
+        return admit(exchange, manifest, operator, Duration.ZERO);
     }
 
     /** The same, but a token is taken for so long after it has expired, unless it is revoked. */
-    public Grant admit(Exchange exchange, Manifest manifest, String audience, Duration grace) {
+    public Grant admit(Exchange exchange, Manifest manifest, String operator, Duration grace) {
         if (!requiresTokens) {
             return Grant.ANYONE;
         }
@@ -44,7 +44,7 @@ public final class Authenticator {
                 Grant.of(
                         bearer(exchange),
                         manifest.tokenKeysAt(clock.instant().minus(grace)),
-                        audience,
+                        operator,
                         clock.instant().minus(grace),
                         revocations.inForce().orElseThrow(Refusal::outOfService));
         };

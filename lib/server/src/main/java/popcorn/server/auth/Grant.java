@@ -29,7 +29,7 @@ import popcorn.core.protocol.TokenFault;
 import popcorn.server.http.Refusal;
 
 /**
- * What a token entitles its holder to. A token is a JWT, signed with Ed25519, for one audience.
+ * What a token entitles its holder to. A token is a JWT, signed with Ed25519, whose audience claim names one operator.
  *
  * @param holder what limits are counted by: at the key server the subscriber's name, and anywhere else a pseudonym
  * @param streams how many titles at once
@@ -68,15 +68,15 @@ public record Grant(String holder, int streams, long quota) {
                     new Grant(key.pseudonym(holder, domain), streams, Long.MAX_VALUE)
                             .token(key, domain, issued, expiry));
         }
-        tokens.put(Routes.KEY_AUDIENCE, token(key, Routes.KEY_AUDIENCE, issued, expiry));
+        tokens.put(Routes.KEY_OPERATOR, token(key, Routes.KEY_OPERATOR, issued, expiry));
         return new Tokens(Tokens.FORMAT_VERSION, holder, tokens);
     }
 
     @SuppressWarnings("JavaUtilDate") // The JWT library takes nothing else.
-    public String token(SigningKey key, String audience, Instant issued, Instant expiry) {
+    public String token(SigningKey key, String operator, Instant issued, Instant expiry) {
         var claims = new JWTClaimsSet.Builder()
                 .subject(holder)
-                .audience(audience)
+                .audience(operator)
                 .issueTime(Date.from(issued))
                 .expirationTime(Date.from(expiry))
                 .claim("streams", streams);
@@ -93,7 +93,7 @@ public record Grant(String holder, int streams, long quota) {
 
     /** Throws a {@link Refusal} that says why not. The claims are read only once the signature has been checked. */
     public static Grant of(
-            String token, List<VerifyingKey> keys, String audience, Instant now, RevocationList revoked) {
+            String token, List<VerifyingKey> keys, String operator, Instant now, RevocationList revoked) {
         try {
             if (token.length() > MAX_TOKEN_LENGTH) {
                 throw Refusal.of(TokenFault.MALFORMED);
@@ -103,7 +103,7 @@ public record Grant(String holder, int streams, long quota) {
                 throw Refusal.of(TokenFault.FOREIGN);
             }
             JWTClaimsSet claims = jwt.getJWTClaimsSet();
-            if (!claims.getAudience().equals(List.of(audience))) {
+            if (!claims.getAudience().equals(List.of(operator))) {
                 throw Refusal.of(TokenFault.MISDIRECTED);
             }
             new ClaimRules(now).verify(claims, null);

@@ -45,7 +45,7 @@ class GrantTest {
     }
 
     @Test
-    void aTokenAdmitsItsHolderAtOneAudienceUntilItExpires() {
+    void aTokenAdmitsItsHolderAtOneOperatorUntilItExpires() {
         for (Grant holder : List.of(HOLDER, new Grant("no.quota@example", 1, Long.MAX_VALUE))) {
             assertThat(Grant.of(
                             holder.token(KEY, "a", Instant.EPOCH, EXPIRY),
@@ -101,10 +101,10 @@ class GrantTest {
         var ann = new Grant("ann", 2, 7);
         Map<String, String> tokens =
                 ann.tokens(KEY, List.of("a", "b"), Instant.EPOCH, EXPIRY).tokens();
-        BiFunction<String, RevocationList, Grant> at = (audience, revoked) ->
-                Grant.of(tokens.get(audience), List.of(KEY.verifyingKey()), audience, Instant.EPOCH, revoked);
+        BiFunction<String, RevocationList, Grant> at = (operator, revoked) ->
+                Grant.of(tokens.get(operator), List.of(KEY.verifyingKey()), operator, Instant.EPOCH, revoked);
 
-        assertThat(at.apply(Routes.KEY_AUDIENCE, RevocationList.EMPTY)).isEqualTo(ann);
+        assertThat(at.apply(Routes.KEY_OPERATOR, RevocationList.EMPTY)).isEqualTo(ann);
         assertThat(at.apply("a", RevocationList.EMPTY))
                 .isEqualTo(new Grant(KEY.pseudonym("ann", "a"), 2, Long.MAX_VALUE));
         assertThat(List.of(

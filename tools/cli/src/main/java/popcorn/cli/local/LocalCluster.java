@@ -85,7 +85,7 @@ final class LocalCluster implements AutoCloseable {
         List<String> keyArguments = keyArguments(library);
         var keyServers = new ArrayList<LocalServer>();
         for (String id : manifest.keyservers()) {
-            keyServers.add(server(id, count, Routes.KEY_AUDIENCE, keyArguments));
+            keyServers.add(server(id, count, Routes.KEY_OPERATOR, keyArguments));
         }
         var domains = new ArrayList<List<LocalServer>>();
         for (Manifest.Domain domain : manifest.domains()) {
@@ -120,7 +120,7 @@ final class LocalCluster implements AutoCloseable {
         var arguments = new ArrayList<>(List.of("keyserver", "--ledger=" + state.ledger()));
         Path keys = issuing.signingKey.orElse(library.signingKey());
         if (state.requiresTokens() && (issuing.signingKey.isPresent() || Files.exists(keys))) {
-            new TokenKeys(SigningKeys.read(keys).allTokenKeys()).write(state.tokenKeys());
+            TokenKeys.takenFrom(keys).write(state.tokenKeys());
         }
         if (state.requiresTokens() && Files.exists(state.tokenKeys())) {
             arguments.add("--token-keys=" + state.tokenKeys());
@@ -180,7 +180,7 @@ final class LocalCluster implements AutoCloseable {
             arguments.add("--open-peers");
         }
         if (state.requiresTokens() && !manifest.keyservers().isEmpty()) {
-            arguments.add("--keyserver=" + state.endpoints(Routes.KEY_AUDIENCE));
+            arguments.add("--keyserver=" + state.endpoints(Routes.KEY_OPERATOR));
         }
         if (domain.role().needs().receiptKey()) {
             arguments.add("--receipt-key=" + state.receiptKey(domain.name()));

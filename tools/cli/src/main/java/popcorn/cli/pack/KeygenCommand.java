@@ -83,7 +83,7 @@ public final class KeygenCommand extends Subcommand {
             // It replaces no other kind of key.
             TokenKeys unused = TokenKeys.read(file);
         }
-        new TokenKeys(SigningKeys.read(from).allTokenKeys()).write(file);
+        TokenKeys.takenFrom(from).write(file);
         return Commands.DONE;
     }
 
