@@ -121,20 +121,28 @@ class SimulationTest {
     @ParameterizedTest
     @CsvSource({"gbps,0.5", "read_bps,1", "egress_bps,0.05", "storage_bytes,0.12"})
     void aPlanJustPastItsLimitGetsTheWholeRun(String key, double from) throws IOException {
-        for (int step = 0; ; step++) {
-            double factor = from * Math.pow(0.97, step);
-            Plan plan = edited(tree -> tree.withObject("/domains/0/machine_types/1")
-                    .put("egress_bps", 1e10)
-                    .findParents(key)
-                    .forEach(parent -> ((ObjectNode) parent)
-                            .put(key, Math.round(factor * parent.get(key).asDouble()))));
-            Verdict whole = whole(plan);
-            if (!whole.smooth()) {
-                assertThat(step).isPositive();
-                assertThat(Simulation.run(plan, 1).verdict()).isEqualTo(whole);
-                return;
+        int smooth = 0;
+        int failing = 32;
+        while (failing - smooth > 1) {
+            int step = (smooth + failing) / 2;
+            if (whole(worsened(key, from, step)).smooth()) {
+                smooth = step;
+            } else {
+                failing = step;
             }
         }
+        assertThat(smooth).as("the limit lies within the steps").isBetween(1, 30);
+        Plan plan = worsened(key, from, failing);
+        assertThat(Simulation.run(plan, 1).verdict()).isEqualTo(whole(plan));
+    }
+
+    private Plan worsened(String key, double from, int step) throws IOException {
+        double factor = from * Math.pow(0.97, step);
+        return edited(tree -> tree.withObject("/domains/0/machine_types/1")
+                .put("egress_bps", 1e10)
+                .findParents(key)
+                .forEach(parent -> ((ObjectNode) parent)
+                        .put(key, Math.round(factor * parent.get(key).asDouble()))));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package popcorn.planner.demand;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import popcorn.core.layout.Layout;
@@ -27,6 +28,9 @@ public final class ScheduleDemand {
 
     private final double[] horizons;
     private final int[] firstHorizon;
+
+    /** Filled when first asked for, since most schedules are ruled out sooner. */
+    private final AtomicReferenceArray<double[]> passesDue;
 
     /** Sums over some slices; {@code waitingBytes} are replies that can be waiting at once. */
     public record Totals(double storedBytes, double flow, double waitingBytes, double monthlyBytes) {}
@@ -73,6 +77,7 @@ public final class ScheduleDemand {
         }
         horizons = horizons(Math.max(1e-3, shortest), longest);
         firstHorizon = new int[count];
+        passesDue = new AtomicReferenceArray<>(count);
         for (int number = 0; number < count; number++) {
             int found = Arrays.binarySearch(horizons, segments[number].window(segments[number].start()));
             firstHorizon[number] = found < 0 ? -found - 1 : found;
@@ -153,5 +158,24 @@ public final class ScheduleDemand {
     /** The first horizon within which anything of a segment falls due. */
     public int firstHorizon(int segment) {
         return firstHorizon[segment];
+    }
+
+    /** A segment's passes that can fall due within each horizon from its first, until they follow a straight line. */
+    public double[] passesDue(int number) {
+        double[] known = passesDue.get(number);
+        if (known == null) {
+            SegmentDemand segment = segments[number];
+            int first = firstHorizon[number];
+            int end = first;
+            while (end < horizons.length && horizons[end] < segment.straightFrom()) {
+                end++;
+            }
+            known = new double[end - first];
+            for (int i = first; i < end; i++) {
+                known[i - first] = segment.passesDueWithin(horizons[i]);
+            }
+            passesDue.set(number, known);
+        }
+        return known;
     }
 }

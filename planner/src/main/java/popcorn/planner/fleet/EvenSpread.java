@@ -111,8 +111,8 @@ final class EvenSpread {
     /** The work that falls due within each horizon, over the time that a machine has for it, at the horizon where that is most. */
     private Tangent tightest(int from, int to, double slowdown) {
         double[] horizons = demand.horizons();
-        var onCpu = new DueWork(horizons);
-        var onDisk = new DueWork(horizons);
+        var onCpu = new DueWork(demand);
+        var onDisk = new DueWork(demand);
         double[] longestPass = new double[horizons.length + 1];
         double blocking = 0;
         double largestShare = 0;
@@ -120,9 +120,9 @@ final class EvenSpread {
         for (int number = from; number < to; number++) {
             SegmentDemand segment = demand.segment(number);
             if (hardware.bottleneck(number, slowdown) == Limit.DISK) {
-                onDisk.add(segment, demand.firstHorizon(number), hardware.readSeconds(number));
+                onDisk.add(number, hardware.readSeconds(number));
             } else {
-                onCpu.add(segment, demand.firstHorizon(number), hardware.cpuSeconds(number));
+                onCpu.add(number, hardware.cpuSeconds(number));
             }
             earliest = Math.min(earliest, demand.firstHorizon(number));
             blocking = Math.max(blocking, hardware.blockingSeconds(number, slowdown));
@@ -157,26 +157,28 @@ final class EvenSpread {
 
     /** Seconds of passes that can fall due within each horizon. */
     private static final class DueWork {
+        private final ScheduleDemand demand;
         private final double[] horizons;
         private final double[] seconds;
 
-        // In the end a segment's work is a straight line. These hold the lines that begin at each
-        // horizon.
+        // In the end a segment's work is a straight line. These hold the lines that begin at each horizon.
         private final double[] intercepts;
         private final double[] slopes;
 
-        DueWork(double[] horizons) {
-            this.horizons = horizons;
+        DueWork(ScheduleDemand demand) {
+            this.demand = demand;
+            horizons = demand.horizons();
             seconds = new double[horizons.length];
             intercepts = new double[horizons.length + 1];
             slopes = new double[horizons.length + 1];
         }
 
-        void add(SegmentDemand segment, int firstHorizon, double passSeconds) {
+        void add(int number, double passSeconds) {
+            SegmentDemand segment = demand.segment(number);
             double lastWindow = segment.window(segment.end() - 1);
-            int i = firstHorizon;
-            for (; i < horizons.length && horizons[i] < segment.straightFrom(); i++) {
-                seconds[i] += passSeconds * segment.passesDueWithin(horizons[i]);
+            int i = demand.firstHorizon(number);
+            for (double passes : demand.passesDue(number)) {
+                seconds[i++] += passSeconds * passes;
             }
             double slope = passSeconds * segment.slices() / segment.cycleSeconds();
             slopes[i] += slope;

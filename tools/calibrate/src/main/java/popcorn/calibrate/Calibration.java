@@ -65,13 +65,15 @@ public final class Calibration {
         /** The JIT is taken to be done once it works for less than this share of a round. */
         private static final double QUIET_JIT_SHARE = 0.1;
 
-        private static final int MOST_WARM_UPS_PER_ROUND = 6;
+        /** A warm-up ends at the latest once it has taken so many times what the timings are given. */
+        private static final int LONGEST_WARM_UP = 6;
 
         /** A server that has not been compiled yet takes twice as long over a viewer. */
         private void warmUp(List<Timing> timings) throws IOException, InterruptedException {
             CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
             double busy = 1;
-            for (int round = 0; round < MOST_WARM_UPS_PER_ROUND * rounds && busy > QUIET_JIT_SHARE; round++) {
+            long end = System.nanoTime() + length.toNanos() * timings.size() * rounds * LONGEST_WARM_UP;
+            while (busy > QUIET_JIT_SHARE && System.nanoTime() - end < 0) {
                 long start = System.nanoTime();
                 long compiledMillis = jit.getTotalCompilationTime();
                 for (Timing timing : timings) {
