@@ -36,7 +36,7 @@
     <popcorn.shared>${maven.multiModuleProjectDirectory}/../shared</popcorn.shared>
     <!-- Most tests end before the optimising compiler would repay its time. The rest have it inline less. -->
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
-    <test.jvm.optimising>-XX:MaxInlineLevel=4 -XX:FreqInlineSize=100 -XX:InlineSmallCode=600</test.jvm.optimising>
+    <test.jvm.optimising>-XX:MaxInlineLevel=4 -XX:FreqInlineSize=100 -XX:InlineSmallCode=600 -Xmn192m</test.jvm.optimising>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
@@ -115,7 +115,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm} --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmn48m</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmn48m ${test.jvm}</argLine>
             <systemPropertyVariables>
               <popcorn.root>${maven.multiModuleProjectDirectory}</popcorn.root>
               <popcorn.shared>${popcorn.shared}</popcorn.shared>

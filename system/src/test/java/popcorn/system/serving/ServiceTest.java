@@ -59,6 +59,7 @@ class ServiceTest {
         try (var tap = new Wiretap(new Workbench(folder, 500_000, 1000).pack())) {
             assertThat(Cli.popcorn("check", "--config", tap.config).succeeded().out())
                     .contains("2 titles", "all 500 kB of film-0");
+            tap.drain();
             assertThat(Cli.popcorn("check", "--config", tap.config, "--for", "1ms")
                             .succeeded()
                             .out())
@@ -67,7 +68,8 @@ class ServiceTest {
             assertThat(tap.server("a-1").stats().viewers())
                     .as("it has stopped, and said so")
                     .isZero();
-            assertThat(tap.drain().getLast().is("DELETE", "/lease")).isTrue();
+            // A request that was under way may end after this one.
+            assertThat(tap.drain()).anyMatch(exchange -> exchange.is("DELETE", "/lease"));
 
             tap.tamper = exchange -> {
                 if (exchange.asksFor(0) && exchange.server().equals("a-1")) {
