@@ -10,7 +10,7 @@
   <description>The Java library for viewers.</description>
 
   <properties>
-    <test.jvm>${test.jvm.optimising}</test.jvm>
+    <test.jvm>--add-modules=jdk.incubator.vector ${test.jvm.optimising}</test.jvm>
   </properties>
 
   <dependencies>

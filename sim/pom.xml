@@ -9,6 +9,10 @@
   <artifactId>popcorn-sim</artifactId>
   <description>Discrete-event simulator. Internal.</description>
 
+  <properties>
+    <test.jvm>${test.jvm.optimising}</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>popcorn</groupId>

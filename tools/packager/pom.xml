@@ -10,6 +10,10 @@
   <artifactId>popcorn-packager</artifactId>
   <description>Fits videos, and encrypts and slices a library. Internal.</description>
 
+  <properties>
+    <test.jvm>${test.jvm.optimising}</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>popcorn</groupId>

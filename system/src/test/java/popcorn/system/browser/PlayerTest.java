@@ -223,20 +223,31 @@ class PlayerTest {
     }
 
     @Test
-    void aRealFilmPlaysFromTheCommand(@TempDir Path own) throws Exception {
+    void aClipPlaysFromTheCommand(@TempDir Path own) throws Exception {
+        var home = new Workbench(own);
+        Clips.on(home).make("Clip.mp4", 3, Clips.H264);
+        playFromTheCommand(home, "library={media: films, bitrate: 500 kbps}", "clip", 3);
+    }
+
+    @Test
+    @Tag("viewer")
+    void soDoesTheRealFilm(@TempDir Path own) throws Exception {
         Path media = Path.of(System.getProperty("popcorn.shared"), "media");
         assumeTrue(Files.exists(media.resolve("big-buck-bunny.mp4")), "no reference data");
-        var real = new Workbench(own);
-        try (var servers = new Wiretap(real.pack("library={media: '" + media + "', bitrate: 2 Mbps}"))) {
-            Process play = real.program(
-                            Workbench.POPCORN, "play", "big-buck-bunny", "--no-browser", "--config", servers.config)
+        playFromTheCommand(
+                new Workbench(own), "library={media: '" + media + "', bitrate: 2 Mbps}", "big-buck-bunny", 5.3);
+    }
+
+    private void playFromTheCommand(Workbench home, String library, String title, double seconds) throws Exception {
+        try (var servers = new Wiretap(home.pack(library))) {
+            Process play = home.program(Workbench.POPCORN, "play", title, "--no-browser", "--config", servers.config)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
             try {
                 browser.driver.get(play.inputReader(UTF_8).readLine());
                 browser.until("video.currentTime > 2");
-                browser.screenshot("film");
-                assertPlayedToTheEnd(5.3);
+                browser.screenshot(title);
+                assertPlayedToTheEnd(seconds);
             } finally {
                 play.destroyForcibly().waitFor();
             }

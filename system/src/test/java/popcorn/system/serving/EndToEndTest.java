@@ -125,8 +125,9 @@ class EndToEndTest {
     @Test
     void aCalibrationIsAMachineFileAndTheScalarKernelSaysWhy() throws Exception {
         var bench = new Workbench(folder, 10);
+        // With less memory it times fewer viewers at once.
         bench.exec(
-                        Workbench.FULL_JVM,
+                        Map.of("POPCORN_JAVA_OPTS", "-Xmx1g -XX:+UseSerialGC -XX:-UseTransparentHugePages"),
                         POPCORN,
                         "calibrate",
                         "--scratch",
