@@ -10,7 +10,6 @@ import java.util.function.ToLongFunction;
  * @param objectSeconds with {@code chunkBytes} and {@code bitrateBps}, the largest among them
  */
 public record Extent(int objects, double objectSeconds, int chunkBytes, int slices, double bitrateBps) {
-    /** Counts past an int come out as its maximum. */
     public static Extent of(List<PlannedCollection> collections) {
         return new Extent(
                 sum(collections, PlannedCollection::objects),
@@ -26,8 +25,12 @@ public record Extent(int objects, double objectSeconds, int chunkBytes, int slic
                 collections.getLast().bitrateBps());
     }
 
+    /** A count past an int comes out as its maximum, which the limits on a library then refuse. */
+    public static int clamped(long count) {
+        return (int) Math.min(Integer.MAX_VALUE, count);
+    }
+
     private static int sum(List<PlannedCollection> collections, ToLongFunction<PlannedCollection> count) {
-        return (int) Math.min(
-                Integer.MAX_VALUE, collections.stream().mapToLong(count).sum());
+        return clamped(collections.stream().mapToLong(count).sum());
     }
 }

@@ -75,8 +75,8 @@ public final class LibraryWriter {
             }
         }
         smallestClass = Math.min(smallestClass, Collections.min(classSizes.values()));
-        int objects =
-                clamped(fitted.volumes().stream().mapToLong(count -> count).sum());
+        int objects = Extent.clamped(
+                fitted.volumes().stream().mapToLong(count -> count).sum());
         PlannedCollection.Mix mix =
                 mix(fitted.titles().stream().map(FittedClass.Placed::film).toList(), views);
         for (int rung = 0; rung < fitted.shapes().size(); rung++) {
@@ -93,7 +93,7 @@ public final class LibraryWriter {
                             views / totalViews * ladder.rungs().get(rung).share()),
                     views == 0 ? 1 : Math.max(1, parts / views),
                     fitted.volumes(),
-                    clamped(objects - used),
+                    Extent.clamped(objects - used),
                     mix));
         }
     }
@@ -159,9 +159,5 @@ public final class LibraryWriter {
                 null,
                 catalog.languages().stated() ? catalog.languages() : null,
                 entries);
-    }
-
-    static int clamped(long count) {
-        return (int) Math.min(Integer.MAX_VALUE, count);
     }
 }

@@ -9,6 +9,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import popcorn.base.units.Durations;
 import popcorn.core.layout.BlockPacking;
+import popcorn.plan.Extent;
 import popcorn.plan.Library;
 
 /** Chooses a length class's object length, and whether each title is padded, compressed or split (section 4.4 of the paper). */
@@ -173,7 +174,7 @@ public final class ObjectSizer {
         return new FittedClass(
                 shapes,
                 titles,
-                List.of(LibraryWriter.clamped(
+                List.of(Extent.clamped(
                         titles.stream().mapToLong(FittedClass.Placed::objects).sum() + rules.spareObjects())));
     }
 }

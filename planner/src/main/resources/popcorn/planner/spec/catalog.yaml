@@ -34,7 +34,7 @@ workload:
 
 # Each domain holds the whole encrypted library. Viewers' choices stay private while no two collude.
 domains:
-  - name: east
+  - name: a
     provider: any              # the planner's choice; or aws, gcp, oci, azure, hetzner, ovh, scaleway, hosts or local
     # region: europe           # an area, or one of the provider's regions
     # commitment: 1y           # or on-demand, monthly, 3y; unless stated, by the hour or the month, whichever is cheaper
@@ -42,13 +42,15 @@ domains:
     # failure_rate: 5%         # of one machine, in a year
     # repair_time: 4 h
     # spare_machines: 1        # hold every slice twice, so that any one machine may fail
-  - name: central             # leave it out to serve from one domain, by homomorphic PIR
+  - name: b                    # leave it out to serve from one domain, by homomorphic PIR
     provider: any
+
+# Where viewers are: europe, north-america, asia-pacific or south-america. Each gets a deployment of its own.
+regions: [{name: europe}]      # or [{name: europe, share: 60%}, {name: north-america, share: 40%}]
 
 # What `any` may become.
 # providers: [aws, gcp, oci]   # only these
 # metered: true                # no "unlimited" traffic
-# regions: [{name: europe, share: 60%}, {name: north-america, share: 40%}]   # where viewers are; each gets its own deployment
 
 # web: https://watch.example/      # where the web page is hosted, so that viewers need only a browser
 # keyserver: {spare_machines: 1}   # so that any one key server may fail
