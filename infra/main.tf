@@ -3,6 +3,7 @@ module "site" {
   source = "./modules/site"
 
   plan           = var.plan
+  account        = local.account
   ssh_public_key = var.ssh_public_key
   ssh_ranges     = var.ssh_ranges
   metrics_ranges = var.metrics_ranges

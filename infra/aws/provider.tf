@@ -1,3 +1,8 @@
 provider "aws" {
   region = var.plan.region
 }
+
+# The credentials name it.
+locals {
+  account = null
+}

@@ -7,3 +7,7 @@ output "reader" {
   description = "The service account that can only read the bucket. The object servers run as it."
   value       = module.site.reader
 }
+
+locals {
+  account = var.project
+}

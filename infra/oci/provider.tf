@@ -1,3 +1,7 @@
 provider "oci" {
   region = var.plan.region
 }
+
+locals {
+  account = var.compartment
+}

@@ -7,6 +7,10 @@ mock_provider "google" {
   }
 }
 
+variables {
+  account = "popcorn-test"
+}
+
 run "the_plan_is_what_is_built" {
   module {
     source = "./modules/site"

@@ -38,6 +38,10 @@ mock_provider "oci" {
   }
 }
 
+variables {
+  account = "ocid1.compartment.oc1..test"
+}
+
 run "the_plan_is_what_is_built" {
   module {
     source = "./modules/site"

@@ -2,7 +2,7 @@
 
 resource "google_storage_bucket" "library" {
   count                       = local.stores
-  name                        = "popcorn-${substr(sha256("${var.project}/${var.plan.name}"), 0, 24)}"
+  name                        = "popcorn-${substr(sha256("${var.account}/${var.plan.name}"), 0, 24)}"
   location                    = var.plan.region
   uniform_bucket_level_access = true
   public_access_prevention    = "enforced"

@@ -12,14 +12,14 @@ locals {
 }
 
 data "oci_identity_availability_domains" "region" {
-  compartment_id = var.compartment
+  compartment_id = var.account
 }
 
 # Asking by shape gives the image for its architecture.
 data "oci_core_images" "ubuntu" {
   for_each = toset([for id, machine in var.plan.machines : local.shapes[id].name if !contains(keys(var.images), machine.arch)])
 
-  compartment_id           = var.compartment
+  compartment_id           = var.account
   operating_system         = "Canonical Ubuntu"
   operating_system_version = "24.04"
   shape                    = each.key
@@ -37,7 +37,7 @@ resource "terraform_data" "shape" {
 resource "oci_core_instance" "machine" {
   for_each = var.plan.machines
 
-  compartment_id      = var.compartment
+  compartment_id      = var.account
   availability_domain = coalesce(var.zone, data.oci_identity_availability_domains.region.availability_domains[0].name)
   display_name        = "popcorn-${each.key}"
   shape               = local.shapes[each.key].name
@@ -87,7 +87,7 @@ data "oci_core_private_ips" "machine" {
 resource "oci_core_public_ip" "machine" {
   for_each = var.plan.machines
 
-  compartment_id = var.compartment
+  compartment_id = var.account
   display_name   = "popcorn-${each.key}"
   lifetime       = "RESERVED"
   private_ip_id  = data.oci_core_private_ips.machine[each.key].private_ips[0].id

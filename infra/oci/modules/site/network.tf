@@ -8,20 +8,20 @@ locals {
 }
 
 resource "oci_core_vcn" "this" {
-  compartment_id = var.compartment
+  compartment_id = var.account
   display_name   = local.prefix
   cidr_blocks    = [local.network]
   freeform_tags  = local.tags
 }
 
 resource "oci_core_internet_gateway" "this" {
-  compartment_id = var.compartment
+  compartment_id = var.account
   vcn_id         = oci_core_vcn.this.id
   freeform_tags  = local.tags
 }
 
 resource "oci_core_route_table" "this" {
-  compartment_id = var.compartment
+  compartment_id = var.account
   vcn_id         = oci_core_vcn.this.id
   freeform_tags  = local.tags
 
@@ -33,7 +33,7 @@ resource "oci_core_route_table" "this" {
 
 # In place of the network's default list, which opens SSH to everyone.
 resource "oci_core_security_list" "this" {
-  compartment_id = var.compartment
+  compartment_id = var.account
   vcn_id         = oci_core_vcn.this.id
   freeform_tags  = local.tags
 
@@ -67,7 +67,7 @@ resource "oci_core_security_list" "this" {
 }
 
 resource "oci_core_subnet" "this" {
-  compartment_id    = var.compartment
+  compartment_id    = var.account
   vcn_id            = oci_core_vcn.this.id
   cidr_block        = local.network
   route_table_id    = oci_core_route_table.this.id

@@ -231,11 +231,7 @@ public final class Exporter {
         // The root and its module need the same provider, and take the same variables.
         Path module = bundle.resolve("modules/site");
         Files.copy(module.resolve("versions.tf"), bundle.resolve("versions.tf"));
-        for (String name : List.of("variables.tf", "project.tf", "compartment.tf")) {
-            if (Files.exists(bundle.resolve(name))) {
-                Files.copy(bundle.resolve(name), module.resolve(name));
-            }
-        }
+        Files.copy(bundle.resolve("variables.tf"), module.resolve("variables.tf"));
     }
 
     private static void copyTree(Path from, Path to) throws IOException {

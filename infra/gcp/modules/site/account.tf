@@ -1,0 +1,4 @@
+variable "account" {
+  description = "The project."
+  type        = string
+}

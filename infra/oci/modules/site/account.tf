@@ -1,0 +1,4 @@
+variable "account" {
+  description = "The compartment's OCID."
+  type        = string
+}
