@@ -37,7 +37,8 @@ test('manifests of the stored formats are read', () => {
 });
 
 test('chunks open only in their own place', async () => {
-  for (const {key, chunks, ...id} of objects) {
+  for (const {key, chunks, origin, index} of objects) {
+    const id = {home: origin, index};
     for (const [slice, {content, sealed}] of chunks.entries()) {
       assert.equal(hex(await openChunk(fromHex(key), id, slice, fromHex(sealed))), content);
       assert.equal(await openChunk(fromHex(key), id, slice + 1, fromHex(sealed)), null);
