@@ -2,6 +2,7 @@
  * The product with GFNI, compiled once for 256 bits and once for 512. One instruction multiplies every byte of a vector
  * by a matrix of 8 by 8 bits. Here the byte holds a bit of eight rows, and the matrix is eight queries' shares of them.
  */
+#include "checksum.h"
 #include "kernel.h"
 
 #include <immintrin.h>
@@ -29,13 +30,6 @@ typedef struct {
     Vector bits[COLUMNS][BLOCK_GROUPS][GROUP];
 } Block;
 
-typedef Vector Fold;
-
-INLINE Fold fold(Fold data, int64_t low, int64_t high) {
-    return SIMD(clmulepi64_epi128)(data, each_lane(low, high), 0x00) ^
-           SIMD(clmulepi64_epi128)(data, each_lane(low, high), 0x11);
-}
-
 INLINE Vector times(Vector bytes, Vector matrices) { return SIMD(gf2p8affine_epi64_epi8)(bytes, matrices, 0); }
 
 /* In each 64 bits, bit i of byte j becomes bit 7 - j of byte 7 - i. */
@@ -49,11 +43,11 @@ INLINE Vector transpose_bits(Vector matrices) { return times(each_lane(0x0102040
         (to)[2 * pair + 1] = SIMD(unpackhi_epi##bits)((from)[first], (from)[first + (apart)]);                          \
     }
 
-INLINE void transpose_group(Vector rows[GROUP], Block *block, int column, int group) {
+INLINE void transpose_column(const uint8_t *rows, Block *block, int column, int group) {
     Vector even[GROUP], odd[GROUP];
     // The last row first, since transpose_bits reverses them.
     UNROLLED for (int row = 0; row < GROUP; row++) {
-        even[row] = rows[GROUP - 1 - row];
+        memcpy(&even[row], rows + (GROUP - 1 - row) * TILE_BYTES + column * sizeof(Vector), sizeof(Vector));
     }
     INTERLEAVE(odd, even, 1, 8)
     INTERLEAVE(even, odd, 2, 16)
@@ -62,6 +56,32 @@ INLINE void transpose_group(Vector rows[GROUP], Block *block, int column, int gr
         block->bits[column][group][i] = transpose_bits(odd[i]);
     }
 }
+
+/* Carry-less products fold all rows into one that has the same checksum. It is then carried on by a row, to meet the next. */
+typedef struct {
+    Vector folded[COLUMNS], carried[COLUMNS];
+} Checksum;
+
+INLINE Checksum begin_checksum(uint32_t checksum) { return (Checksum){.carried = {{(uint32_t)~checksum}}}; }
+
+INLINE void read_group(const uint8_t *rows, Checksum *checksum, Block *block, int group) {
+    // x^1055 and x^991 modulo the polynomial, reflected. They move a lane's two halves on by one row.
+    const Vector powers = each_lane(0x6992cea2, 0x0d3b6092);
+    UNROLLED for (int row = 0; row < GROUP; row++) {
+        UNROLLED for (int column = 0; column < COLUMNS; column++) {
+            Vector data;
+            memcpy(&data, rows + row * TILE_BYTES + column * sizeof data, sizeof data);
+            Vector folded = checksum->folded[column] = checksum->carried[column] ^ data;
+            checksum->carried[column] =
+                SIMD(clmulepi64_epi128)(folded, powers, 0x00) ^ SIMD(clmulepi64_epi128)(folded, powers, 0x11);
+        }
+    }
+    UNROLLED for (int column = 0; column < COLUMNS; column++) {
+        transpose_column(rows, block, column, group);
+    }
+}
+
+INLINE uint32_t end_checksum(const Checksum *checksum) { return extend_checksum(~0u, checksum->folded, TILE_BYTES); }
 
 INLINE void transpose_sums(Vector sums[BAND]) {
     Vector even[BAND], odd[BAND];

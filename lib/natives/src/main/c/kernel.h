@@ -27,7 +27,7 @@ enum { AVX2, GFNI_256, GFNI_512, FORMS };
 /* ---- The product over GF(2) of shares and rows ---- */
 
 /* A band is eight queries, and a group is eight rows. The shares of one band for one group fill a uint64_t. */
-enum { TILE_BYTES = 128, BAND = 8, GROUP = 8 };
+enum { TILE_BYTES = 128, BAND = 8, GROUP = 8, GROUP_BYTES = GROUP * TILE_BYTES };
 
 /* One volume's rows. Each tile's lie together. */
 typedef struct {

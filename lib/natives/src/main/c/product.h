@@ -6,60 +6,27 @@
  *   Vector, COLUMNS   a vector, and how many make a row
  *   BLOCK_GROUPS      an even number of groups to a block
  *   Block             a block, transposed
- *   transpose_group   puts a column of eight rows in a Block
+ *   Checksum          a CRC-32C under way, from begin_checksum to end_checksum
+ *   transpose_column  puts a column of a group's rows in a Block
+ *   read_group        does so for every column, and continues a Checksum over the group
  *   add_block         adds its product with each band's shares to that band's sums
  *   transpose_sums    turns a column of a band's sums into one of each query's reply
- *   Fold, fold        a vector for the checksum, and its carry-less products with two constants
  */
-#include <string.h>
-
-enum { FOLDS = TILE_BYTES / sizeof(Fold), GROUP_BYTES = GROUP * TILE_BYTES };
-
-/* x^1055 and x^991 modulo CRC-32C's polynomial, reflected. They move a lane's two halves on by one row. */
-static const int64_t FOLD_LOW = 0x6992cea2, FOLD_HIGH = 0x0d3b6092;
+#include "checksum.h"
 
 /* How far ahead memory is asked for. */
 enum { PREFETCH_BYTES = 16 << 10 };
 
-INLINE uint32_t extend_checksum(uint32_t checksum, const void *bytes, int length) {
-    uint64_t state = ~checksum;
-    for (int at = 0; at < length; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, (const uint8_t *)bytes + at, sizeof word);
-        state = _mm_crc32_u64(state, word);
-    }
-    return ~(uint32_t)state;
-}
-
-INLINE void transpose_rows(const uint8_t *rows, Block *block, int group) {
-    UNROLLED for (int column = 0; column < COLUMNS; column++) {
-        Vector vectors[GROUP];
-        UNROLLED for (int row = 0; row < GROUP; row++) {
-            memcpy(&vectors[row], rows + row * TILE_BYTES + column * sizeof(Vector), sizeof(Vector));
-        }
-        transpose_group(vectors, block, column, group);
-    }
-}
-
-/* The rows are folded into one that has the same checksum as all of them. Returns that checksum. */
+/* Returns the checksum, continued over the rows. */
 static uint32_t transpose_run(const uint8_t *rows, int groups, uint32_t checksum, Block *block, int first_group) {
-    Fold carried[FOLDS] = {{(uint32_t)~checksum}};
-    Fold folded[FOLDS] = {0};
+    Checksum running = begin_checksum(checksum);
     for (int group = 0; group < groups; group++, rows += GROUP_BYTES) {
         UNROLLED for (int at = 0; at < GROUP_BYTES; at += 64) {
             __builtin_prefetch((const void *)((uintptr_t)rows + at + PREFETCH_BYTES), 0, 2);
         }
-        UNROLLED for (int row = 0; row < GROUP; row++) {
-            UNROLLED for (int i = 0; i < FOLDS; i++) {
-                Fold data;
-                memcpy(&data, rows + row * TILE_BYTES + i * sizeof data, sizeof data);
-                folded[i] = carried[i] ^ data;
-                carried[i] = fold(folded[i], FOLD_LOW, FOLD_HIGH);
-            }
-        }
-        transpose_rows(rows, block, first_group + group);
+        read_group(rows, &running, block, first_group + group);
     }
-    return extend_checksum(~0u, folded, TILE_BYTES);
+    return end_checksum(&running);
 }
 
 /* The next row of a tile. */
@@ -94,7 +61,10 @@ static int transpose_block(Cursor *cursor, Block *block) {
                 memcpy(gathered[row], take(cursor, 1), TILE_BYTES);
                 part->checksum = extend_checksum(part->checksum, gathered[row], TILE_BYTES);
             }
-            transpose_rows((const uint8_t *)gathered, block, group++);
+            UNROLLED for (int column = 0; column < COLUMNS; column++) {
+                transpose_column((const uint8_t *)gathered, block, column, group);
+            }
+            group++;
         }
     }
     return group;

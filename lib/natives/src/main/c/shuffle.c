@@ -2,6 +2,7 @@
  * The product with AVX2 alone. A byte holds a bit of four rows, and so picks one of 16 entries in a table, which has what
  * those bits add to eight queries' replies. One byte shuffle makes 32 such look-ups.
  */
+#include "checksum.h"
 #include "kernel.h"
 
 #include <immintrin.h>
@@ -15,12 +16,6 @@ typedef struct {
     Vector nibbles[COLUMNS][2 * BLOCK_GROUPS][8];
 } Block;
 
-typedef __m128i Fold;
-
-INLINE Fold fold(Fold data, int64_t low, int64_t high) {
-    return _mm_clmulepi64_si128(data, (Fold){low, high}, 0x00) ^ _mm_clmulepi64_si128(data, (Fold){low, high}, 0x11);
-}
-
 /* Exchanges bits of vectors that are so far apart. The mask has the bits of a byte whose number lacks that distance. */
 INLINE void exchange_bits(Vector vectors[8], int apart, char mask) {
     UNROLLED for (int i = 0; i < 8; i++) {
@@ -32,7 +27,11 @@ INLINE void exchange_bits(Vector vectors[8], int apart, char mask) {
     }
 }
 
-INLINE void transpose_group(Vector rows[GROUP], Block *block, int column, int group) {
+INLINE void transpose_column(const uint8_t *bytes, Block *block, int column, int group) {
+    Vector rows[GROUP];
+    UNROLLED for (int row = 0; row < GROUP; row++) {
+        memcpy(&rows[row], bytes + row * TILE_BYTES + column * sizeof(Vector), sizeof(Vector));
+    }
     exchange_bits(rows, 1, 0x55);
     exchange_bits(rows, 2, 0x33);
     UNROLLED for (int i = 0; i < GROUP; i++) {
@@ -41,6 +40,35 @@ INLINE void transpose_group(Vector rows[GROUP], Block *block, int column, int gr
         bits[i % 4 + 4] = _mm256_srli_epi64(rows[i], 4) & _mm256_set1_epi8(0x0f);
     }
 }
+
+/* The CRC instruction runs on the integer units, beside the transposing. Carry-less products of 128 bits take twice as long. */
+typedef uint64_t Checksum;
+
+INLINE Checksum begin_checksum(uint32_t checksum) { return (uint32_t)~checksum; }
+
+/* Each instruction waits for the one before it, so a group's quarters are taken side by side, and then joined. */
+INLINE void read_group(const uint8_t *rows, Checksum *checksum, Block *block, int group) {
+    enum { QUARTER_BYTES = GROUP_BYTES / 4, TURN_BYTES = QUARTER_BYTES / COLUMNS };
+    // x^(8n - 33) modulo the polynomial, reflected, for the n bytes that follow each of the first three.
+    static const int64_t POWERS[] = {0xd7a4825c, 0xdd7e3b0c, 0xb9e02b86};
+    uint64_t states[4] = {*checksum};
+    // In turns, so that the processor always has both kinds of work in view.
+    UNROLLED for (int column = 0; column < COLUMNS; column++) {
+        UNROLLED for (int at = column * TURN_BYTES; at < (column + 1) * TURN_BYTES; at += sizeof(uint64_t)) {
+            UNROLLED for (int quarter = 0; quarter < 4; quarter++) {
+                states[quarter] = absorb_word(states[quarter], rows + quarter * QUARTER_BYTES + at);
+            }
+        }
+        transpose_column(rows, block, column, group);
+    }
+    __m128i moved = {0};
+    UNROLLED for (int quarter = 0; quarter < 3; quarter++) {
+        moved ^= _mm_clmulepi64_si128((__m128i){states[quarter]}, (__m128i){POWERS[quarter]}, 0x00);
+    }
+    *checksum = states[3] ^ _mm_crc32_u64(0, moved[0]);
+}
+
+INLINE uint32_t end_checksum(const Checksum *checksum) { return ~(uint32_t)*checksum; }
 
 INLINE void transpose_sums(Vector sums[BAND]) {
     exchange_bits(sums, 1, 0x55);
