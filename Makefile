@@ -46,7 +46,7 @@ format:
 	@libexec/maven --jdk21 --quiet spotless:apply
 
 bench:
-	@libexec/dev/bench kernel server network memory keys one-domain planner viewer collection hostile page catalog sign-in closing failover updates sealing sources weekly
+	@libexec/dev/bench kernel server network memory pir keys one-domain planner viewer collection hostile page catalog sign-in closing failover updates sealing sources weekly
 
 validate:
 	@libexec/dev/bench validate waiting

@@ -2,14 +2,10 @@ package popcorn.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -26,10 +22,6 @@ final class KernelSuite {
     private static final int ROUNDS = 3;
     private static final int ROW_BYTES = 8192;
     private static final int LARGE_ROW_BYTES = 128 << 10;
-
-    // libexec/dev/bench builds these; the second only where it has its source, and the processor has GFNI.
-    private static final Path M4RI = Path.of("tools/bench/target/peer");
-    private static final Path LIMIT = Path.of("tools/bench/target/gfni_limit");
 
     private static final Seat ANY_CORE = Seat.on("0,1");
 
@@ -49,9 +41,7 @@ final class KernelSuite {
         for (int batch : List.of(1, 16, 64, 256, 1024, 4096)) {
             double[] gbps = inTurn(List.of(
                     () -> kernel(batch, ROW_BYTES, 1, 1),
-                    () -> batch > 1 && Files.exists(LIMIT)
-                            ? peer(LIMIT, batch).skip(1).max().orElseThrow()
-                            : Double.NaN,
+                    () -> Yardsticks.bareGfniGbps(batch).orElse(Double.NaN),
                     () -> runs(Form.GFNI_256)
                             ? forced(batch, ANY_CORE.withOptions("-Dpopcorn.kernel.form=gfni_256"))
                             : Double.NaN,
@@ -63,9 +53,7 @@ final class KernelSuite {
                             : Double.NaN,
                     () -> forced(batch, ANY_CORE.withoutNativeKernel()),
                     () -> forced(batch, ANY_CORE.withoutNativeKernel().withVectorBits(256)),
-                    () -> peer(M4RI, "m4ri", KernelBenchmark.ROWS, ROW_BYTES, batch)
-                            .max()
-                            .orElseThrow()));
+                    () -> Yardsticks.m4riGbps(KernelBenchmark.ROWS, ROW_BYTES, batch)));
             var cells = new ArrayList<>(List.of(Integer.toString(batch)));
             Arrays.stream(gbps).forEach(each -> cells.add(Double.isNaN(each) ? "" : Formats.rounded(each)));
             cells.add(3, Double.isNaN(gbps[1]) ? "" : Suites.ratio(gbps[0], gbps[1]));
@@ -76,9 +64,7 @@ final class KernelSuite {
         Table memory = Table.of("Popcorn, Gbps", "reading, Gbps", "ratio");
         double[] large = inTurn(List.of(
                 () -> kernel(1, LARGE_ROW_BYTES, 1, 1),
-                () -> peer(M4RI, "read", KernelBenchmark.ROWS * LARGE_ROW_BYTES)
-                        .max()
-                        .orElseThrow()));
+                () -> Yardsticks.readingGbps((long) KernelBenchmark.ROWS * LARGE_ROW_BYTES)));
         memory.add(Formats.rounded(large[0]), Formats.rounded(large[1]), Suites.ratio(large[0], large[1]));
         Suites.print("Batch 1 on a slice of 1 GiB", memory);
 
@@ -141,13 +127,5 @@ final class KernelSuite {
                 .readTree(Programs.output(command.start()))
                 .at("/results/0/gbps")
                 .doubleValue();
-    }
-
-    /** The figures that a C program prints; the bare product prints its batch first. It gets huge pages, as the kernel does. */
-    private static DoubleStream peer(Path program, Object... arguments) throws IOException, InterruptedException {
-        String output = Programs.output(
-                Stream.concat(Stream.of("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", program), Stream.of(arguments))
-                        .toArray());
-        return Pattern.compile("\\s+").splitAsStream(output).mapToDouble(Double::parseDouble);
     }
 }

@@ -21,6 +21,7 @@ public final class Suites {
                 case "server" -> ServerSuite.run(scratch.path());
                 case "network" -> NetworkSuite.run(scratch.path());
                 case "memory" -> MemorySuite.run(scratch.path());
+                case "pir" -> PirSuite.run();
                 case "keys" -> KeySuite.run();
                 case "planner" -> PlannerSuite.run(scratch.path());
                 case "viewer" -> ViewerSuite.run(scratch.path());
