@@ -158,7 +158,6 @@ final class EvenSpread {
     /** Seconds of passes that can fall due within each horizon. */
     private static final class DueWork {
         private final ScheduleDemand demand;
-        private final double[] horizons;
         private final double[] seconds;
 
         // In the end a segment's work is a straight line. These hold the lines that begin at each horizon.
@@ -167,10 +166,9 @@ final class EvenSpread {
 
         DueWork(ScheduleDemand demand) {
             this.demand = demand;
-            horizons = demand.horizons();
-            seconds = new double[horizons.length];
-            intercepts = new double[horizons.length + 1];
-            slopes = new double[horizons.length + 1];
+            seconds = new double[demand.horizons().length];
+            intercepts = new double[seconds.length + 1];
+            slopes = new double[seconds.length + 1];
         }
 
         void add(int number, double passSeconds) {
@@ -193,7 +191,7 @@ final class EvenSpread {
             for (int i = 0; i < sums.length; i++) {
                 intercept += intercepts[i];
                 slope += slopes[i];
-                sums[i] += intercept + slope * horizons[i];
+                sums[i] += intercept + slope * demand.horizons()[i];
             }
             return sums;
         }

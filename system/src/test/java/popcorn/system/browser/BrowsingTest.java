@@ -2,75 +2,35 @@ package popcorn.system.browser;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
-import popcorn.core.library.LibraryFolder;
-import popcorn.system.rig.Browser;
 import popcorn.system.rig.Evening;
 import popcorn.system.rig.Workbench;
 
 /** Finding a title, by mouse and by keyboard, at a desk and on a phone. */
-@Tag("viewer")
-@Timeout(240)
-class BrowsingTest {
-    @TempDir
-    static Path folder;
+class BrowsingTest extends EveningTest {
 
-    private static Workbench bench;
-    private static LibraryFolder library;
-    private static Browser browser;
-    private Evening evening;
-
-    @BeforeAll
-    static void pack() throws Exception {
-        bench = new Workbench(folder);
-        library = Evening.pack(bench);
-        browser = new Browser(bench);
-    }
-
-    @AfterAll
-    static void quit() {
-        browser.close();
-    }
-
-    @BeforeEach
-    void begin() throws Exception {
-        evening = new Evening(library, browser);
-    }
-
-    @AfterEach
-    void end() throws IOException {
-        evening.close();
-    }
-
-    private static void assertFinds(String words, String... names) throws InterruptedException {
+    private void assertFinds(String words, String... names) throws InterruptedException {
         browser.driver.executeScript(
                 "Object.assign(document.getElementById('search'), {value: arguments[0]}).dispatchEvent(new Event('input'))",
                 words);
         assertLists(names);
     }
 
-    private static void assertLists(String... names) throws InterruptedException {
+    private void assertLists(String... names) throws InterruptedException {
         for (int tries = 0; tries < 100 && !browser.titles().equals(List.of(names)); tries++) {
             Thread.sleep(100);
         }
         assertThat(browser.titles()).isEqualTo(List.of(names));
     }
 
-    private static void pick(String list, String value) {
+    private void pick(String list, String value) {
         browser.driver.executeScript(
                 "Object.assign(document.getElementById(arguments[0]), {value: arguments[1]}).dispatchEvent(new Event('input'))",
                 list,
@@ -107,7 +67,7 @@ class BrowsingTest {
         assertThat(browser.text()).as("that is another series'").doesNotContain("Next episode");
     }
 
-    private static void assertInView(String... ids) {
+    private void assertInView(String... ids) {
         for (String id : ids) {
             assertThat(browser.value(
                             "(({top, bottom, height}) => height > 0 && top >= 0 && bottom <= innerHeight)(document.getElementById('%s').getBoundingClientRect())"

@@ -2,59 +2,15 @@ package popcorn.system.browser;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WindowType;
 import org.openqa.selenium.interactions.Actions;
-import popcorn.core.library.LibraryFolder;
-import popcorn.system.rig.Browser;
-import popcorn.system.rig.Evening;
-import popcorn.system.rig.Workbench;
 
 /** No film and no place in one is lost, whatever the viewer does. */
-@Tag("viewer")
-@Timeout(240)
-class PlacesTest {
-    @TempDir
-    static Path folder;
-
-    private static Workbench bench;
-    private static LibraryFolder library;
-    private static Browser browser;
-    private Evening evening;
-
-    @BeforeAll
-    static void pack() throws Exception {
-        bench = new Workbench(folder);
-        library = Evening.pack(bench);
-        browser = new Browser(bench);
-    }
-
-    @AfterAll
-    static void quit() {
-        browser.close();
-    }
-
-    @BeforeEach
-    void begin() throws Exception {
-        evening = new Evening(library, browser);
-    }
-
-    @AfterEach
-    void end() throws IOException {
-        evening.close();
-    }
+class PlacesTest extends EveningTest {
 
     private void playAlphaTo(double seconds) throws InterruptedException {
         evening.choose("Alpha");

@@ -20,7 +20,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
@@ -64,7 +63,6 @@ import popcorn.core.protocol.ShareKey;
 import popcorn.core.protocol.SliceNumbers;
 import popcorn.core.protocol.ViewerSecret;
 import popcorn.core.schedule.Timetable;
-import popcorn.core.scheme.DeliveryScheme;
 import popcorn.pir.Retrieval;
 import popcorn.pir.batch.CuckooCode;
 import popcorn.pir.batch.ModuloCode;
@@ -283,21 +281,8 @@ class VectorsTest {
                                 List.of(Sha256.hex(hashList(object)))))
                         .toList());
         SignedManifest signed = SignedManifest.sign(
-                new Manifest(
-                        GENERATION,
-                        ISSUED.toEpochMilli(),
-                        DeliveryScheme.of("stream"),
-                        1,
-                        Optional.of(ring.evaluationKey().publicHex()),
-                        signer.verifyingKey(),
-                        List.of(),
-                        List.of("keyserver-1"),
-                        Optional.empty(),
-                        1,
-                        List.of(collection),
-                        Optional.empty(),
-                        Optional.empty(),
-                        List.of()),
+                Manifest.ofStreams(
+                        GENERATION, ISSUED, ring.evaluationKey(), signer.verifyingKey(), 1, List.of(collection)),
                 signer);
         return vector(
                 "json", new String(signed.json(), UTF_8), "signature", signed.signature(), "digest", signed.digest());

@@ -8,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import popcorn.base.io.OutputFiles;
@@ -29,7 +29,6 @@ import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.SignedManifest;
 import popcorn.core.manifest.Volume;
 import popcorn.core.schedule.Timetable;
-import popcorn.core.scheme.DeliveryScheme;
 import popcorn.pir.voprf.Voprf;
 
 /** A library of random bytes, which a server cannot tell from ciphertext. A slice may be read as often as it is asked for. */
@@ -76,21 +75,13 @@ public record NoiseLibrary(LibraryFolder folder, Manifest manifest, SigningKey t
         var random = new SecureRandom();
         SigningKey key = SigningKey.fresh();
         SigningKey tokenKey = SigningKey.fresh();
-        var manifest = new Manifest(
+        var manifest = Manifest.ofStreams(
                 Generation.fresh(random),
-                System.currentTimeMillis(),
-                DeliveryScheme.of("stream"),
-                1,
-                Optional.of(Voprf.Key.fresh(random).publicHex()),
+                Instant.now(),
+                Voprf.Key.fresh(random),
                 tokenKey.verifyingKey(),
-                List.of(),
-                List.of("keyserver-1"),
-                Optional.empty(),
                 1,
-                List.of(collection),
-                Optional.empty(),
-                Optional.empty(),
-                List.of());
+                List.of(collection));
         folder.writeManifest(SignedManifest.sign(manifest, key));
         return new NoiseLibrary(folder, manifest, tokenKey);
     }

@@ -66,6 +66,31 @@ public record Manifest(
         lengthClassesOf(collections, rungs).forEach(LengthClass::check);
     }
 
+    /** A library of streams with one key server, and with no peers, details or languages. */
+    public static Manifest ofStreams(
+            Generation generation,
+            Instant packedAt,
+            Voprf.Key evaluationKey,
+            VerifyingKey tokenKey,
+            int rungs,
+            List<PackedCollection> collections) {
+        return new Manifest(
+                generation,
+                packedAt.toEpochMilli(),
+                DeliveryScheme.of("stream"),
+                1,
+                Optional.of(evaluationKey.publicHex()),
+                tokenKey,
+                List.of(),
+                List.of("keyserver-1"),
+                Optional.empty(),
+                rungs,
+                collections,
+                Optional.empty(),
+                Optional.empty(),
+                List.of());
+    }
+
     /** A domain's machines, over all collections. */
     public record Domain(String name, DomainRole role, SortedSet<String> machines) {}
 

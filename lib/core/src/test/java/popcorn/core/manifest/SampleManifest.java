@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -13,7 +12,6 @@ import popcorn.core.VolumeId;
 import popcorn.core.crypto.SigningKey;
 import popcorn.core.layout.Layout;
 import popcorn.core.schedule.Timetable;
-import popcorn.core.scheme.DeliveryScheme;
 import popcorn.pir.voprf.Voprf;
 
 /** A small sound manifest: four objects of 20 s on two domains, and a title of one part and one of two. */
@@ -67,21 +65,13 @@ public final class SampleManifest {
 
     private static SignedManifest signed(int number, Instant packedAt, int rungs, List<PackedCollection> collections) {
         return SignedManifest.sign(
-                new Manifest(
+                Manifest.ofStreams(
                         new Generation("%032x".formatted(number)),
-                        packedAt.toEpochMilli(),
-                        DeliveryScheme.of("stream"),
-                        1,
-                        Optional.of(new Voprf.Key(new byte[] {7}).publicHex()),
+                        packedAt,
+                        new Voprf.Key(new byte[] {7}),
                         KEY.verifyingKey(),
-                        List.of(),
-                        List.of("keyserver-1"),
-                        Optional.empty(),
                         rungs,
-                        collections,
-                        Optional.empty(),
-                        Optional.empty(),
-                        List.of()),
+                        collections),
                 KEY);
     }
 }
