@@ -2,6 +2,7 @@
  *
  *   peer m4ri ROWS ROW_BYTES BATCH   Gbps (batch x library bits) of mzd_mul, then of mzd_mul_m4rm
  *   peer read BYTES                  Gbps at which one thread reads so much memory
+ *   peer shuffle                     Gbps of the AVX2 kernel's two instructions alone, or nothing without AVX2
  */
 #include <m4ri/m4ri.h>
 #include <stdint.h>
@@ -9,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 /* Like the kernel, M4RI gets a different batch each time, so it cannot keep one batch's rows in cache. */
 enum { BATCHES = 4, LEAST_RUNS = 3 };
@@ -61,13 +65,35 @@ static void read_memory(size_t bytes) {
   printf("%f\n", 8.0 * runs * bytes / (now() - start) / 1e9);
 }
 
+/* Each byte of a shuffle and an XOR adds a bit of four rows to eight replies. All stays in registers. */
+static void shuffle(void) {
+#ifdef __AVX2__
+  enum { SUMS = 8, TURNS = 1 << 20, BITS_A_BYTE = 4 * 8 };
+  __m256i table = _mm256_set1_epi64x(sink), nibbles = table, sums[SUMS] = {0};
+  int runs = 0;
+  double start = now();
+  for (; now() - start < LEAST_SECONDS; runs++) {
+    for (int turn = 0; turn < TURNS; turn++) {
+      for (int i = 0; i < SUMS; i++) {
+        /* Or the compiler shuffles only once, and drops the sums. */
+        __asm__ volatile("" : "+x"(nibbles), "+x"(sums[i]));
+        sums[i] ^= _mm256_shuffle_epi8(table, nibbles);
+      }
+    }
+  }
+  printf("%f\n", (double)runs * TURNS * sizeof sums * BITS_A_BYTE / (now() - start) / 1e9);
+#endif
+}
+
 int main(int count, char **arguments) {
   if (count == 5 && strcmp(arguments[1], "m4ri") == 0) {
     m4ri(atoi(arguments[2]), atoi(arguments[3]), atoi(arguments[4]));
   } else if (count == 3 && strcmp(arguments[1], "read") == 0) {
     read_memory(strtoull(arguments[2], NULL, 10));
+  } else if (count == 2 && strcmp(arguments[1], "shuffle") == 0) {
+    shuffle();
   } else {
-    fputs("usage: peer m4ri ROWS ROW_BYTES BATCH | peer read BYTES\n", stderr);
+    fputs("usage: peer m4ri ROWS ROW_BYTES BATCH | peer read BYTES | peer shuffle\n", stderr);
     return 2;
   }
   return 0;

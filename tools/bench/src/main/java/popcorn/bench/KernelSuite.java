@@ -17,7 +17,7 @@ import popcorn.engine.kernel.Kernel;
 import popcorn.pir.simd.Form;
 import popcorn.pir.simd.NativeKernel;
 
-/** The kernel beside a bare GFNI product, beside M4RI, beside memory, and on two threads. The contestants take turns, and medians are compared. */
+/** The kernel beside its limits and M4RI, and on two threads. The contestants take turns, and medians are compared. */
 final class KernelSuite {
     private static final int ROUNDS = 3;
     private static final int ROW_BYTES = 8192;
@@ -37,7 +37,9 @@ final class KernelSuite {
                 "AVX2",
                 "Java",
                 "Java, 256-bit",
-                "M4RI");
+                "M4RI",
+                "reading x batch",
+                "bare shuffles");
         for (int batch : List.of(1, 16, 64, 256, 1024, 4096)) {
             double[] gbps = inTurn(List.of(
                     () -> kernel(batch, ROW_BYTES, 1, 1),
@@ -53,7 +55,9 @@ final class KernelSuite {
                             : Double.NaN,
                     () -> forced(batch, ANY_CORE.withoutNativeKernel()),
                     () -> forced(batch, ANY_CORE.withoutNativeKernel().withVectorBits(256)),
-                    () -> Yardsticks.m4riGbps(KernelBenchmark.ROWS, ROW_BYTES, batch)));
+                    () -> Yardsticks.m4riGbps(KernelBenchmark.ROWS, ROW_BYTES, batch),
+                    () -> batch * Yardsticks.readingGbps((long) KernelBenchmark.ROWS * ROW_BYTES),
+                    () -> Yardsticks.bareShuffleGbps().orElse(Double.NaN)));
             var cells = new ArrayList<>(List.of(Integer.toString(batch)));
             Arrays.stream(gbps).forEach(each -> cells.add(Double.isNaN(each) ? "" : Formats.rounded(each)));
             cells.add(3, Double.isNaN(gbps[1]) ? "" : Suites.ratio(gbps[0], gbps[1]));

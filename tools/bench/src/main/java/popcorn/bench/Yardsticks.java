@@ -26,6 +26,11 @@ final class Yardsticks {
         return figures(PEER, "read", bytes).max().orElseThrow();
     }
 
+    /** What the AVX2 kernel would reach with nothing to load or transpose. */
+    static OptionalDouble bareShuffleGbps() throws IOException, InterruptedException {
+        return figures(PEER, "shuffle").max();
+    }
+
     static OptionalDouble bareGfniGbps(int batch) throws IOException, InterruptedException {
         // It prints its batch first.
         return batch > 1 && Files.exists(GFNI_LIMIT)
@@ -38,6 +43,9 @@ final class Yardsticks {
         String output = Programs.output(
                 Stream.concat(Stream.of("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", program), Stream.of(arguments))
                         .toArray());
-        return Pattern.compile("\\s+").splitAsStream(output).mapToDouble(Double::parseDouble);
+        return Pattern.compile("\\S+")
+                .matcher(output)
+                .results()
+                .mapToDouble(figure -> Double.parseDouble(figure.group()));
     }
 }
