@@ -1,6 +1,7 @@
 package popcorn.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +84,9 @@ final class PirSuite {
         while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
             peak = Math.max(peak, Programs.memoryBytes(process.pid(), "VmHWM"));
         }
-        PirTimer.Result result = new ObjectMapper().readValue(Programs.output(process), PirTimer.Result.class);
+        PirTimer.Result result = new ObjectMapper()
+                .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                .readValue(Programs.output(process), PirTimer.Result.class);
         return new Round(result, peak, Yardsticks.readingGbps(result.scannedBytes()));
     }
 }
