@@ -103,7 +103,6 @@ final class Capacity {
 
     /** For one machine's slices, in the order of their windows. */
     boolean carries(int[] slices, ScheduleDemand.Totals load) {
-
         return load.flow() + crowdFlow(slices) <= port.flow()
                 && hardware.onDisk(load.storedBytes(), load.waitingBytes()) <= hardware.room
                 && keepsDeadlines(slices, hardware.slowdown(load.flow(), load.waitingBytes()));
@@ -162,7 +161,6 @@ final class Capacity {
             boolean last = i == slices.length - 1;
             double margin = (last ? 0 : blocking) + hardware.drainSeconds(segment, slowdown);
             if (!due.fitsIn(window, margin) || (last && !due.fitsEverAfter(margin))) {
-
                 return false;
             }
         }

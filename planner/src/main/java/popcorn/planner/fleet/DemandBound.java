@@ -76,12 +76,6 @@ final class DemandBound {
                     admitted * (1 + cycle / tightest.cycleSeconds()),
                     admitted / tightest.cycleSeconds());
         }
-
-        /** The most of any length of time that the slice can take, from its window on. */
-        double largestShare(double readSeconds, double window) {
-            double pass = Math.max(readSeconds, cpuSeconds);
-            return Math.max((pass + extraSeconds) / window, pass / cycleSeconds + extraShare);
-        }
     }
 
     /** Adds a slice, whose window must be no shorter than any before it. */
@@ -96,11 +90,6 @@ final class DemandBound {
         sparseShare += sparseRate;
     }
 
-    /** The share of so long a time that is left after the work that is due within it, and {@code margin}. */
-    double idleShare(double seconds, double margin) {
-        return 1 - share - (base + margin) / seconds;
-    }
-
     /** Whether the work that is due within so long can be done, with {@code margin} to spare. */
     boolean fitsIn(double seconds, double margin) {
         return sparseShare <= 1 && base + share * seconds + margin <= seconds;
@@ -110,6 +99,10 @@ final class DemandBound {
     boolean fitsEverAfter(double margin) {
         double failsAt = -(base + margin) / (share - 1);
         return share <= 1 || sparseBase + sparseShare * failsAt + margin <= failsAt;
+    }
+
+    double base() {
+        return base;
     }
 
     double share() {

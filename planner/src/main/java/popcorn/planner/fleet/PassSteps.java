@@ -11,46 +11,83 @@ import popcorn.planner.demand.SegmentDemand;
 final class PassSteps {
     private static final int STEPS = SegmentDemand.COUNTED_PASSES + 1;
 
-    private PassSteps() {}
+    private final Capacity capacity;
+    private final int[] slices;
+    private final double slowdown;
+    private final double[] times;
 
-    /** For one machine's slices, in the order of their windows, with a full batch in every cycle. */
-    static boolean fit(Capacity capacity, int[] slices, double slowdown, double blocking) {
-        double[] times = new double[STEPS * slices.length];
-        // Each is a time, to the precision of a float, and its index.
-        long[] order = new long[times.length];
-        double load = 0;
+    /** Each is a time, to the precision of a float, and its index. */
+    private final long[] order;
+
+    // The step that has been reached, and the line that holds from it on.
+    private int taken;
+    private double time;
+    private int segment;
+    private double base;
+    private double share;
+
+    PassSteps(Capacity capacity, int[] slices, double slowdown) {
+        this.capacity = capacity;
+        this.slices = slices;
+        this.slowdown = slowdown;
+        times = new double[STEPS * slices.length];
+        order = new long[times.length];
         for (int i = 0; i < slices.length; i++) {
-            int number = capacity.segmentOf[slices[i]];
-            SegmentDemand segment = capacity.demand.segment(number);
-            load += capacity.hardware.passSeconds(number, slowdown) / segment.cycleSeconds();
+            SegmentDemand demand = capacity.demand.segment(capacity.segmentOf[slices[i]]);
             for (int step = 0, at = STEPS * i; step < STEPS; step++, at++) {
-                times[at] = segment.window(slices[i]) + step * segment.cycleSeconds();
+                times[at] = demand.window(slices[i]) + step * demand.cycleSeconds();
                 order[at] = (long) Float.floatToIntBits((float) times[at]) << Integer.SIZE | at;
             }
         }
-        if (load > 1) {
-            return false;
-        }
         Arrays.sort(order);
-        double longestWindow = times[times.length - STEPS];
-        double base = 0;
-        double share = 0;
+    }
+
+    /** For one machine's slices, in the order of their windows, with a full batch in every cycle. */
+    static boolean fit(Capacity capacity, int[] slices, double slowdown, double blocking) {
+        var steps = new PassSteps(capacity, slices, slowdown);
+        double longestWindow = steps.times[steps.times.length - STEPS];
         double drain = 0;
-        for (long entry : order) {
-            int at = (int) entry;
-            int number = capacity.segmentOf[slices[at / STEPS]];
-            double pass = capacity.hardware.passSeconds(number, slowdown);
-            double rate = at % STEPS == STEPS - 1
-                    ? pass / capacity.demand.segment(number).cycleSeconds()
-                    : 0;
-            base += pass - rate * times[at];
-            share += rate;
-            drain = Math.max(drain, capacity.hardware.drainSeconds(number, slowdown));
+        while (steps.advance()) {
+            drain = Math.max(drain, capacity.hardware.drainSeconds(steps.segment, slowdown));
             // Only a pass that is due later can hold these up.
-            if (base + share * times[at] + drain + (times[at] < longestWindow ? blocking : 0) > times[at]) {
+            double margin = drain + (steps.time < longestWindow ? blocking : 0);
+            if (steps.base + steps.share * steps.time + margin > steps.time) {
                 return false;
             }
         }
+        return steps.share <= 1;
+    }
+
+    int count() {
+        return order.length;
+    }
+
+    double time() {
+        return time;
+    }
+
+    double base() {
+        return base;
+    }
+
+    double share() {
+        return share;
+    }
+
+    /** Takes the next step in time, and says whether there was one. */
+    boolean advance() {
+        if (taken == order.length) {
+            return false;
+        }
+        int at = (int) order[taken++];
+        time = times[at];
+        segment = capacity.segmentOf[slices[at / STEPS]];
+        double pass = capacity.hardware.passSeconds(segment, slowdown);
+        double rate = at % STEPS == STEPS - 1
+                ? pass / capacity.demand.segment(segment).cycleSeconds()
+                : 0;
+        base += pass - rate * time;
+        share += rate;
         return true;
     }
 }

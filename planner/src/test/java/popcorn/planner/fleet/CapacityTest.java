@@ -68,6 +68,31 @@ class CapacityTest {
             slowdown *= 1.01;
         }
 
+        assertNoDeadlineIsMissed(capacity, slices, slowdown);
+    }
+
+    /** If it admitted less, every loss would be tested in full, and a large plan with spares would take minutes. */
+    @Property(seed = "5", tries = 15, shrinking = ShrinkingMode.OFF)
+    void theSlackOfSomeSlicesAdmitsTheRestWhereverTheStepsAdmitAllAndMissesNoDeadline(@ForAll long seed) {
+        Spec spec = OptimiserTest.randomSpec(seed);
+        Provisioning sized = Fixtures.service(spec).in(spec).provisioning();
+        Pool pool = sized.fleets().getFirst().pools().getFirst();
+        var capacity = new Capacity(ScheduleDemand.admitted(sized.schedule()), pool.type());
+        int[] slices = Holdings.of(pool, sized.schedule()).served()[0];
+        int lot = slices[new Random(seed).nextInt(slices.length)] % 3;
+        int[] own = IntStream.of(slices).filter(slice -> slice % 3 != lot).toArray();
+        int[] rest = IntStream.of(slices).filter(slice -> slice % 3 == lot).toArray();
+        double slowdown = 1;
+        while (Slack.underSteps(capacity, own, 1.01 * slowdown, 0)
+                .admits(Slack.underSteps(capacity, rest, 1.01 * slowdown, 0))) {
+            slowdown *= 1.01;
+        }
+
+        assertThat(PassSteps.fit(capacity, slices, 1.01 * slowdown, 0)).isFalse();
+        assertNoDeadlineIsMissed(capacity, slices, slowdown);
+    }
+
+    private static void assertNoDeadlineIsMissed(Capacity capacity, int[] slices, double slowdown) {
         var due = new TreeMap<Double, Double>();
         for (int slice : slices) {
             SegmentDemand segment = capacity.demand.segment(capacity.segmentOf[slice]);
