@@ -56,7 +56,7 @@ static void read_memory(size_t bytes) {
   int runs = 0;
   double start = now();
   for (; runs < LEAST_RUNS || now() - start < LEAST_SECONDS; runs++) {
-    uint64_t sum = words[runs] = sink;
+    uint64_t sum = words[0] = sink;
     for (size_t i = 0; i < bytes / sizeof *words; i++) {
       sum ^= words[i];
     }
