@@ -25,9 +25,8 @@ public record KeyServers(
         double fetchSeconds,
         int spares,
         @Nullable MachineType host) {
-    // An estimate: about twice what docs/reference/performance.md measured with the blind evaluation added, to allow
-    // for slower
-    // cores.
+    // Estimates. They are well above what docs/reference/performance.md measures, to allow for the blind evaluation
+    // and for slower cores.
     private static final double SECONDS_PER_FETCH = 0.015;
     private static final double SECONDS_PER_OBJECT = 5e-7;
 

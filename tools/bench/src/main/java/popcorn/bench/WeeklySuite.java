@@ -72,6 +72,8 @@ final class WeeklySuite {
     private Plan plan;
     private LibraryFolder library;
     private int week;
+    private long uploaded;
+    private long uploadedWithPruning;
 
     WeeklySuite(Path scratch, URI store) throws IOException {
         this.scratch = scratch;
@@ -83,18 +85,18 @@ final class WeeklySuite {
 
     void run() throws Exception {
         new Packager(plan, library.root(), null).pack(new Originals.OfFiles(films), PackingListener.SILENT);
-        long uploaded = 0;
         int compactions = 0;
-        try (var bucket = new Bucket("s3://films", store, "us-east-1", StoreIdentity.keys(), null)) {
-            Publisher.publish(library, bucket, false, done -> {});
+        try (var kept = bucket("kept");
+                var pruned = bucket("pruned")) {
+            Publisher.publish(library, kept, false, done -> {});
+            Publisher.publish(library, pruned, false, done -> {});
             while (week < WEEKS) {
                 update(true, false);
-                uploaded += Publisher.publish(library, bucket, true, done -> {}).bytes();
+                publish(kept, pruned);
                 if (requireNonNull(plan.library().update()).compactionAdvised()) {
                     compactions++;
                     update(false, true);
-                    uploaded +=
-                            Publisher.publish(library, bucket, true, done -> {}).bytes();
+                    publish(kept, pruned);
                 }
             }
         }
@@ -107,14 +109,24 @@ final class WeeklySuite {
             comparePasses("%d more, not compacted".formatted(more));
         }
         Suites.print(
-                "%d updates and %s uploaded %s for %s added: %s times"
+                "%d updates and %s uploaded %s for %s added, and %s if each was pruned"
                         .formatted(
                                 WEEKS,
                                 Formats.count(compactions, "compaction"),
                                 new Bytes(uploaded),
                                 new Bytes(added),
-                                Suites.ratio((double) uploaded, (double) added)),
+                                new Bytes(uploadedWithPruning)),
                 passes);
+    }
+
+    private Bucket bucket(String prefix) throws IOException {
+        return new Bucket("s3://films/" + prefix, store, "us-east-1", StoreIdentity.keys(), null);
+    }
+
+    private void publish(Bucket kept, Bucket pruned) throws IOException, InterruptedException {
+        uploaded += Publisher.publish(library, kept, false, done -> {}).bytes();
+        uploadedWithPruning +=
+                Publisher.publish(library, pruned, true, done -> {}).bytes();
     }
 
     private void update(boolean changes, boolean compact) throws IOException, InterruptedException {

@@ -26,7 +26,10 @@ public final class PublishCommand extends Subcommand {
     @Mixin
     private StoreOptions store;
 
-    @Option(names = "--prune", description = "Delete earlier generations from the store. Do it once they have drained.")
+    @Option(
+            names = "--prune",
+            description =
+                    "Delete earlier generations from the store. Do it once they have drained. If a compaction has dropped a title, this uploads the merged volume.")
     private boolean prune;
 
     @Option(
