@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ import popcorn.plan.Plan;
  */
 final class ClosingSuite {
     private static final int LARGE_BYTES = 150_000_000;
-    private static final int ROUNDS = 5;
+    private static final int ROUNDS = 11;
     private static final double LIMIT_SECONDS = 0.1;
     private static final List<String> TITLES = List.of("small", "large", "spoiled");
 
@@ -74,14 +75,20 @@ final class ClosingSuite {
                 }
             }
         }
-        Table table = Table.of("title", "last close, after the download's first connection", "after its last byte");
+        Table table = Table.of(
+                "title",
+                "last close, after the download's first connection",
+                "earliest and latest",
+                "after its last byte");
         var closes = new DoubleSummaryStatistics();
         for (String title : TITLES) {
-            double close = Suites.median(requireNonNull(afterFirst.get(title)));
+            List<Double> rounds = requireNonNull(afterFirst.get(title));
+            double close = Suites.median(rounds);
             closes.accept(close);
             table.add(
                     title,
                     String.format(Locale.ROOT, "%.3f s", close),
+                    String.format(Locale.ROOT, "%.3f s, %.3f s", Collections.min(rounds), Collections.max(rounds)),
                     Math.round(1000 * Suites.median(requireNonNull(afterLast.get(title)))) + " ms");
         }
         Suites.print("Titles of 1 kB and of 150 MB, through a TCP proxy", table);

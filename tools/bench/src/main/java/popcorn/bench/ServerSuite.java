@@ -78,7 +78,6 @@ final class ServerSuite {
                         Suites.ratio(
                                 Suites.median(rounds, round -> round.byClock / Math.min(round.byProcessor, round.disk)),
                                 1));
-                System.err.println(table.rows().getLast());
             }
         }
         Suites.print("The whole server on one core", table);
