@@ -50,6 +50,9 @@ final class Soak {
     private static final int SECONDS = Integer.getInteger("popcorn.soak.seconds", 1200);
     private static final int SAMPLE_SECONDS = 5;
 
+    /** Three JVMs compile themselves on the one core, so they first have this long at half the load. */
+    private static final int WARM_UP_SECONDS = 120;
+
     /** Growth counts past both a share and an amount, since load is random. */
     private static final double GROWTH = 1.25;
 
@@ -90,6 +93,7 @@ final class Soak {
                 HttpClient http = HttpClient.newBuilder()
                         .version(HttpClient.Version.HTTP_1_1)
                         .build()) {
+            LoadRun.drive(client, Rig.arrivals(viewers / 2 / OBJECT_SECONDS, WARM_UP_SECONDS, 2), random);
             Future<LoadRun> load = thread.submit(() -> LoadRun.drive(client, arrivals, random));
             var samples = new ArrayList<List<Map<Resource, Double>>>();
             while (samples.size() < SECONDS / SAMPLE_SECONDS) {
