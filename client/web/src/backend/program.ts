@@ -1,6 +1,7 @@
 // The back end that 'popcorn play' is. The secret follows the # in the page's address, which no request or referrer carries.
 import type {Bytes} from '../protocol/bytes.ts';
 import {type Backend, type Library, Refusal} from './backend.ts';
+import {inTurn} from './turns.ts';
 
 async function call<T>(method: string, path: string, parameters: object, read: (response: Response) => Promise<T>): Promise<T> {
   let response: Response;
@@ -47,6 +48,6 @@ export function programBackend(): Backend {
       pieceAt: (seconds) => json('film/seek', {viewing, seconds}),
       cues: (track, from) => json('film/cues', {viewing, track, from}),
     }),
-    act: ({do: path, ...parameters}) => post(path, parameters),
+    act: inTurn(({do: path, ...parameters}) => post(path, parameters)),
   };
 }

@@ -248,11 +248,7 @@ public final class PlayerModel {
 
     /** Remembers the language that the viewer wants for one kind of track, if any. */
     public void prefer(Movie.Kind kind, Optional<TrackLabel> label) {
-        History.Preferences before = history.preferences();
-        history.prefer(
-                kind == Movie.Kind.SOUND
-                        ? new History.Preferences(label.orElse(null), before.subtitles())
-                        : new History.Preferences(before.sound(), label.orElse(null)));
+        history.prefer(kind, label);
     }
 
     public History.Lists lists() {

@@ -8,10 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.concurrent.Clock;
+import popcorn.mp4.Movie;
 import popcorn.mp4.TrackLabel;
 
 /** Where the viewer was in each title, what they mean to watch, and the languages that they prefer. Safe for concurrent use. */
@@ -88,8 +90,10 @@ public final class History {
         return preferences;
     }
 
-    public synchronized void prefer(Preferences wanted) {
-        preferences = wanted;
+    public synchronized void prefer(Movie.Kind kind, Optional<TrackLabel> label) {
+        preferences = kind == Movie.Kind.SOUND
+                ? new Preferences(label.orElse(null), preferences.subtitles())
+                : new Preferences(preferences.sound(), label.orElse(null));
         unsaved = true;
         flush();
     }

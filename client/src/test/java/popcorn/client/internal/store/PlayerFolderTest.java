@@ -8,12 +8,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import popcorn.base.BadInputException;
 import popcorn.base.concurrent.Clock;
 import popcorn.core.details.Description;
+import popcorn.mp4.Movie;
+import popcorn.mp4.TrackLabel;
 
 class PlayerFolderTest {
     private static final Card HEAT = new Card("Heat.mkv", Description.NONE, 100.0);
@@ -40,6 +45,21 @@ class PlayerFolderTest {
         PlayerFolder.erase(home.resolve("service"), Set.of(PlayerFolder.Part.HISTORY));
         try (PlayerFolder folder = open("key")) {
             assertThat(new History(folder, Clock.system()).recent()).isEmpty();
+        }
+    }
+
+    @Test
+    void aSoundAndASubtitleThatAreChosenAtOnceAreBothKept() throws IOException {
+        try (PlayerFolder folder = open("key")) {
+            var history = new History(folder, Clock.system());
+            for (String language : List.of("de", "en", "es", "fr", "it", "ja", "pl", "pt")) {
+                var label = new TrackLabel(language, TrackLabel.Role.PLAIN);
+                Stream.of(Movie.Kind.SOUND, Movie.Kind.SUBTITLES)
+                        .parallel()
+                        .forEach(kind -> history.prefer(kind, Optional.of(label)));
+                assertThat(new History(folder, Clock.system()).preferences())
+                        .isEqualTo(new History.Preferences(label, label));
+            }
         }
     }
 
