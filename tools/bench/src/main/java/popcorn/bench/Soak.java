@@ -36,8 +36,9 @@ import popcorn.packager.job.PackingListener;
 import popcorn.plan.Plan;
 
 /**
- * Twenty minutes at 90% of a plan's capacity. It fails if any server's heap, native memory, disk or descriptors climb.
- * Both domains share the {@link Rig}'s core, on the scalar kernel, so that real clients on the other can load them.
+ * Twenty minutes at 90% of a plan's capacity. It fails if any server's heap, native memory, disk or descriptors climb,
+ * if a download fails, or if more viewers stall than the plan allows. Both domains share the {@link Rig}'s core,
+ * on the scalar kernel, so that real clients on the other can load them.
  */
 final class Soak {
     private static final int OBJECTS = 1536;
@@ -93,7 +94,11 @@ final class Soak {
                 HttpClient http = HttpClient.newBuilder()
                         .version(HttpClient.Version.HTTP_1_1)
                         .build()) {
-            LoadRun.drive(client, Rig.arrivals(viewers / 2 / OBJECT_SECONDS, WARM_UP_SECONDS, 2), random);
+            LoadRun warmUp =
+                    LoadRun.drive(client, Rig.arrivals(viewers / 2 / OBJECT_SECONDS, WARM_UP_SECONDS, 2), random);
+            if (warmUp.failedViewers() > 0) {
+                throw new IllegalStateException("downloads failed in the warm-up: " + warmUp);
+            }
             Future<LoadRun> load = thread.submit(() -> LoadRun.drive(client, arrivals, random));
             var samples = new ArrayList<List<Map<Resource, Double>>>();
             while (samples.size() < SECONDS / SAMPLE_SECONDS) {
@@ -107,7 +112,7 @@ final class Soak {
                 }
                 samples.add(sample);
             }
-            judge(samples, viewers, load.get());
+            judge(samples, plan, viewers, load.get());
         }
     }
 
@@ -140,7 +145,7 @@ final class Soak {
     }
 
     /** The second quarter against the last. The heap is taken at its lowest, which is after a collection. */
-    private static void judge(List<List<Map<Resource, Double>>> samples, double viewers, LoadRun run) {
+    private static void judge(List<List<Map<Resource, Double>>> samples, Plan plan, double viewers, LoadRun run) {
         Table table = Table.of("server", "resource", "second quarter", "last quarter", "verdict");
         boolean flat = true;
         for (int index = 0; index < samples.getFirst().size(); index++) {
@@ -172,7 +177,7 @@ final class Soak {
             }
         }
         Suites.print("%.0f viewers at once for %s: %s".formatted(viewers, Durations.format(SECONDS), run), table);
-        if (!flat || run.failedViewers() > 0) {
+        if (!flat || run.failedViewers() > 0 || !plan.workload().tolerates(run.troubledViewers(), run.viewers())) {
             throw new IllegalStateException("the soak has failed");
         }
     }
