@@ -27,7 +27,7 @@ import popcorn.server.auth.Grant;
 
 /** Times passes on a server's own workers, from the disk to finished replies, by their processor time. */
 final class PassTimer implements AutoCloseable {
-    private final ThreadTime cpu = new ThreadTime();
+    private final ThreadTime cpu = new ThreadTime(name -> true);
 
     private final Layout layout;
     private final Dispatcher dispatcher;

@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import popcorn.base.units.Bytes;
 import popcorn.engine.ObjectServer;
@@ -12,15 +14,24 @@ import popcorn.server.generations.GenerationLoader;
 import popcorn.server.tls.SelfSignedCertificate;
 import popcorn.server.vertx.ListenerConfig;
 
-/** Times a real server, under TLS and with tokens, while a {@link Crowd} fetches replies of one size. Its library has one
- * row, so what its passes take is the cost of writing replies, which counts as serving too. */
+/**
+ * Times a real server, under TLS and with tokens, while a {@link Crowd} fetches replies of one size. Its library has one
+ * row, so what its passes take is the cost of writing replies, which counts as serving too.
+ *
+ * <p>A busy server's passes have many viewers, but its requests come one by one. Viewers who move in step would share
+ * each waking of an event loop, and hide a third of its cost. So passes are timed with many viewers at once, and the
+ * network's threads with one at a time.
+ */
 final class ServingTimer implements AutoCloseable {
     static final int SLICES = 32;
 
-    /** Enough that, as on a busy server, their replies and connections do not stay in cache; fewer if memory is short. */
+    /** Enough that, as on a busy server, their replies do not stay in cache; fewer if memory is short. */
     private static final int VIEWERS_AT_ONCE = Math.clamp(Runtime.getRuntime().maxMemory() >> 26, 16, 64);
 
-    private final ThreadTime threads = new ThreadTime();
+    private static final Predicate<String> NETWORK_THREADS = name -> name.startsWith("vert.x-");
+
+    private final ThreadTime network = new ThreadTime(NETWORK_THREADS);
+    private final ThreadTime passes = new ThreadTime(NETWORK_THREADS.negate());
 
     final int replyBytes;
     private final ObjectServer server;
@@ -41,26 +52,31 @@ final class ServingTimer implements AutoCloseable {
 
     /** Processor time for one viewer of so many slices, from its handshake to its last acknowledgement. */
     double secondsPerViewer(int slices, Duration least) throws IOException, InterruptedException {
-        return secondsEach(() -> crowd.view(slices, Crowd.Pace.FLAT_OUT, (slice, seconds) -> {}), least);
+        Supplier<CompletableFuture<Void>> viewer =
+                () -> crowd.view(slices, Crowd.Pace.FLAT_OUT, (slice, seconds) -> {});
+        Duration half = least.dividedBy(2);
+        return secondsEach(viewer, VIEWERS_AT_ONCE, passes::nanos, half)
+                + secondsEach(viewer, 1, this::serverNetworkNanos, half);
     }
 
     /** Processor time to accept a connection, shake hands and close it. */
     double secondsPerConnection(Duration least) throws IOException, InterruptedException {
-        return secondsEach(crowd::openAndClose, least);
+        return secondsEach(crowd::openAndClose, 1, this::serverNetworkNanos, least);
     }
 
-    private double secondsEach(Supplier<CompletableFuture<Void>> task, Duration least)
+    private static double secondsEach(
+            Supplier<CompletableFuture<Void>> task, int atOnce, LongSupplier cpuNanos, Duration least)
             throws IOException, InterruptedException {
-        long cpu = -serverNanos();
+        long cpu = -cpuNanos.getAsLong();
         int done = 0;
-        for (long start = System.nanoTime(); System.nanoTime() - start < least.toNanos(); done += VIEWERS_AT_ONCE) {
-            Crowd.together(VIEWERS_AT_ONCE, task);
+        for (long start = System.nanoTime(); System.nanoTime() - start < least.toNanos(); done += atOnce) {
+            Crowd.together(atOnce, task);
         }
-        return (cpu + serverNanos()) / 1e9 / done;
+        return (cpu + cpuNanos.getAsLong()) / 1e9 / done;
     }
 
-    private long serverNanos() {
-        return threads.nanos() - crowd.cpuNanos();
+    private long serverNetworkNanos() {
+        return network.nanos() - crowd.cpuNanos();
     }
 
     @Override

@@ -11,6 +11,7 @@ import popcorn.base.BadInputException;
 import popcorn.base.io.Staged;
 import popcorn.base.units.Bytes;
 import popcorn.calibrate.Calibration;
+import popcorn.calibrate.Turns;
 import popcorn.cli.terminal.Arguments;
 import popcorn.cli.terminal.Commands;
 import popcorn.cli.terminal.Subcommand;
@@ -56,7 +57,7 @@ public final class CalibrateCommand extends Subcommand {
 
     @Option(
             names = "--rounds",
-            defaultValue = "5",
+            defaultValue = "11",
             paramLabel = "N",
             description = "How many timings each figure is the slow quartile of (default: ${DEFAULT-VALUE}).")
     private int rounds;
@@ -75,7 +76,7 @@ public final class CalibrateCommand extends Subcommand {
                     Arguments.within("--threads", threads, 1, 4096),
                     folder,
                     scratch,
-                    new Calibration.Turns(turn, Arguments.within("--rounds", rounds, 1, 99)),
+                    new Turns(turn, Arguments.within("--rounds", rounds, 1, 99)),
                     err()::println);
             if (staged == null) {
                 out().print(text);
