@@ -12,6 +12,9 @@ final class ThreadTime {
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final Predicate<String> named;
 
+    /** A name is looked up once, since this runs inside what it times. */
+    private final Map<Long, Boolean> counted = new HashMap<>();
+
     /** By thread, and so also of those that have ended. */
     private final Map<Long, Long> nanos = new HashMap<>();
 
@@ -21,11 +24,16 @@ final class ThreadTime {
     }
 
     long nanos() {
-        for (ThreadInfo thread : threads.getThreadInfo(threads.getAllThreadIds())) {
-            if (thread != null && named.test(thread.getThreadName())) {
-                nanos.merge(thread.getThreadId(), threads.getThreadCpuTime(thread.getThreadId()), Math::max);
+        for (long thread : threads.getAllThreadIds()) {
+            if (counted.computeIfAbsent(thread, this::isNamed)) {
+                nanos.merge(thread, threads.getThreadCpuTime(thread), Math::max);
             }
         }
         return nanos.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private boolean isNamed(long thread) {
+        ThreadInfo info = threads.getThreadInfo(thread);
+        return info != null && named.test(info.getThreadName());
     }
 }
