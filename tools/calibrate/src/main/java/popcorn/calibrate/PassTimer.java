@@ -58,8 +58,8 @@ final class PassTimer implements AutoCloseable {
         return System.nanoTime() / 1e9;
     }
 
-    /** Gigabits of batch x library for each processor-second, over at least so much processor time. */
-    double gbps(int batch, Duration least) throws IOException, InterruptedException {
+    /** Gigabits of batch x library for each processor-second. */
+    double gbps(int batch, Duration turn) throws IOException, InterruptedException {
         var random = new SecureRandom();
         List<Selection> shares = Stream.generate(() -> {
                     try (Retrieval retrieval = layout.pir().retrieve(0, random)) {
@@ -70,12 +70,7 @@ final class PassTimer implements AutoCloseable {
                 .toList();
         // Not timed, since it expands homomorphic queries.
         pass(shares);
-        long start = cpu.nanos();
-        int passes = 0;
-        for (; cpu.nanos() - start < least.toNanos(); passes++) {
-            pass(shares);
-        }
-        return 8.0 * passes * batch * layout.sliceBytes() / (cpu.nanos() - start);
+        return 8e-9 * batch * layout.sliceBytes() / new Turn(turn).secondsEach(() -> pass(shares), cpu::nanos);
     }
 
     private void pass(List<Selection> shares) throws IOException, InterruptedException {

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import popcorn.base.units.Bytes;
@@ -51,28 +50,17 @@ final class ServingTimer implements AutoCloseable {
     }
 
     /** Processor time for one viewer of so many slices, from its handshake to its last acknowledgement. */
-    double secondsPerViewer(int slices, Duration least) throws IOException, InterruptedException {
+    double secondsPerViewer(int slices, Duration turn) throws IOException, InterruptedException {
         Supplier<CompletableFuture<Void>> viewer =
                 () -> crowd.view(slices, Crowd.Pace.FLAT_OUT, (slice, seconds) -> {});
-        Duration half = least.dividedBy(2);
-        return secondsEach(viewer, VIEWERS_AT_ONCE, passes::nanos, half)
-                + secondsEach(viewer, 1, this::serverNetworkNanos, half);
+        var half = new Turn(turn.dividedBy(2));
+        return half.secondsEach(() -> Crowd.together(VIEWERS_AT_ONCE, viewer), passes::nanos) / VIEWERS_AT_ONCE
+                + half.secondsEach(() -> Crowd.together(1, viewer), this::serverNetworkNanos);
     }
 
     /** Processor time to accept a connection, shake hands and close it. */
-    double secondsPerConnection(Duration least) throws IOException, InterruptedException {
-        return secondsEach(crowd::openAndClose, 1, this::serverNetworkNanos, least);
-    }
-
-    private static double secondsEach(
-            Supplier<CompletableFuture<Void>> task, int atOnce, LongSupplier cpuNanos, Duration least)
-            throws IOException, InterruptedException {
-        long cpu = -cpuNanos.getAsLong();
-        int done = 0;
-        for (long start = System.nanoTime(); System.nanoTime() - start < least.toNanos(); done += atOnce) {
-            Crowd.together(atOnce, task);
-        }
-        return (cpu + cpuNanos.getAsLong()) / 1e9 / done;
+    double secondsPerConnection(Duration turn) throws IOException, InterruptedException {
+        return new Turn(turn).secondsEach(() -> Crowd.together(1, crowd::openAndClose), this::serverNetworkNanos);
     }
 
     private long serverNetworkNanos() {
