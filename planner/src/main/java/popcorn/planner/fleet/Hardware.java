@@ -24,6 +24,7 @@ final class Hardware {
     /** The disk's time for each byte of replies that is written and read back. */
     private final double secondsPerSpilledByte;
 
+    private final ProcessorTime processorTime;
     private final double usable;
 
     /** What taking viewers in leaves for passes. */
@@ -44,8 +45,8 @@ final class Hardware {
         room = type.storageBytes() * Math.max(Headroom.USABLE, usable);
         memoryForReplies = type.waitingReplyBytes();
         secondsPerSpilledByte = 8 / type.replyWriteBps() + 8 / type.replyReadBps();
-        usableCpu =
-                Math.max(0, usable - ProcessorTime.shareOfArrivals(type, schedule.pyramids, demand::arrivalsPerSecond));
+        processorTime = ProcessorTime.withHeadroom(type);
+        usableCpu = Math.max(0, usable - processorTime.shareOfArrivals(schedule.pyramids, demand::arrivalsPerSecond));
         int segments = demand.segments();
         readSeconds = new double[segments];
         cpuSeconds = new double[segments];
@@ -67,7 +68,7 @@ final class Hardware {
     }
 
     double cpuSeconds(double batch, Layout layout) {
-        return ProcessorTime.ofPass(type, batch, layout) / usableCpu;
+        return processorTime.ofPass(batch, layout) / usableCpu;
     }
 
     double readSeconds(int segment) {

@@ -41,7 +41,8 @@ public final class MeanLoad {
         this.demand = demand;
         schedule = demand.schedule();
         hardware = new Hardware(demand, pool.type());
-        arrivalsShare = ProcessorTime.shareOfArrivals(pool.type(), schedule.pyramids, Pyramid::arrivalsPerSecond);
+        ProcessorTime processorTime = ProcessorTime.expected(pool.type());
+        arrivalsShare = processorTime.shareOfArrivals(schedule.pyramids, Pyramid::arrivalsPerSecond);
         passes = new double[schedule.segments()];
         read = new double[passes.length];
         compute = new double[passes.length];
@@ -51,8 +52,7 @@ public final class MeanLoad {
             Pyramid pyramid = schedule.pyramid(segment);
             passes[segment] = Segment.passesPerSecond(pyramid.arrivalsPerSecond(), schedule.cycleSeconds(segment));
             read[segment] = 8 * schedule.pass(segment).bytes() / pool.type().readBps();
-            compute[segment] = ProcessorTime.ofPass(
-                    pool.type(),
+            compute[segment] = processorTime.ofPass(
                     pyramid.arrivalsPerSecond() / passes[segment],
                     schedule.pass(segment).layout());
         }

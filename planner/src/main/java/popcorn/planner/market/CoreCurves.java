@@ -45,11 +45,15 @@ public final class CoreCurves {
     }
 
     static ServingCost servingCost() {
+        return discounted(SERVING);
+    }
+
+    public static ServingCost discounted(ServingCost measured) {
         return new ServingCost(
-                SERVING.viewerSeconds() / SPEED,
-                SERVING.connectionSeconds() / SPEED,
-                SERVING.replySeconds() / SPEED,
-                SERVING.throughputBps() * SPEED);
+                measured.viewerSeconds() / SPEED,
+                measured.connectionSeconds() / SPEED,
+                measured.replySeconds() / SPEED,
+                measured.throughputBps() * SPEED);
     }
 
     static HomomorphicCost homomorphic(InstructionSet set) {

@@ -3,7 +3,10 @@ package popcorn.planner.provision;
 import java.util.function.ToIntFunction;
 import org.apache.commons.numbers.gamma.LogGamma;
 import popcorn.core.layout.PirKind;
+import popcorn.plan.MachineType;
+import popcorn.plan.ServingCost;
 import popcorn.plan.Workload;
+import popcorn.planner.market.CoreCurves;
 
 /** How much more than the mean a plan is sized for. */
 public final class Headroom {
@@ -14,6 +17,14 @@ public final class Headroom {
     private static final int CLASS_SIZE = 32;
 
     private Headroom() {}
+
+    /**
+     * A calibration leaves out the collector and the JIT, the planner leaves out a viewer's further connections, and of all
+     * a machine's speeds this one drifts most. So a calibrated machine gets the discount that an estimate has in it already.
+     */
+    static ServingCost servingCost(MachineType type) {
+        return type.xorEstimated() ? type.servingCost() : CoreCurves.discounted(type.servingCost());
+    }
 
     /** Sets the admission limits. Any segment can refuse a viewer, so each gets an equal part of the allowed probability. */
     public static CandidateSchedule limit(CandidateSchedule schedule) {

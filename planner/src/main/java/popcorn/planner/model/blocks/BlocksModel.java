@@ -96,8 +96,8 @@ public record BlocksModel(Memo<Release, Library> releases) implements CapacityMo
                 writer.segments(segment -> schedule.library.extent().objectSeconds(), (segment, domain) -> {
                     MachineType type = writer.pools(domain).getFirst().type();
                     boolean disk = 8.0 * layout.sliceBytes() / type.readBps()
-                            > ProcessorTime.ofBlocks(
-                                    type, schedule.library.fit().objectsPerRequest(), 1, layout);
+                            > ProcessorTime.expected(type)
+                                    .ofBlocks(schedule.library.fit().objectsPerRequest(), 1, layout);
                     return new Segment.Service(
                             spec.domains().get(domain).name(),
                             type.name(),

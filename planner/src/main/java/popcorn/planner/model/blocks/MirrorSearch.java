@@ -90,7 +90,8 @@ public final class MirrorSearch {
 
     private static double passSeconds(MachineType type, Layout shape, double blocks, double requests) {
         return Math.max(
-                8.0 * shape.sliceBytes() / type.readBps(), ProcessorTime.ofBlocks(type, blocks, requests, shape));
+                8.0 * shape.sliceBytes() / type.readBps(),
+                ProcessorTime.withHeadroom(type).ofBlocks(blocks, requests, shape));
     }
 
     public Optional<Provisioning> solve() {
