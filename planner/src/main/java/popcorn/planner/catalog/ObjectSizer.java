@@ -2,11 +2,13 @@ package popcorn.planner.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import popcorn.base.units.Durations;
 import popcorn.core.layout.BlockPacking;
 import popcorn.plan.Extent;
@@ -14,7 +16,7 @@ import popcorn.plan.Library;
 
 /** Chooses a length class's object length, and whether each title is padded, compressed or split (section 4.4 of the paper). */
 public final class ObjectSizer {
-    /** A part count that fewer titles share is merged with its neighbour, at the price of fetching more padding. */
+    /** A viewer's program refuses a smaller class, so a part count that fewer titles share is given more, at the price of fetching more padding. */
     public static final int MIN_CLASS = 10;
 
     static final double ROUNDING = 1e-12;
@@ -22,6 +24,10 @@ public final class ObjectSizer {
     private final Catalog catalog;
     private final SizingRules rules;
     private final Ladder ladder;
+
+    /** The titles' places in the catalog, and their lengths; shortest first. */
+    private final int[] byLength;
+
     private final double[] sorted;
 
     /** In the order of {@link #sorted}, as shares of all. */
@@ -33,9 +39,14 @@ public final class ObjectSizer {
         this.catalog = catalog;
         this.rules = rules;
         this.ladder = ladder;
-        List<Catalog.Film> films = catalog.films().stream()
-                .sorted(Comparator.comparingDouble(Catalog.Film::seconds))
-                .toList();
+        byLength = IntStream.range(0, catalog.films().size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(
+                        title -> catalog.films().get(title).seconds()))
+                .mapToInt(title -> title)
+                .toArray();
+        List<Catalog.Film> films =
+                Arrays.stream(byLength).mapToObj(catalog.films()::get).toList();
         double total = Math.max(Double.MIN_NORMAL, catalog.totalViews());
         sorted = films.stream().mapToDouble(Catalog.Film::seconds).toArray();
         views = films.stream().mapToDouble(film -> film.views() / total).toArray();
@@ -126,11 +137,23 @@ public final class ObjectSizer {
         return classes;
     }
 
-    public double objectsPerRequest(double objectSeconds) {
+    /** The parts of each title that has several, longest first. If too few are split to hide among, the next longest fetch as many. */
+    private int[] partsOfLongest(double objectSeconds) {
         NavigableMap<Integer, Integer> classes = classes(objectSeconds);
+        int split = sorted.length - classes.getOrDefault(1, 0);
+        int[] parts = new int[split > 0 && sorted.length >= 2 * MIN_CLASS ? Math.max(split, MIN_CLASS) : split];
+        Arrays.setAll(
+                parts,
+                rank -> requireNonNull(
+                        classes.ceilingKey(Math.max(2, objectsFor(sorted[sorted.length - 1 - rank], objectSeconds)))));
+        return parts;
+    }
+
+    public double objectsPerRequest(double objectSeconds) {
+        int[] parts = partsOfLongest(objectSeconds);
         double objects = 1;
-        for (int i = sorted.length - 1; i >= 0 && objectsFor(sorted[i], objectSeconds) > 1; i--) {
-            objects += views[i] * (requireNonNull(classes.ceilingKey(objectsFor(sorted[i], objectSeconds))) - 1);
+        for (int rank = 0; rank < parts.length; rank++) {
+            objects += views[sorted.length - 1 - rank] * (parts[rank] - 1);
         }
         return objects;
     }
@@ -164,13 +187,18 @@ public final class ObjectSizer {
                 })
                 .toList();
         double objectSeconds = FittedClass.shortestOf(shapes);
-        NavigableMap<Integer, Integer> classes = classes(objectSeconds);
-        List<FittedClass.Placed> titles = catalog.films().stream()
-                .map(film -> place(
-                        film,
-                        objectSeconds,
-                        requireNonNull(classes.ceilingKey(objectsFor(film.seconds(), objectSeconds)))))
-                .toList();
+        int[] parts = partsOfLongest(objectSeconds);
+        List<FittedClass.Placed> titles = new ArrayList<>();
+        catalog.films().forEach(film -> titles.add(place(film, objectSeconds, 1)));
+        for (int rank = 0; rank < parts.length; rank++) {
+            int title = byLength[sorted.length - 1 - rank];
+            Catalog.Film film = catalog.films().get(title);
+            titles.set(
+                    title,
+                    objectsFor(film.seconds(), objectSeconds) > 1
+                            ? place(film, objectSeconds, parts[rank])
+                            : new FittedClass.Placed(film, 1, parts[rank], false));
+        }
         return new FittedClass(
                 shapes,
                 titles,

@@ -200,7 +200,7 @@ final class LibraryUpdate {
                 .collect(Collectors.toCollection(TreeSet::new));
         long split = films.size()
                 + titles.get(lengthClass).stream()
-                        .filter(title -> title.parts() > 1)
+                        .filter(title -> title.objects() > 1)
                         .count();
         if (!films.isEmpty()
                 && (spec.rules().minAnonymity() != null

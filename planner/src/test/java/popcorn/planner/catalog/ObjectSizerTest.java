@@ -1,6 +1,7 @@
 package popcorn.planner.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.Collections;
 import java.util.List;
@@ -56,7 +57,10 @@ class ObjectSizerTest {
                         entry.seconds() <= entry.objects() * library.extent().objectSeconds() * (1 + compression) + 1e-6
                                 && entry.objects() <= entry.parts()
                                 && Integer.bitCount(entry.parts()) == 1);
-        assertThat((double) fit.split()).isLessThanOrEqualTo(splitShare * titles + 1e-9);
+        assertThat((double) library.entries().stream()
+                        .filter(entry -> entry.objects() > 1)
+                        .count())
+                .isLessThanOrEqualTo(splitShare * titles + 1e-9);
         assertThat(fit.worstBitrateBps()).isBetween(4e6 / (1 + compression) - 1e-3, 4e6);
         assertThat(library.extent().objects())
                 .isEqualTo(7
@@ -66,8 +70,28 @@ class ObjectSizerTest {
         Map<Integer, Long> classes =
                 library.entries().stream().collect(Collectors.groupingBy(Library.Entry::parts, Collectors.counting()));
         assertThat((long) fit.smallestAnonymitySet()).isEqualTo(Collections.min(classes.values()));
-        classes.remove(1);
-        assertThat(classes.values()).allMatch(size -> size >= Math.min(ObjectSizer.MIN_CLASS, fit.split()));
+        if (titles >= 2 * ObjectSizer.MIN_CLASS) {
+            assertThat(fit.smallestAnonymitySet()).isGreaterThanOrEqualTo(ObjectSizer.MIN_CLASS);
+        }
+        assertThat(sizer.objectsPerRequest(library.extent().objectSeconds()))
+                .isCloseTo(fit.objectsPerRequest(), within(1e-9));
+    }
+
+    @Test
+    void theNextLongestTitlesFetchAsMuchAsASplitOneSoThatItHidesAmongTen() {
+        Library library = new ObjectSizer(
+                        catalog(DoubleStream.concat(
+                                DoubleStream.of(300),
+                                DoubleStream.iterate(100, seconds -> seconds - 1)
+                                        .limit(59))),
+                        new SizingRules(null, 0.3, 0.02, 0, false, null, 0, 0, 1),
+                        RATE)
+                .fit(100, 1_000_000);
+        assertThat(library.entries().subList(0, 11))
+                .extracting(Library.Entry::parts)
+                .containsExactly(4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 1);
+        assertThat(library.extent().objects()).isEqualTo(62);
+        assertThat(library.fit().smallestAnonymitySet()).isEqualTo(10);
     }
 
     @Test
