@@ -56,10 +56,20 @@ record AnonymityLevels(Variations variations, Service service) {
 
     Levers.Trial trial(int least) {
         Integer stated = service.library().minAnonymity();
+        String instead =
+                stated != null ? ", not " + Formats.count(stated) : splits() ? " of a like length" : ", not all";
         return new Levers.Trial(
                 Changes.minAnonymity(least),
-                found -> "Hide each title among %s, not %s (min_anonymity)"
-                        .formatted(Formats.count(least), stated == null ? "all" : Formats.count(stated)));
+                found -> "Hide each title among %s%s (min_anonymity)".formatted(Formats.count(least), instead));
+    }
+
+    private boolean splits() {
+        return service.library().fit().split() > 0;
+    }
+
+    /** The cost at {@link #own}. A plan that splits titles hides them among fewer than all, so all takes another plan. */
+    Optional<Tradeoffs.Point> ownPoint() {
+        return (apply() && splits() ? at(own()) : Optional.of(service)).map(found -> point(own(), found));
     }
 
     Optional<Service> at(int least) {

@@ -41,6 +41,7 @@ public record Appraisal(
                         .map(found -> new Level(
                                 AnonymityLevels.point(least, found),
                                 priced ? levers.lever(levels.trial(least), found) : Optional.empty()))));
+        Supplier<Optional<Tradeoffs.Point>> own = jobs.add(levels::ownPoint);
         List<Supplier<Optional<Outlook.Lever>>> tried =
                 jobs.addEach(priced ? levers.trials() : List.of(), levers::tryOut);
         List<Supplier<Optional<Years.Fleet>>> fleets = jobs.addEach(
@@ -74,9 +75,7 @@ public record Appraisal(
                 Years.totals(carried),
                 night.get(),
                 Optional.of(new Tradeoffs(
-                                Stream.concat(
-                                                level.get().stream().map(Level::point),
-                                                Stream.of(AnonymityLevels.point(levels.own(), service)))
+                                Stream.concat(level.get().stream().map(Level::point), own.get().stream())
                                         .toList(),
                                 outliers.get()))
                         .filter(found -> levels.apply()),

@@ -100,7 +100,18 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
         var part = new Part("What anonymity costs");
         Library library = plans.first().library();
         List<Tradeoffs.Point> points = curves.anonymity().isEmpty() ? tradeoffs.anonymity() : curves.anonymity();
-        if (points.size() > 1 && library.minAnonymity() == null) {
+        if (library.fit().split() > 0) {
+            points.stream()
+                    .filter(point -> point.minAnonymity() == library.titles() && point.usdPerMonth() != null)
+                    .forEach(whole -> part.say(
+                            "This plan splits %s, and each of those hides among %s or more. To hide every title among all, set library.min_anonymity: %d, which costs %s a month."
+                                    .formatted(
+                                            Formats.count(library.fit().split(), "title"),
+                                            Formats.count(library.fit().smallestAnonymitySet()),
+                                            whole.minAnonymity(),
+                                            ReportText.money(whole.usdPerMonth()))));
+        }
+        if (library.minAnonymity() == null) {
             tradeoffs.suggested(library.titles()).ifPresent(point -> part.say(advice(point, library)));
         }
         if (points.size() > 1 && (full || library.minAnonymity() != null)) {
@@ -137,7 +148,7 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
                 : 1 - other / month;
         String opening = "With library.min_anonymity: %d, ".formatted(point.minAnonymity());
         if (point.lengthClasses() == 1 || !(saved >= 0.005)) {
-            return opening + "nothing much would be saved.";
+            return opening + (saved <= -0.005 ? "it would cost more than this plan." : "nothing much would be saved.");
         }
         return opening
                 + "%d collections would save %s. Servers would learn which of them a title is in."

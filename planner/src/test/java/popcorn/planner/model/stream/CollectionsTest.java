@@ -138,6 +138,23 @@ class CollectionsTest {
                 .matches(usd -> usd < plan.cost().usdPerMonth());
     }
 
+    @Test
+    void hidingAmongAllIsPricedWithNoTitleSplit() {
+        Map<Integer, Integer> lengths =
+                IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 900 : 100));
+        Spec spec = spec(lengths, "library.min_anonymity=");
+        Plan whole = Fixtures.draft(spec(lengths, "library.min_anonymity=60"));
+
+        assertThat(Fixtures.draft(spec).library().fit().smallestAnonymitySet()).isEqualTo(10);
+        assertThat(Fixtures.appraisal(spec)
+                        .tradeoffs()
+                        .orElseThrow()
+                        .anonymity()
+                        .getLast())
+                .isEqualTo(new Tradeoffs.Point(
+                        60, 1, whole.library().downloadRatio(), whole.cost().usdPerMonth()));
+    }
+
     @Property(seed = "3", tries = 6, shrinking = ShrinkingMode.OFF)
     void ofTwoOutliersOfOneLengthOnlyTheSecondSavesAnything(@ForAll long seed) {
         int titles = 20 + new Random(seed).nextInt(40);
