@@ -37,6 +37,18 @@ import popcorn.sim.Simulation;
 
 /** What the planner says of one spec must agree with itself, and with what it says of an easier one. */
 class ConsistencyTest {
+    @Test
+    void aSmallServiceWithABurstIsSimulatedUntilItsVerdictIsConclusive() {
+        Plan plan = Planner.plan(
+                Fixtures.small(
+                        "library.duration=2 min",
+                        "workload.concurrent_viewers=20",
+                        "workload.burst={viewers: 60, over: 1 min}"),
+                PlanningMethod.OPTIMAL);
+
+        assertThat(plan.workload().describe(plan.simulation())).isEqualTo("smooth");
+    }
+
     private static final double TOLERANCE = 1.005;
 
     /** On providers whose traffic is nearly free, where a machine more or less shows most. */

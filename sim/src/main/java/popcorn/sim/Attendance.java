@@ -76,14 +76,8 @@ final class Attendance {
         measuredSeconds = switch (traffic) {
             case Traffic.Steady steady -> Objects.requireNonNullElseGet(steady.seconds(), this::enoughSeconds);
             case Traffic.Curve curve -> curve.seconds();
-            case Traffic.Burst burst ->
-                burst.atSeconds()
-                        + burst.overSeconds()
-                        + stages.get(plan.library()
-                                        .ladderOf(burst.lengthClass())
-                                        .getFirst()
-                                        .number())
-                                .viewingSeconds();
+            case Traffic.Burst burst -> endOf(burst);
+            case Traffic.ConclusiveBurst extended -> Math.max(endOf(extended.burst()), conclusiveSeconds());
             case Traffic.Moment moment -> moment.seconds();
             case Traffic.Replay replay -> replay.seconds().getLast();
         };
@@ -139,20 +133,34 @@ final class Attendance {
                         .orElseThrow();
                 yield poisson(rate * peak, from, end).filter(time -> random.nextDouble() * peak < curve.loadAt(time));
             }
-            case Traffic.Burst burst -> {
-                double crowd = burst.viewers() * plan.library().shareOfCrowd(stage.collection(), burst.lengthClass());
-                yield DoubleStream.concat(
-                                crowd == 0
-                                        ? DoubleStream.empty()
-                                        : poisson(
-                                                crowd / burst.overSeconds(),
-                                                burst.atSeconds(),
-                                                burst.atSeconds() + burst.overSeconds()),
-                                poisson(rate, from, end))
-                        .sorted();
-            }
+            case Traffic.Burst burst -> withCrowd(stage, burst);
+            case Traffic.ConclusiveBurst extended -> withCrowd(stage, extended.burst());
             case Traffic.Replay replay -> replayed.build();
         };
+    }
+
+    private DoubleStream withCrowd(Stage stage, Traffic.Burst burst) {
+        double crowd = burst.viewers() * plan.library().shareOfCrowd(stage.collection(), burst.lengthClass());
+        return DoubleStream.concat(
+                        crowd == 0
+                                ? DoubleStream.empty()
+                                : poisson(
+                                        crowd / burst.overSeconds(),
+                                        burst.atSeconds(),
+                                        burst.atSeconds() + burst.overSeconds()),
+                        poisson(rates[stage.collection()], warmUpFrom(stage), end))
+                .sorted();
+    }
+
+    /** When the last of its crowd has finished. */
+    private double endOf(Traffic.Burst burst) {
+        return burst.atSeconds()
+                + burst.overSeconds()
+                + stages.get(plan.library()
+                                .ladderOf(burst.lengthClass())
+                                .getFirst()
+                                .number())
+                        .viewingSeconds();
     }
 
     /** A request is as many arrivals at one instant as it has queries. */
@@ -180,23 +188,32 @@ final class Attendance {
         }
     }
 
-    private double enoughSeconds() {
+    private double passesPerSecond() {
         double passesPerSecond = 0;
         for (Segment segment : plan.segments()) {
             passesPerSecond += segment.slices()
                     * plan.domains().size()
                     * Math.min(rates[segment.inCollection()], plan.lanes() / segment.cycleSeconds());
         }
+        return passesPerSecond;
+    }
+
+    /** How long it takes for a conclusive number to come, within the limits on a run. */
+    private double conclusiveSeconds() {
+        double needed = Math.min(MAX_SAMPLED_VIEWERS / demand.queriesPerRequest(), conclusiveViewers());
+        return Math.min(needed / Arrays.stream(rates).sum(), MAX_PASSES / passesPerSecond());
+    }
+
+    private double enoughSeconds() {
         double rate = Arrays.stream(rates).sum();
         double meanObject = stages.stream()
                 .mapToDouble(stage -> rates[stage.collection()] / rate * stage.objectSeconds())
                 .sum();
         double most = MAX_SAMPLED_VIEWERS / demand.queriesPerRequest();
         double sampled = Math.min(most, RESOLUTION / plan.workload().stallProbability());
-        double needed = Math.min(most, conclusiveViewers());
         return Math.max(
-                Math.max(Math.max(2 * meanObject, 30 / rate), Math.min(needed / rate, MAX_PASSES / passesPerSecond)),
-                Math.min(sampled / rate, MAX_SAMPLED_PASSES / passesPerSecond));
+                Math.max(Math.max(2 * meanObject, 30 / rate), conclusiveSeconds()),
+                Math.min(sampled / rate, MAX_SAMPLED_PASSES / passesPerSecond()));
     }
 
     /** Four standard deviations more than it takes, since their number is random. */

@@ -91,7 +91,8 @@ public final class Simulation {
         Scenario scenario = burst == null
                 ? Scenario.STEADY
                 : new Scenario(
-                        new Traffic.Burst(burst.viewers(), 0, burst.overSeconds(), burst.lengthClass()),
+                        new Traffic.ConclusiveBurst(
+                                new Traffic.Burst(burst.viewers(), 0, burst.overSeconds(), burst.lengthClass())),
                         List.of(),
                         List.of(),
                         false);

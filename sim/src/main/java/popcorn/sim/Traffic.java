@@ -39,6 +39,9 @@ public sealed interface Traffic {
      */
     record Burst(double viewers, double atSeconds, double overSeconds, int lengthClass) implements Traffic {}
 
+    /** A burst, after which the steady load goes on until enough viewers have come to judge the plan. */
+    record ConclusiveBurst(Burst burst) implements Traffic {}
+
     /** The steady load, judged on those who are watching at time 0 or arrive within so long after it. */
     record Moment(double seconds) implements Traffic {}
 

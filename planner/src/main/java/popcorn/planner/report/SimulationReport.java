@@ -44,7 +44,7 @@ public final class SimulationReport {
                                 Formats.percent(plan.workload().stallProbability())));
 
         if (verdict.smooth() && !plan.workload().shownBy(verdict.viewers())) {
-            part.say("It takes %s to show so small a share. Simulate for longer, or with more --seeds."
+            part.say("It takes %s to show so small a share. Run 'planner simulate' for longer, or with more --seeds."
                     .formatted(Formats.count(plan.workload().viewersToShowSmooth(), "viewer")));
         }
         Verdict.Percentiles startup = verdict.startupSeconds();
