@@ -60,11 +60,15 @@ public final class Overrides {
                             "the list has no item '%s'. Use a name, a position from 0, * for all, or + for a new one."
                                     .formatted(step));
                 }
-                for (int i : chosen) {
-                    if (rest.isEmpty()) {
-                        items.set(i, value);
-                    } else {
+                // From the end, so that a removal moves none that is still to come.
+                for (int i : IntStream.of(chosen).boxed().toList().reversed()) {
+                    if (!rest.isEmpty()) {
                         set(items.get(i), rest, value, location);
+                    } else if (value instanceof Node.Scalar scalar
+                            && scalar.text().isEmpty()) {
+                        items.remove(i);
+                    } else {
+                        items.set(i, value);
                     }
                 }
             }

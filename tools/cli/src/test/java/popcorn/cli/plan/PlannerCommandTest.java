@@ -173,6 +173,28 @@ class PlannerCommandTest {
     }
 
     @Test
+    void anEmptyValueRemovesAListsItem() throws IOException {
+        JsonNode plan = Cli.planner(
+                        "plan",
+                        spec(SPEC),
+                        "--format",
+                        "json",
+                        "--set",
+                        "library.titles=5",
+                        "--set",
+                        "domains.+={name: third, provider: aws}",
+                        "--set",
+                        "domains.east=")
+                .json();
+        assertThat(plan.get("domains")
+                        .valueStream()
+                        .map(domain -> domain.get("name").asText()))
+                .hasSize(2)
+                .doesNotContain("east")
+                .endsWith("third");
+    }
+
+    @Test
     void theSuggestedStartupDelayPlans() throws IOException {
         Path file = spec(SPEC.replace("15 s", "0.01 s"));
         String delay = Cli.planner("plan", file).err().replaceFirst("(?s).*startup_delay to (\\S+ s).*", "$1");
