@@ -80,8 +80,9 @@ public final class Warnings {
             }
             hosts(spec.keyserver(), keys.machines()).ifPresent(warnings::add);
             if (spec.sourcing().keyHosts().isPresent() && keys.machines() > 0) {
-                warnings.add(
-                        "The key server has a machine of its own, despite share_with. docs/design/planning.md says when it can share one.");
+                warnings.add("The key server has a machine of its own, despite share_with: "
+                        + provisioning.whyKeysAreApart(
+                                spec.sourcing().keyHosts().getAsInt()));
             }
         }
         Library library = provisioning.schedule().library;

@@ -8,6 +8,7 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.units.Bytes;
+import popcorn.base.units.Formats;
 import popcorn.core.crypto.ContentKey;
 import popcorn.core.layout.Layout;
 import popcorn.pir.seal.TableShape;
@@ -64,10 +65,31 @@ public record KeyServers(
 
     /** As many, each on one core of another machine. */
     Optional<KeyServers> onHosts(MachineType hostType, int hosts) {
-        long memory = (long) (HOST_MEMORY_SHARE * hostType.memoryBytes());
+        long memory = memoryOn(hostType);
         return machines == 0 || machines > hosts || memory < MIN_MEMORY_BYTES
                 ? Optional.empty()
                 : Optional.of(new KeyServers(hostType.oneCore(memory), machines, fetchSeconds, spares, hostType));
+    }
+
+    private static long memoryOn(MachineType hostType) {
+        return (long) (HOST_MEMORY_SHARE * hostType.memoryBytes());
+    }
+
+    /** Why they were not put on such hosts, and what would help. */
+    String whyNotOn(MachineType hostType, int hosts) {
+        if (machines > hosts) {
+            return "it needs %s, and that domain has %d. Ask for no spare or less availability, or leave share_with out."
+                    .formatted(Formats.count(machines, "machine"), hosts);
+        }
+        if (memoryOn(hostType) < MIN_MEMORY_BYTES) {
+            return "a machine needs %s of memory to share, and %s has %s."
+                    .formatted(
+                            new Bytes(Math.round(MIN_MEMORY_BYTES / HOST_MEMORY_SHARE)),
+                            hostType.name(),
+                            new Bytes(hostType.memoryBytes()));
+        }
+        return "it may take one core of %s, and %s of the whole machine, and keys are asked for faster than that. Plan for fewer viewers, a longer startup_delay or more cores. Short titles make it worse, since each viewing takes a key."
+                .formatted(hostType.name(), Formats.percent(HOST_CPU_SHARE));
     }
 
     public static Optional<KeyServers> cheapest(CandidateSchedule schedule, Market market) {

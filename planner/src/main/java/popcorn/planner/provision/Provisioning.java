@@ -56,4 +56,10 @@ public record Provisioning(CandidateSchedule schedule, List<Fleet> fleets, KeySe
                 .map(shared -> new Provisioning(schedule, fleets, shared))
                 .orElse(this);
     }
+
+    /** Why {@link #sharingKeys} left them on machines of their own. */
+    public String whyKeysAreApart(int domain) {
+        Pool hosts = fleets.get(domain).pools().getFirst();
+        return keyServers.whyNotOn(hosts.type(), hosts.machines() * schedule.lanes);
+    }
 }

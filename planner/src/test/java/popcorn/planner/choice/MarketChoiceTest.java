@@ -167,7 +167,23 @@ class MarketChoiceTest {
                 .sum();
         assertThat(keyServer).isPositive();
         assertThat(shared.cost().usdPerMonth()).isCloseTo(own.cost().usdPerMonth() - keyServer, within(0.01));
-        assertThat(spare.warnings()).anyMatch(warning -> warning.contains("despite share_with"));
+        assertThat(spare.warnings())
+                .anyMatch(
+                        warning -> warning.contains("despite share_with: it needs 2 machines, and that domain has 1."));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"8 GB, 1, a machine needs 10 GB of memory", "20 GB, 20, keys are asked for faster"})
+    void aKeyServerThatCannotShareSaysWhy(String memory, int viewers, String reason) {
+        Plan plan = Fixtures.draft(Fixtures.small(
+                "library.duration=5 s",
+                "library.chunk=",
+                "workload.concurrent_viewers=" + viewers,
+                "domains=[{name: a, provider: hosts, hosts: [a.example.org], machines: [{name: own, vcpus: 2, vector_bits: 512, memory: %s, storage: 50 GB, disks: 1}]}]"
+                        .formatted(memory),
+                "keyserver.share_with=a"));
+
+        assertThat(plan.warnings()).anyMatch(warning -> warning.contains(reason));
     }
 
     @ParameterizedTest
