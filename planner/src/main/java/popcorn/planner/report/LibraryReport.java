@@ -103,6 +103,9 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                         fit.compressed() == 0 ? "" : ", to %s at worst".formatted(new BitRate(fit.worstBitrateBps())),
                         Formats.count(fit.split()),
                         ReportText.share(fit.paddingShare())));
+        if (library.kind() == Library.Kind.MEDIA) {
+            part.say("That goes by running time. A video of a lower bitrate than the library's is padded further.");
+        }
         part.say("A viewing lasts %s on average, so %s begin each minute at the peak."
                 .formatted(
                         Durations.format(library.viewingSeconds()),

@@ -23,12 +23,14 @@ import popcorn.core.crypto.SigningKeys;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Listing;
 import popcorn.core.manifest.Manifest;
+import popcorn.core.manifest.PackedCollection;
 import popcorn.core.manifest.Volume;
 import popcorn.packager.PackJob;
 import popcorn.packager.Packager;
 import popcorn.packager.Signer;
 import popcorn.packager.job.Originals;
 import popcorn.packager.job.Shard;
+import popcorn.plan.Library;
 import popcorn.plan.Plan;
 import popcorn.plan.Update;
 
@@ -152,6 +154,9 @@ public final class PackCommand extends Subcommand {
     }
 
     private void report(Plan plan, Manifest manifest) {
+        if (update == null && plan.library().kind() == Library.Kind.MEDIA) {
+            err().printf("By bytes, padding is %d%% of a download.%n", Math.round(100 * paddingShare(manifest)));
+        }
         List<Volume.File> all = manifest.files();
         err().printf(
                         "Packed %s into %s: %s, %s.%n",
@@ -182,6 +187,19 @@ public final class PackCommand extends Subcommand {
                                     .filter(file ->
                                             !earlier.contains(file.volume().id()))));
         }
+    }
+
+    /** Over one download of each title at each bitrate. */
+    private static double paddingShare(Manifest manifest) {
+        double content = 0;
+        double fetched = 0;
+        for (PackedCollection collection : manifest.collections()) {
+            for (Listing title : collection.titles()) {
+                content += title.bytes();
+                fetched += (double) title.parts() * collection.layout().objectBytes();
+            }
+        }
+        return 1 - content / fetched;
     }
 
     private static Bytes size(Stream<Volume.File> slices) {
