@@ -103,7 +103,7 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     /**
-     * The same, for a service that wants tokens.
+     * The same, with tokens from a file. After a {@link Login} there is no need for one.
      *
      * @param config the service's client.json
      * @param tokenFile gives the text of a file from {@code popcorn token}. It is called whenever a token is needed, in
@@ -123,7 +123,7 @@ public final class PopcornClient implements AutoCloseable {
      * this one lists the titles that the player last saw, and plays what it has kept.
      *
      * @param config the service's client.json
-     * @param tokenFile null if the service wants no tokens
+     * @param tokenFile null after a {@link Login}, or if the service wants no tokens
      * @param folder where the player's data goes, encrypted
      * @param keyFile the key to it, which is made if it does not exist
      * @return a client, which you must close

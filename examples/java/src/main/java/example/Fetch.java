@@ -30,8 +30,8 @@ public final class Fetch {
     private static Path signIn(String link) throws IOException, InterruptedException {
         Path config = Path.of("client.json");
         if (!Files.exists(config)) {
-            Login.withLink(link, config, address -> System.out.println("Sign in at " + address))
-                    .ifPresent(name -> System.out.println("Signed in as " + name + "."));
+            Optional<String> name = Login.withLink(link, config, url -> System.out.println("Sign in at " + url));
+            System.out.println(name.isPresent() ? "Signed in as " + name.get() + "." : "The link signs nobody in.");
         }
         return config;
     }
