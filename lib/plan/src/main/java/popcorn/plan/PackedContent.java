@@ -184,7 +184,7 @@ public record PackedContent(
                 .filter(i -> named.get(i).lengthClass() != wanted.named.get(i).lengthClass()
                         || named.get(i).parts() != wanted.named.get(i).parts()
                         || Math.abs(named.get(i).size() - wanted.named.get(i).size()) > tolerance)
-                .mapToObj(i -> "the titles differ: %s has another length"
+                .mapToObj(i -> "the titles differ: %s has another length, length class or number of parts"
                         .formatted(named.get(i).name()))
                 .findFirst()
                 .or(() -> Optional.of(IntStream.range(0, named.size())

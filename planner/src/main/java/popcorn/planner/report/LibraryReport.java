@@ -106,6 +106,14 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
         if (library.kind() == Library.Kind.MEDIA) {
             part.say("That goes by running time. A video of a lower bitrate than the library's is padded further.");
         }
+        long companions = library.entries().stream()
+                .filter(entry -> entry.objects() == 1 && entry.parts() > 1)
+                .count();
+        if (companions > 0) {
+            part.say(
+                    "Of the split titles, %d would fit one object, and are fetched in parts only so that the longer ones hide among %d."
+                            .formatted(companions, fit.smallestAnonymitySet()));
+        }
         part.say("A viewing lasts %s on average, so %s begin each minute at the peak."
                 .formatted(
                         Durations.format(library.viewingSeconds()),

@@ -102,14 +102,18 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
         List<Tradeoffs.Point> points = curves.anonymity().isEmpty() ? tradeoffs.anonymity() : curves.anonymity();
         if (library.fit().split() > 0) {
             points.stream()
-                    .filter(point -> point.minAnonymity() == library.titles() && point.usdPerMonth() != null)
+                    .filter(point -> point.minAnonymity() == library.titles())
                     .forEach(whole -> part.say(
-                            "This plan splits %s, and each of those hides among %s or more. To hide every title among all, set library.min_anonymity: %d, which costs %s a month."
+                            "This plan splits %s, and each of those hides among %s or more. To hide every title among all, set library.min_anonymity: %d, which %s."
                                     .formatted(
                                             Formats.count(library.fit().split(), "title"),
                                             Formats.count(library.fit().smallestAnonymitySet()),
                                             whole.minAnonymity(),
-                                            ReportText.money(whole.usdPerMonth()))));
+                                            whole.usdPerMonth() == null || whole.usdPerMonth() == 0
+                                                    ? "fetches %s what is watched"
+                                                            .formatted(ReportText.ratio(whole.downloadRatio()))
+                                                    : "costs %s a month"
+                                                            .formatted(ReportText.money(whole.usdPerMonth())))));
         }
         if (library.minAnonymity() == null) {
             tradeoffs.suggested(library.titles()).ifPresent(point -> part.say(advice(point, library)));
