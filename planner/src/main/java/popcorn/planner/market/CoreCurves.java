@@ -44,7 +44,8 @@ public final class CoreCurves {
         return Stream.of(InstructionSet.values()).collect(Collectors.toMap(set -> set, row));
     }
 
-    static ServingCost servingCost() {
+    /** The estimate, for a machine that states none. */
+    public static ServingCost servingCost() {
         return discounted(SERVING);
     }
 

@@ -23,7 +23,8 @@ public final class Headroom {
      * a machine's speeds this one drifts most. So a calibrated machine gets the discount that an estimate has in it already.
      */
     static ServingCost servingCost(MachineType type) {
-        return type.xorEstimated() ? type.servingCost() : CoreCurves.discounted(type.servingCost());
+        ServingCost cost = type.servingCost();
+        return type.xorEstimated() || cost.equals(CoreCurves.servingCost()) ? cost : CoreCurves.discounted(cost);
     }
 
     /** Sets the admission limits. Any segment can refuse a viewer, so each gets an equal part of the allowed probability. */

@@ -63,31 +63,33 @@ public record KeyServers(
         return carry(schedule, perSecond, Math.ceil(perSecond + (double) largest / schedule.lanes));
     }
 
-    /** As many, each on one core of another machine. */
-    Optional<KeyServers> onHosts(MachineType hostType, int hosts) {
-        long memory = memoryOn(hostType);
-        return machines == 0 || machines > hosts || memory < MIN_MEMORY_BYTES
-                ? Optional.empty()
-                : Optional.of(new KeyServers(hostType.oneCore(memory), machines, fetchSeconds, spares, hostType));
+    /** As many, each on one core of a machine of this type. */
+    KeyServers on(MachineType hostType) {
+        return new KeyServers(hostType.oneCore(memoryOn(hostType)), machines, fetchSeconds, spares, hostType);
     }
 
     private static long memoryOn(MachineType hostType) {
         return (long) (HOST_MEMORY_SHARE * hostType.memoryBytes());
     }
 
-    /** Why they were not put on such hosts, and what would help. */
-    String whyNotOn(MachineType hostType, int hosts) {
-        if (machines > hosts) {
-            return "it needs %s, and that domain has %d. Ask for no spare or less availability, or leave share_with out."
-                    .formatted(Formats.count(machines, "machine"), hosts);
+    /** What keeps them off these machines whatever their load, and what would help. */
+    Optional<String> obstacleOn(Pool hosts, int lanes) {
+        if (machines > hosts.machines() * lanes) {
+            return Optional.of(
+                    "it needs %s, and that domain has %d. Ask for no spare or less availability, or leave share_with out."
+                            .formatted(Formats.count(machines, "machine"), hosts.machines() * lanes));
         }
-        if (memoryOn(hostType) < MIN_MEMORY_BYTES) {
-            return "a machine needs %s of memory to share, and %s has %s."
+        if (memoryOn(hosts.type()) < MIN_MEMORY_BYTES) {
+            return Optional.of("a machine needs %s of memory to share, and %s has %s."
                     .formatted(
                             new Bytes(Math.round(MIN_MEMORY_BYTES / HOST_MEMORY_SHARE)),
-                            hostType.name(),
-                            new Bytes(hostType.memoryBytes()));
+                            hosts.type().name(),
+                            new Bytes(hosts.type().memoryBytes())));
         }
+        return Optional.empty();
+    }
+
+    static String tooBusyFor(MachineType hostType) {
         return "it may take one core of %s, and %s of the whole machine, and keys are asked for faster than that. Plan for fewer viewers, a longer startup_delay or more cores. Short titles make it worse, since each viewing takes a key."
                 .formatted(hostType.name(), Formats.percent(HOST_CPU_SHARE));
     }

@@ -46,20 +46,23 @@ public record Provisioning(CandidateSchedule schedule, List<Fleet> fleets, KeySe
 
     /** With the key servers on a domain's machines, if there are enough of those and they would be {@code enough}. */
     public Provisioning sharingKeys(OptionalInt domain, Predicate<KeyServers> enough) {
-        if (domain.isEmpty()) {
+        if (domain.isEmpty() || keyServers.machines() == 0) {
             return this;
         }
-        Pool hosts = fleets.get(domain.getAsInt()).pools().getFirst();
-        return keyServers
-                .onHosts(hosts.type(), hosts.machines() * schedule.lanes)
-                .filter(enough)
-                .map(shared -> new Provisioning(schedule, fleets, shared))
-                .orElse(this);
+        Pool hosts = keyHostsIn(domain.getAsInt());
+        KeyServers shared = keyServers.on(hosts.type());
+        return keyServers.obstacleOn(hosts, schedule.lanes).isEmpty() && enough.test(shared)
+                ? new Provisioning(schedule, fleets, shared)
+                : this;
     }
 
     /** Why {@link #sharingKeys} left them on machines of their own. */
     public String whyKeysAreApart(int domain) {
-        Pool hosts = fleets.get(domain).pools().getFirst();
-        return keyServers.whyNotOn(hosts.type(), hosts.machines() * schedule.lanes);
+        Pool hosts = keyHostsIn(domain);
+        return keyServers.obstacleOn(hosts, schedule.lanes).orElseGet(() -> KeyServers.tooBusyFor(hosts.type()));
+    }
+
+    private Pool keyHostsIn(int domain) {
+        return fleets.get(domain).pools().getFirst();
     }
 }

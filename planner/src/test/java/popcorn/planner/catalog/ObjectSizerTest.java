@@ -73,6 +73,8 @@ class ObjectSizerTest {
         if (titles >= 2 * ObjectSizer.MIN_CLASS) {
             assertThat(fit.smallestAnonymitySet()).isGreaterThanOrEqualTo(ObjectSizer.MIN_CLASS);
         }
+        classes.remove(1);
+        assertThat(classes.values()).allMatch(size -> size >= Math.min(ObjectSizer.MIN_CLASS, fit.split()));
         assertThat(sizer.objectsPerRequest(library.extent().objectSeconds()))
                 .isCloseTo(fit.objectsPerRequest(), within(1e-9));
     }
