@@ -84,7 +84,7 @@ class VideoPackingTest {
         assertThat(Cli.popcorn("pack", bench.plan(MEDIA), "-o", folder.resolve("library"))
                         .succeeded()
                         .err())
-                .contains("no video has their name: notes.srt", "5 kept their picture", "3 were encoded again");
+                .contains("no video has their name: notes.srt", "kept as it was: 5", "Encoded again: 3");
 
         try (var tap = new Wiretap(new LibraryFolder(folder.resolve("library")));
                 PopcornClient client = PopcornClient.connect(tap.config)) {

@@ -263,11 +263,11 @@ final class VideoPacking {
             }
         }
         int rungs = plan.library().rungs();
-        listener.tell("Of %s, %d kept their picture as it was and %d were encoded again; none starves its decoder."
+        listener.tell("Fitted %s. Picture kept as it was: %d. Encoded again: %d. None starves its decoder."
                 .formatted(
                         rungs == 1
                                 ? Formats.count(ladders.size(), "video")
-                                : "%s, one for each video and bitrate"
+                                : "%s (one for each video and bitrate)"
                                         .formatted(Formats.count(sources.size(), "rendition")),
                         sources.size() - encoded,
                         encoded));
