@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -30,6 +31,7 @@ import popcorn.plan.Plan;
 import popcorn.planner.market.WireOverhead;
 import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.model.Service;
+import popcorn.planner.shape.LibraryShapes;
 import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.SpecReader;
 import popcorn.planner.spec.UpdateRequest;
@@ -110,6 +112,24 @@ class ConsistencyTest {
                 .isLessThanOrEqualTo(services.getLast().cost().firstYearUsd());
         assertThat(services.getFirst().library().minAnonymity()).isEqualTo(200);
         assertThat(services.getFirst().library().fit().smallestAnonymitySet()).isGreaterThanOrEqualTo(500);
+    }
+
+    /** One class doubles what is fetched. That is far from a tie, unless it all fits on one machine anyway. */
+    @ParameterizedTest
+    @CsvSource({"100, true", "100000, false"})
+    void largerClassesArePlannedTooWhereOneMachineOutweighsTheEstimatesDifference(int viewers, boolean tried) {
+        Spec spec = Fixtures.small(
+                "library.titles=",
+                "library.duration=",
+                IntStream.range(0, 20)
+                        .mapToObj(title -> "{title: t%d, duration: %d min}".formatted(title, title < 10 ? 2 : 120))
+                        .collect(Collectors.joining(", ", "library.catalog=[", "]")),
+                "library.min_anonymity=10",
+                "workload.concurrent_viewers=" + viewers);
+        var shapes = new LibraryShapes();
+
+        assertThat(shapes.classes(spec)).hasSize(2);
+        assertThat(shapes.coarser(spec).isPresent()).isEqualTo(tried);
     }
 
     @Test

@@ -140,7 +140,7 @@ final class Attendance {
     }
 
     private DoubleStream withCrowd(Stage stage, Traffic.Burst burst) {
-        double crowd = burst.viewers() * plan.library().shareOfCrowd(stage.collection(), burst.lengthClass());
+        double crowd = burst.viewers() * plan.library().shareOfCrowd(stage.collection(), burst.lengthClasses());
         return DoubleStream.concat(
                         crowd == 0
                                 ? DoubleStream.empty()
@@ -156,11 +156,13 @@ final class Attendance {
     private double endOf(Traffic.Burst burst) {
         return burst.atSeconds()
                 + burst.overSeconds()
-                + stages.get(plan.library()
-                                .ladderOf(burst.lengthClass())
-                                .getFirst()
-                                .number())
-                        .viewingSeconds();
+                + stages.stream()
+                        .filter(stage -> burst.lengthClasses()
+                                .contains(
+                                        plan.library().idOf(stage.collection()).lengthClass()))
+                        .mapToDouble(Stage::viewingSeconds)
+                        .max()
+                        .orElseThrow();
     }
 
     /** A request is as many arrivals at one instant as it has queries. */

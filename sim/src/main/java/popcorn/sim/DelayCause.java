@@ -46,7 +46,7 @@ record DelayCause(
                 "%s is down or not in the plan, and every viewer needs segment %d from it. Restore it, or plan again"
                         .formatted(machine == null ? "a machine" : machine, segment);
             case MEMORY -> "the machines have no memory for more viewers' queries. Plan for more viewers";
-            case ADMISSION -> "more viewers came than the plan admits. Plan for more viewers";
+            case ADMISSION -> "more viewers came than the plan admits. Plan for more viewers, or for a burst";
             case KEYSERVER -> "the key servers cannot keep up. Add key servers";
             case LINK ->
                 "viewers' own links are too slow or unsteady. Lower the bitrate, or lengthen the playback buffer";

@@ -1,6 +1,8 @@
 package popcorn.sim;
 
 import java.util.List;
+import popcorn.plan.Plan;
+import popcorn.plan.Workload;
 
 /**
  * What happens during a run.
@@ -10,6 +12,19 @@ import java.util.List;
  */
 public record Scenario(Traffic traffic, List<Fault> faults, List<Link> links, boolean cohorts) {
     public static final Scenario STEADY = new Scenario(new Traffic.Steady(null), List.of(), List.of(), false);
+
+    /** The steady load, and on top of it any burst that the plan has room for. */
+    public static Scenario plannedFor(Plan plan) {
+        Workload.Burst burst = plan.workload().burst();
+        return burst == null
+                ? STEADY
+                : new Scenario(
+                        new Traffic.ConclusiveBurst(new Traffic.Burst(
+                                burst.viewers(), 0, burst.overSeconds(), burst.lengthClassesOf(plan.library()))),
+                        List.of(),
+                        List.of(),
+                        false);
+    }
 
     /**
      * A machine that dies or slows, and stays so. Speeds are shares of the planned ones.

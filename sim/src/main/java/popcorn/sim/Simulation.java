@@ -87,15 +87,7 @@ public final class Simulation {
      * thread, and begins again if the whole run follows.
      */
     public static Run run(Plan plan, long seed, DoubleConsumer progress) {
-        Workload.Burst burst = plan.workload().burst();
-        Scenario scenario = burst == null
-                ? Scenario.STEADY
-                : new Scenario(
-                        new Traffic.ConclusiveBurst(
-                                new Traffic.Burst(burst.viewers(), 0, burst.overSeconds(), burst.lengthClass())),
-                        List.of(),
-                        List.of(),
-                        false);
+        Scenario scenario = Scenario.plannedFor(plan);
         double viewers = plan.workload().concurrentViewers();
         var sample = new Simulation(plan, scenario, viewers, seed, PassCoverage.SAMPLE);
         Run sampled = sample.play(progress);

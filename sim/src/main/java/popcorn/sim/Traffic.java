@@ -35,9 +35,10 @@ public sealed interface Traffic {
     /**
      * The steady load, and on top of it a crowd that arrives at random within a stretch of time.
      *
-     * @param lengthClass that of the title it comes for
+     * @param lengthClasses such a crowd comes for a title of each
      */
-    record Burst(double viewers, double atSeconds, double overSeconds, int lengthClass) implements Traffic {}
+    record Burst(double viewers, double atSeconds, double overSeconds, List<Integer> lengthClasses)
+            implements Traffic {}
 
     /** A burst, after which the steady load goes on until enough viewers have come to judge the plan. */
     record ConclusiveBurst(Burst burst) implements Traffic {}

@@ -115,9 +115,10 @@ public record Library(
         return concurrentViewers / viewingSeconds() * asked.requestShare() * asked.objectsPerRequest();
     }
 
-    /** The share of a crowd for one title that comes to a collection. */
-    public double shareOfCrowd(int collection, int lengthClass) {
-        return idOf(collection).lengthClass() != lengthClass
+    /** The share of a crowd that comes to a collection, if one comes to each of these length classes. */
+    public double shareOfCrowd(int collection, List<Integer> crowded) {
+        int lengthClass = idOf(collection).lengthClass();
+        return !crowded.contains(lengthClass)
                 ? 0
                 : collections().get(collection).requestShare()
                         / collectionsOf(lengthClass).stream()

@@ -52,8 +52,8 @@ final class PlanRules {
                 burst == null
                         || (burst.viewers() > 0
                                 && burst.overSeconds() > 0
-                                && burst.lengthClass() >= 0
-                                && burst.lengthClass() < library.lengthClasses()),
+                                && burst.lengthClassesOf(library).stream()
+                                        .allMatch(number -> number >= 0 && number < library.lengthClasses())),
                 "workload.burst needs viewers, a time and one of the length classes");
         var names = new HashSet<String>();
         var ids = new HashSet<String>();

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What other choices would cost, over all regions. None has been simulated, and the outliers are from a quick model.
+ * What other choices would cost, over all regions. None has been simulated.
  *
  * @param anonymity by the least size of a class, smallest first
  * @param outliers the longest titles, longest first
@@ -19,7 +19,7 @@ public record Tradeoffs(List<Point> anonymity, List<Outlier> outliers) {
             double downloadRatio,
             @Nullable Double usdPerMonth) {}
 
-    /** A title, and what is saved without it and those before it. */
+    /** A title, and what is saved without it and those before it. Only the last is priced. */
     public record Outlier(
             String name,
             double seconds,

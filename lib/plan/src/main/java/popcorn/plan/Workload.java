@@ -2,6 +2,7 @@ package popcorn.plan;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.core.schedule.Timetable;
 
@@ -26,8 +27,21 @@ public record Workload(
         @Nullable Burst burst,
         @Nullable Double watchedShare,
         @Nullable List<ViewerLink> viewerLinks) {
-    /** A crowd that comes for one title, on top of the peak. */
-    public record Burst(double viewers, double overSeconds, int lengthClass) {}
+    /**
+     * A crowd that comes for one title, on top of the peak.
+     *
+     * @param lengthClass that of the title, if one is named; read it through {@link #lengthClassesOf}
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Burst(
+            double viewers, double overSeconds, @Nullable Integer lengthClass) {
+        /** Those that need room for it. Each class admits its viewers by itself, so for any title that is every one. */
+        public List<Integer> lengthClassesOf(Library library) {
+            return lengthClass == null
+                    ? IntStream.range(0, library.lengthClasses()).boxed().toList()
+                    : List.of(lengthClass);
+        }
+    }
 
     /** The share of a title that people watch. */
     public double shareWatched() {

@@ -50,12 +50,8 @@ public record Appraisal(
         Supplier<List<Outlook.Range>> ranges = jobs.add(() -> priced ? new Ranges(planner, service).find() : List.of());
         Supplier<Optional<Outlook.Night>> night =
                 jobs.add(() -> priced ? Optional.of(Nights.of(planner, service)) : Optional.empty());
-        Supplier<List<Tradeoffs.Outlier>> outliers = jobs.add(() -> levels.apply()
-                ? Outliers.of(
-                        variations.spec(),
-                        planner.shapes().classes(service.regions().getFirst().spec()),
-                        service)
-                : List.of());
+        Supplier<List<Tradeoffs.Outlier>> outliers =
+                jobs.add(() -> levels.apply() ? new Outliers(variations, service).find() : List.of());
         jobs.run(progress.begin(years.count() > 1 ? "Trying levers and later years" : "Trying levers"));
 
         List<Years.Fleet> carried = fleets.stream()

@@ -17,6 +17,7 @@ import popcorn.planner.catalog.Ladder;
 import popcorn.planner.market.Market;
 import popcorn.planner.market.Requirements;
 import popcorn.planner.model.Service;
+import popcorn.planner.spec.Premiere;
 import popcorn.planner.spec.Spec;
 
 /**
@@ -163,6 +164,11 @@ record Changes(Spec spec, Service service) {
 
     static Change minAnonymity(int least) {
         return new Change(List.of("library.min_anonymity=" + least), each -> each.withMinAnonymity(least));
+    }
+
+    static Change burstInLongestClass() {
+        return new Change(
+                List.of("workload.burst.class=longest"), each -> each.withPremiere(new Premiere.InLongestClass()));
     }
 
     /** Every rung a quarter lower, with its share of the viewers. */

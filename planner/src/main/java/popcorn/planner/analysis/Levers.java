@@ -13,6 +13,7 @@ import popcorn.plan.Outlook;
 import popcorn.plan.Site;
 import popcorn.planner.market.Market;
 import popcorn.planner.model.Service;
+import popcorn.planner.spec.Premiere;
 import popcorn.planner.spec.Sourcing;
 import popcorn.planner.spec.Spec;
 
@@ -40,7 +41,15 @@ final class Levers {
 
     /** Those that go with the spec. That of anonymity is {@link AnonymityLevels}'. */
     List<Trial> trials() {
-        return Stream.of(providers(), furtherDomain(), network(), commitment(), sharedKeyServer(), delay(), bitrate())
+        return Stream.of(
+                        providers(),
+                        furtherDomain(),
+                        network(),
+                        commitment(),
+                        sharedKeyServer(),
+                        delay(),
+                        bitrate(),
+                        burst())
                 .flatMap(Optional::stream)
                 .filter(trial -> !trial.change.set().isEmpty())
                 .toList();
@@ -127,6 +136,16 @@ final class Levers {
                         Changes.startupDelay(seconds),
                         found -> "Let viewers wait %s, twice as long (startup_delay)"
                                 .formatted(Durations.format(seconds))));
+    }
+
+    private Optional<Trial> burst() {
+        return spec.workload().burst() == null
+                        || !(spec.premiere() instanceof Premiere.AnyTitle)
+                        || service.library().lengthClasses() == 1
+                ? Optional.empty()
+                : Optional.of(new Trial(
+                        Changes.burstInLongestClass(),
+                        found -> "Have room for the burst in the longest class only (burst.class, or burst.title)"));
     }
 
     /** Files that are served byte for byte are no smaller at a lower rate. */

@@ -3,69 +3,75 @@ package popcorn.planner.analysis;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import popcorn.base.units.Money;
-import popcorn.plan.Cost;
+import java.util.Optional;
 import popcorn.plan.Tradeoffs;
 import popcorn.planner.catalog.Catalog;
 import popcorn.planner.catalog.ObjectSizer;
-import popcorn.planner.market.Market;
-import popcorn.planner.model.Draft;
 import popcorn.planner.model.Service;
-import popcorn.planner.shape.CostEstimate;
-import popcorn.planner.spec.Spec;
 
-/** Estimates what a service would save without its longest titles, which set the length of others' objects. */
-final class Outliers {
+/**
+ * What a service would save without its longest titles, which set the length of others' objects. Each is taken to be as long
+ * as the next, so that what is saved is what its length costs and not what its viewers do.
+ */
+record Outliers(Variations variations, Service service) {
     private static final int MOST = 5;
 
     /** Outliers are worth naming if they cost this share of all that is downloaded. */
     private static final double MIN_SAVING = 0.002;
 
-    private Outliers() {}
-
-    /** Each is taken to be as long as the next, so that what is saved is what its length costs and not what its viewers do. */
-    static List<Tradeoffs.Outlier> of(Spec spec, List<ObjectSizer> classes, Service service) {
-        if (!spec.catalog().named()) {
+    /** Longest first. A price takes a plan of its own, so only the last has one. */
+    List<Tradeoffs.Outlier> find() {
+        if (!variations.spec().catalog().named()) {
             return List.of();
         }
-        var estimate = new CostEstimate(spec);
-        CostEstimate.Sum planned = estimate.of(classes);
-        ObjectSizer last = classes.getLast();
-        List<Catalog.Film> longest = last.catalog().films().stream()
+        List<ObjectSizer> classes = variations
+                .planner()
+                .shapes()
+                .classes(service.regions().getFirst().spec());
+        double planned = fetchedSeconds(classes);
+        List<Catalog.Film> longest = classes.getLast().catalog().films().stream()
                 .sorted(Comparator.comparingDouble(Catalog.Film::seconds).reversed())
                 .limit(MOST + 1)
                 .toList();
+        // By how many are left out.
+        double[] saved = new double[longest.size()];
+        int count = 0;
+        for (int without = 1; without < saved.length; without++) {
+            var capped = new ArrayList<>(classes);
+            capped.set(
+                    capped.size() - 1,
+                    classes.getLast().cappedAt(longest.get(without).seconds()));
+            saved[without] = Math.max(saved[without - 1], 1 - fetchedSeconds(capped) / planned);
+            count = saved[without] > saved[count] && saved[without] >= MIN_SAVING ? without : count;
+        }
         var outliers = new ArrayList<Tradeoffs.Outlier>();
-        for (int i = 0; i + 1 < longest.size(); i++) {
-            var without = new ArrayList<>(classes);
-            without.set(without.size() - 1, last.cappedAt(longest.get(i + 1).seconds()));
-            CostEstimate.Sum sum = estimate.of(without);
-            double downloads = 1 - sum.fetchedSeconds() / planned.fetchedSeconds();
-            double work = 1 - sum.servers() / planned.servers();
-            outliers.add(new Tradeoffs.Outlier(
-                    longest.get(i).name(),
-                    longest.get(i).seconds(),
-                    downloads,
-                    service.priced() ? service.sum(draft -> saved(draft, downloads, work)) : null));
+        for (int without = 1; without <= count; without++) {
+            Catalog.Film film = longest.get(without - 1);
+            Optional<Double> usd =
+                    without == count ? usdSavedAt(longest.get(without).seconds()) : Optional.empty();
+            outliers.add(new Tradeoffs.Outlier(film.name(), film.seconds(), saved[without], usd.orElse(null)));
         }
-        while (!outliers.isEmpty()
-                && outliers.getLast().downloadShareSaved()
-                        <= (outliers.size() == 1
-                                ? 0
-                                : outliers.get(outliers.size() - 2).downloadShareSaved())) {
-            outliers.removeLast();
-        }
-        return outliers.isEmpty() || outliers.getLast().downloadShareSaved() < MIN_SAVING ? List.of() : outliers;
+        return outliers;
     }
 
-    /** Traffic falls with the downloads, and object servers with the work, but to no less than one in each domain. */
-    private static double saved(Draft draft, double downloads, double work) {
-        double servers = draft.cost().usdPerMonthOf(line -> line.item() == Cost.Item.OBJECT_SERVERS);
-        double floor = Money.HOURS_PER_MONTH
-                * draft.spec().domains().stream()
-                        .mapToDouble(Market::leastWeight)
-                        .sum();
-        return downloads * draft.cost().usdPerMonthOf(line -> line.item().traffic())
-                + Math.min(work * servers, Math.max(0, servers - floor));
+    /** The seconds of objects that an average request fetches. */
+    private static double fetchedSeconds(List<ObjectSizer> classes) {
+        double views = 0;
+        double fetched = 0;
+        for (ObjectSizer sizer : classes) {
+            double objectSeconds = sizer.objectSeconds();
+            views += sizer.catalog().totalViews();
+            fetched += sizer.catalog().totalViews() * sizer.objectsPerRequest(objectSeconds) * objectSeconds;
+        }
+        return fetched / views;
+    }
+
+    private Optional<Double> usdSavedAt(double longestSeconds) {
+        Catalog capped = variations.spec().catalog().cappedAt(longestSeconds);
+        return Optional.of(service)
+                .filter(own -> own.priced() && own.usdPerMonth() > 0)
+                .flatMap(own -> variations.with(new Change(List.of(), each -> each.withCatalog(capped))))
+                .filter(Service::priced)
+                .map(other -> Math.max(0, service.usdPerMonth() - other.usdPerMonth()));
     }
 }

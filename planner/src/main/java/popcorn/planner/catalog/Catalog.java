@@ -6,8 +6,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.BadInputException;
 import popcorn.base.io.InputFiles;
@@ -79,6 +81,22 @@ public record Catalog(
     @Override
     public int hashCode() {
         return films.size();
+    }
+
+    /** The titles' places in the catalog, shortest first. Those of one length keep their order. */
+    public int[] byLength() {
+        return IntStream.range(0, films.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(title -> films.get(title).seconds()))
+                .mapToInt(title -> title)
+                .toArray();
+    }
+
+    /** The same, if no title were longer than this. */
+    public Catalog cappedAt(double seconds) {
+        return withFilms(films.stream()
+                .map(film -> new Film(film.name, Math.min(seconds, film.seconds), film.views, film.sha256))
+                .toList());
     }
 
     public double totalViews() {

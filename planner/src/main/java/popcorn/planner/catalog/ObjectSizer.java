@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import popcorn.base.units.Durations;
 import popcorn.core.layout.BlockPacking;
 import popcorn.plan.Extent;
@@ -39,12 +37,7 @@ public final class ObjectSizer {
         this.catalog = catalog;
         this.rules = rules;
         this.ladder = ladder;
-        byLength = IntStream.range(0, catalog.films().size())
-                .boxed()
-                .sorted(Comparator.comparingDouble(
-                        title -> catalog.films().get(title).seconds()))
-                .mapToInt(title -> title)
-                .toArray();
+        byLength = catalog.byLength();
         List<Catalog.Film> films =
                 Arrays.stream(byLength).mapToObj(catalog.films()::get).toList();
         double total = Math.max(Double.MIN_NORMAL, catalog.totalViews());
@@ -59,13 +52,7 @@ public final class ObjectSizer {
 
     /** The same, if no title were longer than this. */
     public ObjectSizer cappedAt(double seconds) {
-        return new ObjectSizer(
-                catalog.withFilms(catalog.films().stream()
-                        .map(film -> new Catalog.Film(
-                                film.name(), Math.min(seconds, film.seconds()), film.views(), film.sha256()))
-                        .toList()),
-                rules,
-                ladder);
+        return new ObjectSizer(catalog.cappedAt(seconds), rules, ladder);
     }
 
     /** The shortest object that splits no more titles than allowed. */

@@ -33,7 +33,11 @@ public final class ScheduleDemand {
     private final AtomicReferenceArray<double[]> passesDue;
 
     /** Sums over some slices; {@code waitingBytes} are replies that can be waiting at once. */
-    public record Totals(double storedBytes, double flow, double waitingBytes, double monthlyBytes) {}
+    public record Totals(double storedBytes, double flow, double waitingBytes, double monthlyBytes) {
+        public Totals plusFlow(double more) {
+            return new Totals(storedBytes, flow + more, waitingBytes, monthlyBytes);
+        }
+    }
 
     /** For full batches, at the rate that the schedule's admission limits let through. */
     public static ScheduleDemand admitted(CandidateSchedule schedule) {
@@ -118,6 +122,27 @@ public final class ScheduleDemand {
     public double crowdSeconds() {
         Workload.Burst burst = schedule.workload.burst();
         return burst == null ? 0 : Math.max(burst.overSeconds(), schedule.workload.playbackBufferSeconds());
+    }
+
+    /** How many of a collection's slices a burst's crowd is spread over at any time. */
+    public double crowdSlices(SegmentDemand segment) {
+        return Math.ceil(crowdSeconds() / segment.step());
+    }
+
+    /** What a burst adds to the flow of a run of segments, at its height. */
+    public double crowdFlow(int from, int to) {
+        if (crowdSeconds() == 0) {
+            return 0;
+        }
+        double[] counted = new double[schedule.pyramids.size()];
+        double most = 0;
+        for (int number = from; number < to; number++) {
+            SegmentDemand segment = segments[number];
+            double more = Math.min(segment.slices(), crowdSlices(segment) - counted[segment.collection()]);
+            counted[segment.collection()] += more;
+            most += more * segment.crowdFlow();
+        }
+        return most;
     }
 
     public CandidateSchedule schedule() {

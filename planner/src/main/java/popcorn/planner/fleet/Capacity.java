@@ -9,7 +9,6 @@ import popcorn.planner.demand.SegmentDemand;
 import popcorn.planner.provision.CandidateSchedule;
 import popcorn.planner.provision.Limit;
 import popcorn.planner.provision.Pool;
-import popcorn.planner.provision.Pyramid;
 
 /**
  * Whether one machine keeps its limits and deadlines with given slices.
@@ -110,28 +109,32 @@ final class Capacity {
 
     /** The most that a burst adds to a machine's flow: the crowd is at any time within a stretch of the object. */
     double crowdFlow(int[] slices) {
+        if (demand.crowdSeconds() == 0) {
+            return 0;
+        }
         CandidateSchedule schedule = demand.schedule();
-        double most = 0;
-        for (int i = 0; demand.crowdSeconds() > 0 && i < schedule.pyramids.size(); i++) {
-            Pyramid pyramid = schedule.pyramids.get(i);
-            if (pyramid.crowd() > 0) {
-                int[] held = Arrays.stream(slices)
-                        .filter(slice -> demand.segment(segmentOf[slice]).collection() == pyramid.collection())
-                        .sorted()
-                        .toArray();
-                double stretch =
-                        Math.ceil(demand.crowdSeconds() / pyramid.timetable().requestedAt(1));
-                int peak = 0;
-                for (int first = 0, last = 0; last < held.length; last++) {
-                    while (schedule.inCollection(held[last]) - schedule.inCollection(held[first]) >= stretch) {
-                        first++;
-                    }
-                    peak = Math.max(peak, last - first + 1);
-                }
-                most += peak == 0
-                        ? 0
-                        : peak * demand.segment(segmentOf[held[0]]).crowdFlow();
+        // By collection, and within one by time.
+        long[] held = new long[slices.length];
+        int count = 0;
+        for (int slice : slices) {
+            SegmentDemand segment = demand.segment(segmentOf[slice]);
+            if (segment.crowdFlow() > 0) {
+                held[count++] = (long) segment.collection() << Integer.SIZE | slice;
             }
+        }
+        Arrays.sort(held, 0, count);
+        double most = 0;
+        for (int last = 0; last < count; ) {
+            SegmentDemand earliest = demand.segment(segmentOf[(int) held[last]]);
+            double stretch = demand.crowdSlices(earliest);
+            int peak = 0;
+            for (int first = last; last < count && held[last] >> Integer.SIZE == earliest.collection(); last++) {
+                while (schedule.inCollection((int) held[last]) - schedule.inCollection((int) held[first]) >= stretch) {
+                    first++;
+                }
+                peak = Math.max(peak, last - first + 1);
+            }
+            most += peak * earliest.crowdFlow();
         }
         return most;
     }

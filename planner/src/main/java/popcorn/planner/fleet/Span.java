@@ -154,7 +154,7 @@ final class Span {
     /** Where all slices send alike, a port carries a whole number of them. */
     private double byPort(Port port) {
         if (demand.schedule().pyramids.size() > 1) {
-            return port.machines(totals, spares);
+            return port.machines(totals.plusFlow(demand.crowdFlow(from, to)), spares);
         }
         SegmentDemand slice = demand.segment(from);
         return Math.max(

@@ -11,7 +11,6 @@ import popcorn.plan.MachineType;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.Site;
 import popcorn.plan.Update;
-import popcorn.plan.Workload;
 import popcorn.planner.catalog.ObjectSizer;
 import popcorn.planner.market.Market;
 import popcorn.planner.provision.KeyServers;
@@ -55,12 +54,14 @@ public final class Warnings {
                         .formatted(String.join(" and ", tenants), cloud));
             }
         }
+        boolean couldShrink = false;
         for (int domain = 0; domain < spec.domains().size(); domain++) {
             Market market = spec.domains().get(domain);
             int machines = provisioning.schedule().lanes
                     * provisioning.fleets().get(domain).pools().stream()
                             .mapToInt(Pool::machines)
                             .sum();
+            couldShrink |= machines > (market.terms().spareMachine() ? 2 : 1);
             if (market.site().provider().equals("local") && machines > 1) {
                 warnings.add(
                         "Domain %s needs several local machines, but they would share this one computer's processor and disk."
@@ -89,13 +90,8 @@ public final class Warnings {
         if (library.fit().split() > 0 && library.fit().smallestAnonymitySet() < ObjectSizer.MIN_CLASS) {
             warnings.add(smallClass.apply(Formats.count(library.fit().smallestAnonymitySet(), "title")));
         }
-        Workload.Burst burst = provisioning.schedule().workload.burst();
-        if (burst != null && library.lengthClasses() > 1 && spec.premiere().isEmpty()) {
-            warnings.add(
-                    "The burst is planned for a title of the longest class, and a crowd for any other may be refused. Name the title in workload.burst.title.");
-        }
         Update update = library.update();
-        if (update != null && update.compactionAdvised()) {
+        if (update != null && update.compactionAdvised() && couldShrink) {
             warnings.add(
                     "A compaction would pay: some passes take over %s longer than on a fresh pack, by estimate. Plan the next update with --compact; it uploads nothing."
                             .formatted(Formats.percent(PlannedCollection.COMPACTION_THRESHOLD)));

@@ -82,7 +82,9 @@ public final class CandidateSchedule {
                 new Pyramid.Pass(layout, collection.passBytes(layout)),
                 workload.timetable(collection.chunkSeconds(), segments),
                 library.arrivalsPerSecond(number, workload.concurrentViewers()) * scheme.originShare() / lanes,
-                burst == null ? 0 : burst.viewers() * library.shareOfCrowd(number, burst.lengthClass()) / lanes);
+                burst == null
+                        ? 0
+                        : burst.viewers() * library.shareOfCrowd(number, burst.lengthClassesOf(library)) / lanes);
     }
 
     ReplyWaits replyWaits() {

@@ -47,7 +47,7 @@ record CollectionsReport(Plan plan, Cost cost, boolean full) {
         return new Part("Update " + update.sequence())
                 .show(table)
                 .say(
-                        "%sThe library then has %s and %s. The slowest pass takes an estimated %s longer than on a fresh pack, so a compaction %s."
+                        "%sThe library then has %s and %s. The slowest pass takes an estimated %s longer than on a fresh pack, %s."
                                 .formatted(
                                         update.compacted().isEmpty()
                                                 ? ""
@@ -72,7 +72,9 @@ record CollectionsReport(Plan plan, Cost cost, boolean full) {
                                                         plan.scheme().layout(each)))
                                                 .max()
                                                 .orElseThrow()),
-                                        update.compactionAdvised() ? "pays" : "does not pay yet"))
+                                        update.compactionAdvised()
+                                                ? "which a compaction would win back"
+                                                : "too little to call for a compaction"))
                 .say("'planner diff' gives the bytes that it moves.");
     }
 

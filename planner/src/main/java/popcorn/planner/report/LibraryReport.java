@@ -104,7 +104,8 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                         Formats.count(fit.split()),
                         ReportText.share(fit.paddingShare())));
         if (library.kind() == Library.Kind.MEDIA) {
-            part.say("That goes by running time. A video of a lower bitrate than the library's is padded further.");
+            part.say(
+                    "That goes by running time. A video of a lower bitrate than the library's is padded further, and needs no compressing if its bytes fit.");
         }
         long companions = library.entries().stream()
                 .filter(entry -> entry.objects() == 1 && entry.parts() > 1)
@@ -170,9 +171,7 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                                             .viewers())),
                                     "viewer"),
                             Durations.format(burst.overSeconds()),
-                            plan.library().lengthClasses() > 1
-                                    ? " for a title of class " + (burst.lengthClass() + 1)
-                                    : ""));
+                            crowded(burst)));
         }
         Double growth = plan.library().growth();
         if (growth != null && plan.library().update() == null) {
@@ -180,5 +179,15 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                     .formatted(Formats.percent(growth)));
         }
         return extras;
+    }
+
+    private String crowded(Workload.Burst burst) {
+        List<Integer> classes = burst.lengthClassesOf(plan.library());
+        if (plan.library().lengthClasses() == 1) {
+            return "";
+        }
+        return classes.size() == 1
+                ? " for a title of class %d. A crowd for another class may be refused".formatted(classes.getFirst() + 1)
+                : " for any title, so each class has room for them. If you know the title, workload.burst.title makes room in its class alone";
     }
 }

@@ -104,7 +104,7 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
             points.stream()
                     .filter(point -> point.minAnonymity() == library.titles())
                     .forEach(whole -> part.say(
-                            "This plan splits %s, and each of those hides among %s or more. To hide every title among all, set library.min_anonymity: %d, which %s."
+                            "This plan splits %s, and each of those hides among %s or more. To hide every title among all, set library.min_anonymity: %d, which %s, since every object must then hold the longest title."
                                     .formatted(
                                             Formats.count(library.fit().split(), "title"),
                                             Formats.count(library.fit().smallestAnonymitySet()),
@@ -127,19 +127,27 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
                     ReportText.money(point.usdPerMonth())));
             PlanCharts.costAgainstAnonymity(points).ifPresent(part::add);
             part.show(table);
+            if (points.stream().anyMatch(point -> point.downloadRatio() < 1)) {
+                part.say("Less is fetched than watched where the longer titles of a class are compressed.");
+            }
         }
         if (!tradeoffs.outliers().isEmpty()) {
-            Table table = Table.of("outlier", "running time", "of all downloads", "a month");
+            Table table = Table.of("outlier", "running time", "of all downloads");
             tradeoffs
                     .outliers()
                     .forEach(outlier -> table.add(
                             outlier.name(),
                             Durations.format(outlier.seconds()),
-                            Formats.percent(outlier.downloadShareSaved()),
-                            ReportText.money(outlier.usdPerMonthSaved())));
+                            Formats.percent(outlier.downloadShareSaved())));
             part.say(
-                            "The longest titles set the length of others' objects. Each row is an estimate of what is saved without it and those above it:")
+                            "The longest titles set the length of others' objects. Each row shows what is saved without it and those above it:")
                     .show(table);
+            Optional.ofNullable(tradeoffs.outliers().getLast().usdPerMonthSaved())
+                    .ifPresent(usd -> part.say(
+                            usd < 1
+                                    ? "That would not lower the bill, since machines are rented whole."
+                                    : "Without all of them, the plan would cost %s a month less."
+                                            .formatted(ReportText.money(usd))));
         }
         return Optional.of(part).filter(found -> !found.blocks().isEmpty());
     }
@@ -152,7 +160,10 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
                 : 1 - other / month;
         String opening = "With library.min_anonymity: %d, ".formatted(point.minAnonymity());
         if (point.lengthClasses() == 1 || !(saved >= 0.005)) {
-            return opening + (saved <= -0.005 ? "it would cost more than this plan." : "nothing much would be saved.");
+            return opening
+                    + (saved <= -0.005 && other != null
+                            ? "it would cost more: %s a month.".formatted(ReportText.money(other))
+                            : "nothing much would be saved.");
         }
         return opening
                 + "%d collections would save %s. Servers would learn which of them a title is in."

@@ -20,6 +20,7 @@ import popcorn.planner.analysis.Study;
 import popcorn.planner.report.Document.Part;
 import popcorn.sim.Breakdowns;
 import popcorn.sim.Scenario;
+import popcorn.sim.Traffic;
 
 /** What the simulator found, explained. */
 public final class SimulationReport {
@@ -29,7 +30,7 @@ public final class SimulationReport {
 
     private SimulationReport() {}
 
-    /** What was simulated, with the names of its files; {@code scenarioName} is null for the steady load. */
+    /** What was simulated, with the names of its files; {@code scenarioName} is null for the load that was planned for. */
     public record Subject(
             String planName, Plan plan, @Nullable String scenarioName, Scenario scenario) {}
 
@@ -145,10 +146,25 @@ public final class SimulationReport {
                         .formatted(
                                 subject.planName(),
                                 subject.scenarioName() == null
-                                        ? "a steady load of %s at once"
-                                                .formatted(Formats.count(
-                                                        Math.round(verdict.concurrentViewers()), "viewer"))
+                                        ? "a steady load of %s at once%s"
+                                                .formatted(
+                                                        Formats.count(
+                                                                Math.round(verdict.concurrentViewers()), "viewer"),
+                                                        subject.plan()
+                                                                                .workload()
+                                                                                .burst()
+                                                                        == null
+                                                                ? ""
+                                                                : " and its burst")
                                         : "the scenario " + subject.scenarioName())));
+        if (subject.scenario().traffic() instanceof Traffic.Burst burst
+                && subject.plan().library().lengthClasses() > 1) {
+            answer.blocks()
+                    .add(
+                            1,
+                            new Document.Sentence(crowded(
+                                    subject.plan(), burst.lengthClasses().getFirst())));
+        }
         if (study.capacityViewers() != null) {
             answer.say(
                     "Capacity: %s at once, to within 2%%.".formatted(Formats.count(study.capacityViewers(), "viewer")));
@@ -166,6 +182,18 @@ public final class SimulationReport {
         }
         parts.add(allMachines ? 0 : parts.size(), answer);
         return new Document("Popcorn simulation of " + subject.planName(), parts);
+    }
+
+    private static String crowded(Plan plan, int lengthClass) {
+        List<Integer> planned = Optional.ofNullable(plan.workload().burst())
+                .map(burst -> burst.lengthClassesOf(plan.library()))
+                .orElse(List.of());
+        return "The crowd comes for a title of class %d%s."
+                .formatted(
+                        lengthClass + 1,
+                        planned.isEmpty() || planned.contains(lengthClass)
+                                ? ""
+                                : ", and the plan's burst is for class " + (planned.getFirst() + 1));
     }
 
     /** Those with a fault come first, so that the short list has them too. */

@@ -8,6 +8,7 @@ import popcorn.base.text.Table;
 import popcorn.base.units.Formats;
 import popcorn.plan.Availability;
 import popcorn.plan.Cost;
+import popcorn.plan.Library;
 import popcorn.plan.PageHost;
 import popcorn.plan.Plan;
 import popcorn.planner.model.Plans;
@@ -38,9 +39,20 @@ record SummaryReport(Plans plans) {
                                 verdict.map(words -> "Simulation: " + words).orElse("It has not been simulated")))
                 .say("It is expected to be up %s of the time, with %s machine failures a year."
                         .formatted(
-                                Availability.percent(plans.availability()), Formats.rounded(plans.failuresPerYear())));
+                                Availability.percent(plans.availability()), Formats.rounded(plans.failuresPerYear())))
+                .say(hiding(plans.first().library()));
         Optional.ofNullable(plans.first().web()).map(PageHost::sentence).ifPresent(part::say);
         return Optional.of(part);
+    }
+
+    private static String hiding(Library library) {
+        int least = library.fit().smallestAnonymitySet();
+        return "A viewer's choice is hidden among %s."
+                .formatted(
+                        least < library.titles()
+                                ? "at least %s of the %s"
+                                        .formatted(Formats.count(least), Formats.count(library.titles(), "title"))
+                                : "all " + Formats.count(least, "title"));
     }
 
     private static Table figures(Cost cost, double month) {

@@ -94,13 +94,17 @@ public final class ScenarioReader {
                     burst.require("viewers", Values.number(1, SpecReader.MAX_VIEWERS), "5000"),
                     burst.get("at", MOMENT).orElse(0.0),
                     burst.require("over", STRETCH, "5 min"),
-                    burst.get(
+                    List.of(burst.get(
                                     "title",
                                     title -> plan.library()
                                             .lengthClassOf(title)
                                             .orElseThrow(() -> new IllegalArgumentException(
                                                     "the plan has no title '%s'. Name one, or none.".formatted(title))))
-                            .orElse(planned == null ? plan.library().lengthClasses() - 1 : planned.lengthClass()));
+                            .orElse(
+                                    planned == null
+                                            ? plan.library().lengthClasses() - 1
+                                            : planned.lengthClassesOf(plan.library())
+                                                    .getLast())));
         }
         return arrivals.has("curve")
                 ? curve(arrivals)

@@ -3,13 +3,14 @@ package popcorn.planner.shape;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import popcorn.core.layout.Layout;
 import popcorn.core.layout.PirKind;
 import popcorn.plan.MachineType;
 import popcorn.plan.Workload;
 import popcorn.planner.catalog.Ladder;
-import popcorn.planner.catalog.ObjectSizer;
 import popcorn.planner.market.CoreCurves;
+import popcorn.planner.spec.Premiere;
 import popcorn.planner.spec.Spec;
 
 /**
@@ -17,7 +18,7 @@ import popcorn.planner.spec.Spec;
  * no prices, so that a library has the same classes whoever serves it. Machines come in fractions, and a segment's cycle is
  * a fixed share of its allowance, which doubles from one segment to the next.
  */
-public final class CostEstimate {
+final class CostEstimate {
     private static final double CYCLE_SHARE = 0.6;
 
     /** Machines are sized for a batch of about so many standard deviations above the mean. */
@@ -36,8 +37,16 @@ public final class CostEstimate {
      *
      * @param firstAllowance from a request until its first chunk is due
      * @param speed the rate of delivery over that of playback
+     * @param burst one for any title, which every class needs room for
      */
-    record Sketch(Ladder ladder, PirKind kind, double replyShare, double viewers, double firstAllowance, double speed) {
+    record Sketch(
+            Ladder ladder,
+            PirKind kind,
+            double replyShare,
+            double viewers,
+            double firstAllowance,
+            double speed,
+            Optional<Workload.Burst> burst) {
         static Sketch of(Spec spec) {
             Workload workload = spec.workload();
             return new Sketch(
@@ -46,18 +55,17 @@ public final class CostEstimate {
                     spec.scheme().replyShare(),
                     spec.scheme().originShare() * workload.concurrentDownloads(),
                     Math.max(1e-3, workload.startupDelaySeconds() - workload.playbackBufferSeconds()),
-                    workload.timetable(1, List.of()).speed());
+                    workload.timetable(1, List.of()).speed(),
+                    Optional.ofNullable(workload.burst()).filter(any -> spec.premiere() instanceof Premiere.AnyTitle));
+        }
+
+        double crowdWithin(double seconds) {
+            return burst.map(crowd -> crowd.viewers() * Math.min(1, seconds / crowd.overSeconds()))
+                    .orElse(0.0);
         }
     }
 
-    /** Servers' worth of work in one domain, and the seconds of objects that an average request fetches. */
-    public record Sum(double servers, double fetchedSeconds) {
-        Sum plus(Sum other) {
-            return new Sum(servers + other.servers, fetchedSeconds + other.fetchedSeconds);
-        }
-    }
-
-    public CostEstimate(Spec spec) {
+    CostEstimate(Spec spec) {
         sketch = Sketch.of(spec);
         double meanSeconds = spec.catalog().films().stream()
                         .mapToDouble(film -> film.views() * film.seconds())
@@ -74,16 +82,20 @@ public final class CostEstimate {
             double width = objects * rung.bitrate().bytesPerSecond();
             double busy = 0;
             double covered = 0;
+            double crowdRate = 0;
             for (double allowance = sketch.firstAllowance; covered < objectSeconds; allowance *= 2) {
                 double cycle = CYCLE_SHARE * allowance;
                 double bytes = width * Math.min(allowance * sketch.speed, objectSeconds - covered);
-                double batch = 1 + rate * cycle + DEVIATIONS * Math.sqrt(rate * cycle);
+                double crowd = rung.share() * sketch.crowdWithin(cycle);
+                double mean = rate * cycle + crowd;
+                double batch = 1 + mean + DEVIATIONS * Math.sqrt(mean);
+                crowdRate = crowd / cycle;
                 // Either may be what the real machines lack, so both count.
                 busy += (8 * bytes / SERVER.readBps() + kernelSeconds(batch, objects, bytes)) / cycle;
                 covered += allowance * sketch.speed;
             }
-            // Classes share the ports, so dividing them adds no headroom there.
-            double sentBps = rate * objectSeconds * rung.bitrate().bitsPerSecond() * sketch.replyShare;
+            // Classes share the ports, so dividing them adds no headroom there, but for a crowd in each longest cycle.
+            double sentBps = (rate + crowdRate) * objectSeconds * rung.bitrate().bitsPerSecond() * sketch.replyShare;
             servers += Math.max(busy, width * objectSeconds / SERVER.storageBytes())
                     + sentBps / requireNonNull(SERVER.egressBps());
         }
@@ -98,22 +110,5 @@ public final class CostEstimate {
                 yield SERVER.passSeconds(batch, sample) * bytes / sample.sliceBytes();
             }
         };
-    }
-
-    public Sum of(List<ObjectSizer> classes) {
-        double views = classes.stream()
-                .mapToDouble(sizer -> sizer.catalog().totalViews())
-                .sum();
-        return classes.stream()
-                .map(sizer -> {
-                    double objectSeconds = sizer.objectSeconds();
-                    double objects = sizer.objectsPerRequest(objectSeconds)
-                            * sizer.catalog().totalViews()
-                            / views;
-                    return new Sum(
-                            servers(sizer.catalog().films().size(), objectSeconds, objects), objects * objectSeconds);
-                })
-                .reduce(Sum::plus)
-                .orElseThrow();
     }
 }

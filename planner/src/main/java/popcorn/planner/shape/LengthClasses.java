@@ -26,7 +26,7 @@ final class LengthClasses {
 
     private final Spec spec;
     private final CostEstimate estimate;
-    private final List<Integer> byLength;
+    private final int[] byLength;
     private final double[] seconds;
 
     /** The share of all views that go to the titles before each. */
@@ -36,17 +36,14 @@ final class LengthClasses {
         this.spec = spec;
         estimate = new CostEstimate(spec);
         List<Catalog.Film> films = spec.catalog().films();
-        byLength = IntStream.range(0, films.size())
-                .boxed()
-                .sorted(Comparator.comparingDouble(title -> films.get(title).seconds()))
-                .toList();
-        seconds = byLength.stream()
+        byLength = spec.catalog().byLength();
+        seconds = Arrays.stream(byLength)
                 .mapToDouble(title -> films.get(title).seconds())
                 .toArray();
         viewsBefore = new double[seconds.length + 1];
         double total = spec.catalog().totalViews();
         for (int i = 0; i < seconds.length; i++) {
-            viewsBefore[i + 1] = viewsBefore[i] + films.get(byLength.get(i)).views() / total;
+            viewsBefore[i + 1] = viewsBefore[i] + films.get(byLength[i]).views() / total;
         }
     }
 
@@ -72,9 +69,9 @@ final class LengthClasses {
         } while (path.size() - 1 > MAX_CLASSES);
         var classes = new ArrayList<ObjectSizer>();
         for (int i = 1; i < path.size(); i++) {
-            List<Catalog.Film> films = byLength.subList(cuts[path.get(i - 1)], cuts[path.get(i)]).stream()
+            List<Catalog.Film> films = Arrays.stream(byLength, cuts[path.get(i - 1)], cuts[path.get(i)])
                     .sorted()
-                    .map(spec.catalog().films()::get)
+                    .mapToObj(spec.catalog().films()::get)
                     .toList();
             classes.add(new ObjectSizer(
                     spec.catalog().withFilms(films), spec.rules().withinCollections(), spec.ladder()));

@@ -27,6 +27,9 @@ public final class LibraryShapes {
     /** Estimates know no prices, so those within this ratio may be in either order. */
     private static final double NEAR_TIE = 1.1;
 
+    /** Machines are rented whole, so estimates that differ by less than so many may be in either order too. */
+    private static final double NEAR_TIE_SERVERS = 1;
+
     private final Memo<Titles, LengthClasses.Division> divisions = new Memo<>();
     private final Memo<Cutting, List<Library>> libraries = new Memo<>();
 
@@ -54,7 +57,7 @@ public final class LibraryShapes {
                                 spec.catalog().films().size(), spec.rules().smallestClass())));
     }
 
-    /** The spec with the next round figure that gives it fewer classes, if their estimate is so near that only a plan can tell. */
+    /** The spec with the next round figure, or else the whole library, that gives it fewer classes, if their estimate is so near that only a plan can tell. */
     public Optional<Spec> coarser(Spec spec) {
         if (spec.library() != null
                 || spec.predecessor() != null
@@ -62,12 +65,13 @@ public final class LibraryShapes {
             return Optional.empty();
         }
         LengthClasses.Division own = division(spec);
-        return roundFigures(spec.catalog().films().size())
+        int all = spec.catalog().films().size();
+        return IntStream.concat(roundFigures(all), IntStream.of(all))
                 .filter(titles -> titles > spec.rules().smallestClass())
                 .mapToObj(spec::withSmallestClass)
                 .filter(other -> classes(other).size() < own.classes().size())
                 .findFirst()
-                .filter(other -> division(other).servers() < NEAR_TIE * own.servers());
+                .filter(other -> division(other).servers() < NEAR_TIE * own.servers() + NEAR_TIE_SERVERS);
     }
 
     /** 2, 5, 10, 20 and so on, as far as they leave room for two classes among so many titles. */

@@ -31,9 +31,9 @@ import popcorn.planner.provision.InfeasibleException;
  * providers or another library is asked of a changed copy.
  */
 public final class Spec {
-    private final Catalog catalog;
+    private Catalog catalog;
     private final Origin origin;
-    private final Goals goals;
+    private Goals goals;
 
     // These are set only while a copy is being made.
     private Encoding encoding;
@@ -71,15 +71,11 @@ public final class Spec {
      */
     record WholeLoad(Workload workload, double requestsPerSecond) {}
 
-    /**
-     * What the spec states of the service, where it need not.
-     *
-     * @param premiere the title that a burst comes for
-     */
+    /** What the spec states of the service, where it need not. */
     record Goals(
             Optional<Double> playbackBufferSeconds,
             Optional<Double> availability,
-            Optional<String> premiere,
+            Premiere premiere,
             Optional<PageHost> web) {}
 
     /** {@code interconnect} is the price of a byte from the second domain to the first, if the spec gives one. */
@@ -182,8 +178,7 @@ public final class Spec {
         return whole.workload.concurrentViewers();
     }
 
-    /** The title that a burst comes for, if it is known. */
-    public Optional<String> premiere() {
+    public Premiere premiere() {
         return goals.premiere;
     }
 
@@ -286,6 +281,14 @@ public final class Spec {
                 new WholeLoad(whole.workload.withViewers(viewers), whole.requestsPerSecond * viewers / allViewers()));
     }
 
+    public Spec withPremiere(Premiere other) {
+        return with(copy -> copy.goals = new Goals(goals.playbackBufferSeconds, goals.availability, other, goals.web));
+    }
+
+    public Spec withCatalog(Catalog other) {
+        return with(copy -> copy.catalog = other);
+    }
+
     public Spec withFreeChunk() {
         return with(copy -> copy.encoding = new Encoding(ladder(), null, rules()));
     }
@@ -351,7 +354,7 @@ public final class Spec {
         return with(copy -> copy.library = shape);
     }
 
-    /** The workload, with any burst on the premiere's length class or else on the longest. */
+    /** The workload, with any burst on the premiere's length class. */
     public Workload workloadOn(Library shape) {
         Workload.Burst burst = workload.burst();
         return burst == null
@@ -359,7 +362,7 @@ public final class Spec {
                 : workload.withBurst(new Workload.Burst(
                         burst.viewers(),
                         burst.overSeconds(),
-                        premiere().flatMap(shape::lengthClassOf).orElse(shape.lengthClasses() - 1)));
+                        premiere().lengthClassIn(shape).orElse(null)));
     }
 
     /** Returns the library, unless it is too large to be packed. */

@@ -171,7 +171,7 @@ public final class SpecReader {
                         new Spec.Goals(
                                 buffer,
                                 workload.get("availability", SpecReader::availability),
-                                Optional.ofNullable(stream.premiere(catalog)),
+                                stream.premiere(catalog),
                                 web(top, library)),
                         new Spec.Encoding(
                                 ladder,

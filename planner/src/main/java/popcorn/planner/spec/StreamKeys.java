@@ -25,7 +25,7 @@ import popcorn.planner.input.yaml.Section;
 
 /** Reads the keys that only a streamed library has: collections, the ladder, languages, growth, the lead and a burst. */
 record StreamKeys(Section library, Section workload) {
-    static final List<String> BURST_KEYS = List.of("viewers", "over", "title");
+    static final List<String> BURST_KEYS = List.of("viewers", "over", "title", "class");
 
     private static final int MAX_LINKS = 16;
     private static final List<String> OF_LIBRARY =
@@ -182,22 +182,27 @@ record StreamKeys(Section library, Section workload) {
                 ? new Workload.Burst(
                         burst.require("viewers", Values.number(1, SpecReader.MAX_VIEWERS), "3000"),
                         burst.require("over", Values.seconds(0.001, 86_400), "5 min"),
-                        0)
+                        null)
                 : null;
     }
 
-    @Nullable
-    String premiere(Catalog catalog) {
+    Premiere premiere(Catalog catalog) {
+        Section burst = workload.section("burst", BURST_KEYS);
+        if (burst.get("class", Values.oneOf(List.of("longest"))).isPresent()) {
+            if (burst.has("title")) {
+                throw burst.error("class", "a title has its own class. Keep one of the two.");
+            }
+            return new Premiere.InLongestClass();
+        }
         List<String> names = catalog.films().stream().map(Catalog.Film::name).toList();
-        return workload.section("burst", BURST_KEYS)
-                .get("title", title -> {
+        return burst.<Premiere>get("title", title -> {
                     if (!catalog.named() || !names.contains(title)) {
                         throw new IllegalArgumentException("the library has no title '%s'. %s"
                                 .formatted(
                                         title, Suggestions.nearest(title, names).orElse("Name one, or none.")));
                     }
-                    return title;
+                    return new Premiere.Titled(title);
                 })
-                .orElse(null);
+                .orElseGet(Premiere.AnyTitle::new);
     }
 }

@@ -169,10 +169,15 @@ class CollectionsTest {
         assertThat(outliers).extracting(Tradeoffs.Outlier::name).containsExactlyInAnyOrder("t0", "t1");
         assertThat(outliers.getFirst())
                 .extracting(Tradeoffs.Outlier::downloadShareSaved, Tradeoffs.Outlier::usdPerMonthSaved)
-                .containsExactly(0.0, 0.0);
+                .containsExactly(0.0, null);
         assertThat(outliers.getLast().downloadShareSaved()).isCloseTo(0.75, within(0.01));
+        Plan without = Fixtures.draft(spec(
+                IntStream.range(0, titles).boxed().collect(Collectors.toMap(t -> t, t -> 100)),
+                "library.min_anonymity=" + titles,
+                "library.max_compression=0%"));
         assertThat(outliers.getLast().usdPerMonthSaved())
-                .isBetween(1.0, plan.cost().usdPerMonth());
+                .isPositive()
+                .isCloseTo(plan.cost().usdPerMonth() - without.cost().usdPerMonth(), within(0.01));
     }
 
     @Test
@@ -275,6 +280,29 @@ class CollectionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            ''               | true  | true
+            , title: t0      | true  | false
+            , class: longest | false | true
+            """)
+    void aBurstIsForAnyTitleUnlessItSaysWhich(String which, boolean shortest, boolean longest) {
+        Plan plan = plan(spec(
+                IntStream.range(0, 20).boxed().collect(Collectors.toMap(t -> t, t -> t < 10 ? 60 : 1200)),
+                "library.min_anonymity=10",
+                "workload.concurrent_viewers=5000",
+                "workload.burst={viewers: 2000, over: 10 s%s}".formatted(which)));
+
+        assertThat(plan.library().lengthClasses()).isEqualTo(2);
+        assertThat(Stream.of(0, 1)
+                        .map(lengthClass -> new Traffic.Burst(2000, 0, 10, List.of(lengthClass)))
+                        .map(burst -> Simulation.run(
+                                        plan, new Scenario(burst, List.of(), List.of(), false), 5000, 1, done -> {})
+                                .verdict()
+                                .smooth()))
+                .containsExactly(shortest, longest);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             library.min_anonymity=3                                       | has only 2 titles
             library.withdrawal_margin=1                                   | goes with min_anonymity
             library.min_anonymity=1; library.object_duration=1 min        | Remove one of the two
@@ -285,6 +313,7 @@ class CollectionsTest {
             workload.download_lead=500%                                   | download_lead
             workload.burst={viewers: 10}                                  | over
             workload.burst={viewers: 10, over: 1 s, title: t2}            | no title 't2'
+            workload.burst={viewers: 10, over: 1 s, title: t1, class: longest} | Keep one of the two
             """)
     void aKeyThatCannotBeMetIsRefusedWithItsCause(String overrides, String message) {
         assertThatThrownBy(() -> spec(Map.of(0, 60, 1, 60), overrides.split("; ")))

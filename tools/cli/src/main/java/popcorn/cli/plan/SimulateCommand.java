@@ -53,7 +53,7 @@ public final class SimulateCommand extends Subcommand {
     @Option(
             names = "--scenario",
             paramLabel = "FILE",
-            description = "Arrivals, faults and links (default: steady load).")
+            description = "Arrivals, faults and links (default: the plan's steady load, and its burst).")
     private @Nullable Path scenarioFile;
 
     @Option(names = "--find-capacity", description = "Search for the most viewers that the plan carries.")
@@ -78,7 +78,7 @@ public final class SimulateCommand extends Subcommand {
             return breakdowns(plan, option("--years", years, Values.number(1, 1e9)));
         }
         ScenarioReader.Loaded loaded = scenarioFile == null
-                ? new ScenarioReader.Loaded(Scenario.STEADY, Optional.empty())
+                ? new ScenarioReader.Loaded(Scenario.plannedFor(plan), Optional.empty())
                 : ScenarioReader.read(scenarioFile, plan, this::tell, this::warn);
         if (loaded.scenario().traffic() instanceof Traffic.Replay
                 && (findCapacity || viewers != null || loaded.viewers().isPresent())) {

@@ -1,0 +1,23 @@
+package popcorn.planner.spec;
+
+import java.util.Optional;
+import popcorn.plan.Library;
+
+/** What a burst comes for. */
+public sealed interface Premiere {
+    record AnyTitle() implements Premiere {}
+
+    record Titled(String name) implements Premiere {}
+
+    /** For a film that is not in the catalog yet, or a library that is given only as a count. */
+    record InLongestClass() implements Premiere {}
+
+    /** The one length class that needs room for it, if not all do. */
+    default Optional<Integer> lengthClassIn(Library library) {
+        return switch (this) {
+            case AnyTitle any -> Optional.empty();
+            case Titled titled -> library.lengthClassOf(titled.name);
+            case InLongestClass longest -> Optional.of(library.lengthClasses() - 1);
+        };
+    }
+}
