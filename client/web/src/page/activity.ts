@@ -44,7 +44,8 @@ function showMeter(page: Page, running: Job | null, {showing}: Status): void {
     'confirm',
     `The servers will see the moment at which you stop ${running?.card ? quoted(running.card) : 'it'}. If that is where the film ends, they learn its length.`,
   ) && page.act({do: 'stop'});
-  element('padding').hidden = !running?.padding;
+  // The timeline goes by the index, which is a moment behind.
+  element('padding').hidden = !running?.padding || (showing?.viewing === running.viewing && showing.indexing);
   element('stay').hidden = !running;
   if (shown) {
     element<HTMLProgressElement>('download').value = shown.progress;

@@ -10,6 +10,7 @@ import {dueAt, hasHashLists, objectsOf} from '../protocol/layout.ts';
 import type {Clock} from '../wall/clock.ts';
 import {readRecord, record} from '../wall/store.ts';
 import type {Arrival, Order} from '../wall/wall.ts';
+import {secondsLeft} from './forecast.ts';
 import type {Choice} from './history.ts';
 
 const FORMAT_VERSION = 1;
@@ -202,6 +203,12 @@ export class Download {
   get secondsForAll(): number {
     const gained = this.decoder.share - this.#began.share;
     return Math.min(this.saved.downloadSeconds, this.fetching && gained > 0 ? (this.#around.clock.now() - this.#began.at) / gained : Infinity);
+  }
+
+  get secondsLeft(): number {
+    const parts = this.saved.title.ids.length;
+    const course = {parts, partSeconds: this.saved.downloadSeconds / parts, shareAtStart: this.#began.share};
+    return secondsLeft(course, this.decoder.share, this.#around.clock.now() - this.#began.at);
   }
 
   // What is wrong with what arrived. It depends on the title, so nothing that is sent or offered may depend on it.

@@ -193,12 +193,12 @@ export class Viewer {
   #job(): Job | null {
     const {fetch, job, removals} = this.#lifecycle;
     if (fetch.is === 'running') {
-      const {id, card, decoder, secondsForAll, saved, outage} = fetch.job;
+      const {id, card, decoder, secondsLeft, saved, outage} = fetch.job;
       return {
         card: removals.get(fetch.job) === 'forgotten' ? null : card,
         viewing: id,
         progress: decoder.share,
-        seconds_left: (1 - decoder.share) * secondsForAll,
+        seconds_left: secondsLeft,
         padding: decoder.readable === saved.title.bytes,
         trouble: outage && trouble(outage),
       };

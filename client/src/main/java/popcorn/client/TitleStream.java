@@ -2,10 +2,12 @@ package popcorn.client;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import popcorn.base.io.Json;
+import popcorn.base.units.Durations;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.download.Download;
 import popcorn.client.internal.transport.Outages;
@@ -30,6 +32,11 @@ public final class TitleStream extends InputStream {
     /** {@return the share of the download, padding included, that has arrived: from 0 to 1} */
     public double progress() {
         return download.progress();
+    }
+
+    /** {@return an estimate of the time until the download ends, padding included} */
+    public Duration timeLeft() {
+        return Durations.ofSeconds(download.secondsLeft(0));
     }
 
     /** {@return the bitrate that was picked for this download, in bits a second} */

@@ -254,6 +254,19 @@ public final class Download {
         return (double) decoder.arrived() / decoder.chunks();
     }
 
+    /** An estimate, for a download of which this share was on disk when it began. */
+    public double secondsLeft(double shareAtStart) {
+        double share = progress();
+        double partSeconds = collection().downloadSeconds();
+        return switch (target.catalog().manifest().mode()) {
+            case DeliveryScheme.Streamed streamed ->
+                new Forecast(parts(), partSeconds, shareAtStart).secondsLeft(share, elapsedSeconds());
+            case DeliveryScheme.Blocks blocks ->
+                (1 - share)
+                        * (share > shareAtStart ? elapsedSeconds() / (share - shareAtStart) : parts() * partSeconds);
+        };
+    }
+
     public double elapsedSeconds() {
         return clock.secondsSince(startNanos);
     }

@@ -21,14 +21,17 @@ public final class ProgressLine {
         this.job = job;
     }
 
-    public synchronized void update(double done) {
+    /** For a job that keeps an even pace. */
+    public void update(double done) {
+        update(done, (System.nanoTime() - startedAt) / 1e9 * (1 - done) / done);
+    }
+
+    public synchronized void update(double done, double secondsLeft) {
         long now = System.nanoTime();
         if (now - dueAt >= 0 && done >= LEAST_SHARE && done < 1) {
             // Ever less often, so that a job of hours does not fill a log.
             dueAt = now + Math.max(PERIOD_NANOS, (now - startedAt) / 10);
-            err.printf(
-                    "%s: %d%%, about %s left%n",
-                    job, (int) (100 * done), Durations.format(Math.ceil((now - startedAt) / 1e9 * (1 - done) / done)));
+            err.printf("%s: %d%%, about %s left%n", job, (int) (100 * done), Durations.format(Math.ceil(secondsLeft)));
         }
     }
 }

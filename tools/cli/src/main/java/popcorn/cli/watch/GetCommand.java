@@ -165,8 +165,9 @@ public final class GetCommand extends ViewerCommand {
     }
 
     private Delivery await(TitleStream stream) throws IOException, InterruptedException {
+        var line = new ProgressLine(err(), "Fetching");
         try {
-            return stream.await(telling(new ProgressLine(err(), "Fetching")::update));
+            return stream.await(telling(done -> line.update(done, Durations.seconds(stream.timeLeft()))));
         } catch (PopcornException e) {
             stream.receipts().ifPresent(receipts -> {
                 if (report == null) {

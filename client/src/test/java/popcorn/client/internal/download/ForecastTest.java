@@ -1,0 +1,43 @@
+package popcorn.client.internal.download;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class ForecastTest {
+    private static final double PART_SECONDS = 100;
+
+    @Property(seed = "1", tries = 40)
+    void itCountsDownAndIsExactOnceTheLastPartHasBegun(
+            @ForAll @IntRange(min = 1, max = 8) int parts, @ForAll @IntRange(min = 1, max = 16) int pace) {
+        var forecast = new Forecast(parts, PART_SECONDS, 0);
+        double end = (parts - 1 + 1.0 / pace) * PART_SECONDS;
+        double before = parts * PART_SECONDS;
+        for (double time = 0.5; time < end; time++) {
+            double whole = Math.floor(time / PART_SECONDS);
+            double share = (whole + Math.min(1, pace * (time / PART_SECONDS - whole))) / parts;
+            double left = forecast.secondsLeft(share, time);
+
+            assertThat(left).isBetween(end - time - 1e-6, before);
+            if (whole == parts - 1) {
+                assertThat(left).isCloseTo(end - time, within(1e-6));
+            }
+            before = left;
+        }
+    }
+
+    @Test
+    void anOutageHoldsItWhereItWas() {
+        assertThat(new Forecast(4, PART_SECONDS, 0).secondsLeft(0.25, 10_000)).isEqualTo(300);
+    }
+
+    @Test
+    void aResumedDownloadIsJudgedByWhatItHasFetchedSince() {
+        assertThat(new Forecast(2, PART_SECONDS, 0.25).secondsLeft(0.5, 10)).isEqualTo(140);
+        assertThat(new Forecast(2, PART_SECONDS, 0.75).secondsLeft(0.875, 5)).isEqualTo(5);
+    }
+}
