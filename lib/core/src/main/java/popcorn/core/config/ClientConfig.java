@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -171,6 +172,11 @@ public record ClientConfig(
     }
 
     public static ClientConfig read(Path file) {
+        if (Files.notExists(file)) {
+            throw new BadInputException(
+                    "there is no %s. 'popcorn login' writes it for a viewer, and 'popcorn up' or a deploy once the servers are ready. Check the path, or wait for that."
+                            .formatted(file));
+        }
         return parse(InputFiles.read(file, Json.MAX_BYTES), file.toString());
     }
 

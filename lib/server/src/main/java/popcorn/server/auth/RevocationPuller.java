@@ -13,6 +13,9 @@ public final class RevocationPuller implements AutoCloseable {
     /** Until the first pull has ended. */
     private static final Duration EAGER = Duration.ofMillis(250);
 
+    /** Servers that are started together come up in any order, so failures for about so many seconds are not worth a warning. */
+    private static final int QUIET_FAILURES = 20;
+
     private static final System.Logger LOG = System.getLogger(RevocationPuller.class.getName());
 
     private final Revocations revocations;
@@ -20,6 +23,8 @@ public final class RevocationPuller implements AutoCloseable {
     private final Supplier<Optional<String>> domain;
     private final Thread thread;
     private volatile String failure = "";
+    private String warned = "";
+    private int failures;
 
     /** {@code domain} names the machine's, while it serves a library whose viewers have tokens. */
     public RevocationPuller(Revocations revocations, RevocationSource source, Supplier<Optional<String>> domain) {
@@ -54,14 +59,17 @@ public final class RevocationPuller implements AutoCloseable {
             if (name.isPresent()) {
                 revocations.add(source.pull(name.get()));
                 failure = "";
+                warned = "";
+                failures = 0;
             }
             return name.isPresent();
         } catch (IOException | RuntimeException e) {
-            String now = "cannot pull revocations: " + e.getMessage();
-            if (!now.equals(failure)) {
-                LOG.log(System.Logger.Level.WARNING, now);
+            failure = "cannot pull revocations: " + e.getMessage();
+            failures++;
+            if (failures > QUIET_FAILURES && !failure.equals(warned)) {
+                LOG.log(System.Logger.Level.WARNING, failure);
+                warned = failure;
             }
-            failure = now;
             return false;
         }
     }
