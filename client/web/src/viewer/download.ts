@@ -10,7 +10,7 @@ import {dueAt, hasHashLists, objectsOf} from '../protocol/layout.ts';
 import type {Clock} from '../wall/clock.ts';
 import {readRecord, record} from '../wall/store.ts';
 import type {Arrival, Order} from '../wall/wall.ts';
-import {secondsLeft} from './forecast.ts';
+import {Forecast} from './forecast.ts';
 import type {Choice} from './history.ts';
 
 const FORMAT_VERSION = 1;
@@ -57,6 +57,7 @@ export class Download {
 
   readonly #around: Surroundings;
   #began = {at: 0, share: 0};
+  #forecast: Forecast | null = null;
 
   // When playback is safe, and what lets that be sooner than the plan promises; null for a download that has been resumed.
   #startup: {delay: number; safeAt: number; buffer: number; onServersWord: boolean} | null = null;
@@ -174,6 +175,8 @@ export class Download {
 
   began(secondsAgo: number): void {
     this.#began = {at: this.#around.clock.now() - secondsAgo, share: this.decoder.share};
+    const parts = this.saved.title.ids.length;
+    this.#forecast = new Forecast(parts, this.saved.downloadSeconds / parts, this.decoder.share);
     this.fetching = true;
     this.change({outcome: 'unfinished'});
   }
@@ -206,9 +209,7 @@ export class Download {
   }
 
   get secondsLeft(): number {
-    const parts = this.saved.title.ids.length;
-    const course = {parts, partSeconds: this.saved.downloadSeconds / parts, shareAtStart: this.#began.share};
-    return secondsLeft(course, this.decoder.share, this.#around.clock.now() - this.#began.at);
+    return this.#forecast?.secondsLeft(this.decoder.share, this.#around.clock.now() - this.#began.at) ?? this.saved.downloadSeconds;
   }
 
   // What is wrong with what arrived. It depends on the title, so nothing that is sent or offered may depend on it.

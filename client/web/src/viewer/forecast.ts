@@ -1,21 +1,36 @@
-// Estimates when a download ends. Each part begins by the clock, however soon the one before has come, so only the last can end early.
+// Estimates when a download ends. Each part begins by the clock, however soon the one before has come, so only the last can end
+// early. That is expected to take as long as the quickest before it.
+export class Forecast {
+  readonly #parts: number;
+  readonly #partSeconds: number;
+  readonly #partsAtStart: number;
+  #quickest: number;
 
-export interface Course {
-  parts: number;
+  // A part takes `partSeconds` at the plan's rate, and `shareAtStart` was stored when the download began or was resumed.
+  constructor(parts: number, partSeconds: number, shareAtStart: number) {
+    this.#parts = parts;
+    this.#partSeconds = partSeconds;
+    this.#partsAtStart = parts * shareAtStart;
+    this.#quickest = partSeconds;
+  }
 
-  // How long one part takes at the plan's rate.
-  partSeconds: number;
+  // It learns how quick a part is from being asked soon after that has come.
+  secondsLeft(share: number, elapsed: number): number {
+    const arrived = this.#parts * share;
+    const last = this.#parts - 1;
+    const latestWhole = Math.floor(arrived + 1e-9) - 1;
+    if (latestWhole >= this.#partsAtStart) {
+      this.#quickest = Math.min(this.#quickest, elapsed - this.#beginning(latestWhole));
+    }
+    // A download that has fallen behind goes on at the plan's rate.
+    const untilLast = Math.max(0, this.#beginning(last) - elapsed, (last - arrived) * this.#partSeconds);
+    const gained = arrived - Math.max(last, this.#partsAtStart);
+    const spent = elapsed - this.#beginning(last);
+    const lastSeconds = gained <= 0 ? this.#quickest : Math.min(spent / gained, spent > this.#quickest ? this.#partSeconds : this.#quickest);
+    return untilLast + Math.min(1, this.#parts - arrived) * Math.max(0, lastSeconds);
+  }
 
-  // What was stored when it began, or was resumed.
-  shareAtStart: number;
-}
-
-export function secondsLeft({parts, partSeconds, shareAtStart}: Course, share: number, elapsed: number): number {
-  const ofLast = (ofAll: number): number => Math.max(0, parts * ofAll - (parts - 1));
-  const lastBeginsAfter = Math.max(0, parts - 1 - parts * shareAtStart) * partSeconds;
-  // A download that has fallen behind goes on at the plan's rate.
-  const untilLast = Math.max(0, lastBeginsAfter - elapsed, (parts - 1 - parts * share) * partSeconds);
-  const gained = ofLast(share) - ofLast(shareAtStart);
-  const lastSeconds = gained > 0 ? Math.min(partSeconds, Math.max(0, elapsed - lastBeginsAfter) / gained) : partSeconds;
-  return untilLast + (1 - ofLast(share)) * lastSeconds;
+  #beginning(part: number): number {
+    return Math.max(0, part - this.#partsAtStart) * this.#partSeconds;
+  }
 }

@@ -62,4 +62,10 @@ public final class Delivery {
     public List<String> lyingPeers() {
         return lyingPeers;
     }
+
+    @Override
+    public String toString() {
+        return "Delivery[verified=%s, startup=%s, stalled=%s, bytesReceived=%d]"
+                .formatted(verified, startup, stalled, bytesReceived);
+    }
 }

@@ -36,7 +36,7 @@ public final class TitleStream extends InputStream {
 
     /** {@return an estimate of the time until the download ends, padding included} */
     public Duration timeLeft() {
-        return Durations.ofSeconds(download.secondsLeft(0));
+        return Durations.ofSeconds(download.secondsLeft());
     }
 
     /** {@return the bitrate that was picked for this download, in bits a second} */

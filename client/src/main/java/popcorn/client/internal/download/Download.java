@@ -66,6 +66,7 @@ public final class Download {
     private final FetchState state;
     private final Outages outages;
     private final Decoder decoder;
+    private final Forecast forecast;
     private final Inbox inbox;
     private final Signal changed;
     private final Fetcher fetcher;
@@ -158,6 +159,7 @@ public final class Download {
             case DeliveryScheme.Blocks blocks ->
                 new BlockDecoder(manifest, legs.first.queries(), destination, changed::signal);
         };
+        forecast = new Forecast(parts(), collection().downloadSeconds(), progress());
     }
 
     /** What the fetching side had stored counts as received, however far behind it the decoder was. */
@@ -254,16 +256,15 @@ public final class Download {
         return (double) decoder.arrived() / decoder.chunks();
     }
 
-    /** An estimate, for a download of which this share was on disk when it began. */
-    public double secondsLeft(double shareAtStart) {
+    /** An estimate. Blocks are fetched as fast as they come, and by no timetable. */
+    public double secondsLeft() {
         double share = progress();
-        double partSeconds = collection().downloadSeconds();
         return switch (target.catalog().manifest().mode()) {
-            case DeliveryScheme.Streamed streamed ->
-                new Forecast(parts(), partSeconds, shareAtStart).secondsLeft(share, elapsedSeconds());
+            case DeliveryScheme.Streamed streamed -> forecast.secondsLeft(share, elapsedSeconds());
             case DeliveryScheme.Blocks blocks ->
-                (1 - share)
-                        * (share > shareAtStart ? elapsedSeconds() / (share - shareAtStart) : parts() * partSeconds);
+                share > 0
+                        ? (1 - share) * elapsedSeconds() / share
+                        : parts() * collection().downloadSeconds();
         };
     }
 

@@ -2,23 +2,44 @@ package popcorn.client.internal.download;
 
 /**
  * Estimates when a streamed download ends. Each part begins by the clock, however soon the one before has come, so only the
- * last can end early.
- *
- * @param partSeconds how long one part takes at the plan's rate
- * @param shareAtStart what was on disk when it began, or was resumed
+ * last can end early. That is expected to take as long as the quickest before it. Safe for concurrent use.
  */
-record Forecast(int parts, double partSeconds, double shareAtStart) {
-    double secondsLeft(double share, double elapsedSeconds) {
-        double lastBeginsAfter = Math.max(0, parts - 1 - parts * shareAtStart) * partSeconds;
-        // A download that has fallen behind goes on at the plan's rate.
-        double untilLast = Math.max(lastBeginsAfter - elapsedSeconds, (parts - 1 - parts * share) * partSeconds);
-        double gained = ofLast(share) - ofLast(shareAtStart);
-        double lastSeconds =
-                gained > 0 ? Math.clamp((elapsedSeconds - lastBeginsAfter) / gained, 0, partSeconds) : partSeconds;
-        return Math.max(0, untilLast) + (1 - ofLast(share)) * lastSeconds;
+final class Forecast {
+    private final int parts;
+    private final double partSeconds;
+    private final double partsAtStart;
+    private double quickestSeconds;
+
+    /**
+     * @param partSeconds how long one part takes at the plan's rate
+     * @param shareAtStart what was on disk when the download began, or was resumed
+     */
+    Forecast(int parts, double partSeconds, double shareAtStart) {
+        this.parts = parts;
+        this.partSeconds = partSeconds;
+        partsAtStart = parts * shareAtStart;
+        quickestSeconds = partSeconds;
     }
 
-    private double ofLast(double share) {
-        return Math.max(0, parts * share - (parts - 1));
+    /** It learns how quick a part is from being asked soon after that has come. */
+    synchronized double secondsLeft(double share, double elapsedSeconds) {
+        double arrived = parts * share;
+        int last = parts - 1;
+        double latestWhole = Math.floor(arrived + 1e-9) - 1;
+        if (latestWhole >= partsAtStart) {
+            quickestSeconds = Math.min(quickestSeconds, elapsedSeconds - beginning(latestWhole));
+        }
+        // A download that has fallen behind goes on at the plan's rate.
+        double untilLast = Math.max(beginning(last) - elapsedSeconds, (last - arrived) * partSeconds);
+        double gained = arrived - Math.max(last, partsAtStart);
+        double spent = elapsedSeconds - beginning(last);
+        double lastSeconds = gained <= 0
+                ? quickestSeconds
+                : Math.min(spent / gained, spent > quickestSeconds ? partSeconds : quickestSeconds);
+        return Math.max(0, untilLast) + Math.min(1, parts - arrived) * Math.max(0, lastSeconds);
+    }
+
+    private double beginning(double part) {
+        return Math.max(0, part - partsAtStart) * partSeconds;
     }
 }

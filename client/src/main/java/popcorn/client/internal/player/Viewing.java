@@ -61,7 +61,7 @@ public final class Viewing {
     }
 
     double secondsLeft() {
-        return download().map(current -> current.secondsLeft(progressAtStart)).orElse(0.0);
+        return download().map(Download::secondsLeft).orElse(0.0);
     }
 
     /** What it takes on disk, or will once its download has ended. */

@@ -12,7 +12,7 @@ class ForecastTest {
     private static final double PART_SECONDS = 100;
 
     @Property(seed = "1", tries = 40)
-    void itCountsDownAndIsExactOnceTheLastPartHasBegun(
+    void itCountsDownAndIsRightOnceAPartHasCome(
             @ForAll @IntRange(min = 1, max = 8) int parts, @ForAll @IntRange(min = 1, max = 16) int pace) {
         var forecast = new Forecast(parts, PART_SECONDS, 0);
         double end = (parts - 1 + 1.0 / pace) * PART_SECONDS;
@@ -23,11 +23,19 @@ class ForecastTest {
             double left = forecast.secondsLeft(share, time);
 
             assertThat(left).isBetween(end - time - 1e-6, before);
-            if (whole == parts - 1) {
-                assertThat(left).isCloseTo(end - time, within(1e-6));
+            if (share * parts >= 1 || parts == 1) {
+                assertThat(left).isCloseTo(end - time, within(1.0));
             }
             before = left;
         }
+    }
+
+    @Test
+    void aLastPartThatIsSlowerThanTheOthersGoesByItsOwnPace() {
+        var forecast = new Forecast(2, PART_SECONDS, 0);
+
+        assertThat(forecast.secondsLeft(0.5, 10)).isEqualTo(100);
+        assertThat(forecast.secondsLeft(0.75, 130)).isEqualTo(30);
     }
 
     @Test
