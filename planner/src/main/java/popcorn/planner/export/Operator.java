@@ -226,11 +226,12 @@ record Operator(
                             .formatted(name));
         }
         if (supply == Supply.HOSTS && site.hosts().size() < machines.size()) {
-            throw new BadInputException("%s needs %s and lists %d. List more under its 'hosts', and plan again."
-                    .formatted(
-                            name,
-                            Formats.count(machines.size(), "host"),
-                            site.hosts().size()));
+            throw new BadInputException(
+                    "%s needs %s and lists %d. List more under its 'hosts', or do as the plan's warnings say, and plan again."
+                            .formatted(
+                                    name,
+                                    Formats.count(machines.size(), "host"),
+                                    site.hosts().size()));
         }
         types.stream()
                 .filter(type -> supply == Supply.TERRAFORM && type.arch() == null)

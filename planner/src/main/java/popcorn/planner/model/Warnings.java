@@ -79,11 +79,15 @@ public final class Warnings {
             if (keys.machines() > 0) {
                 withdrawn(spec.keyserver(), keys.type()).ifPresent(warnings::add);
             }
-            hosts(spec.keyserver(), keys.machines()).ifPresent(warnings::add);
             if (spec.sourcing().keyHosts().isPresent() && keys.machines() > 0) {
                 warnings.add("The key server has a machine of its own, despite share_with: "
                         + provisioning.whyKeysAreApart(
-                                spec.sourcing().keyHosts().getAsInt()));
+                                spec.sourcing().keyHosts().getAsInt())
+                        + (hosts(spec.keyserver(), keys.machines()).isPresent()
+                                ? " Until then, or until keyserver lists a host for it, this plan cannot be exported."
+                                : ""));
+            } else {
+                hosts(spec.keyserver(), keys.machines()).ifPresent(warnings::add);
             }
         }
         Library library = provisioning.schedule().library;

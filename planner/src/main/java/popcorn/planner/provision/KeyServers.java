@@ -89,9 +89,18 @@ public record KeyServers(
         return Optional.empty();
     }
 
-    static String tooBusyFor(MachineType hostType) {
-        return "it may take one core of %s, and %s of the whole machine, and keys are asked for faster than that. Plan for fewer viewers, a longer startup_delay or more cores. Short titles make it worse, since each viewing takes a key."
-                .formatted(hostType.name(), Formats.percent(HOST_CPU_SHARE));
+    /** For those on another's machines that do not {@link #carry} the schedule. */
+    String overload(CandidateSchedule schedule) {
+        double perSecond = schedule.sustainedArrivalsPerSecond();
+        double most = highestLoad() * fetchesPerSecond(schedule);
+        return perSecond > most
+                ? "it may use one core and %s of a shared machine, which is %s keys a second, and the plan admits %s. Plan for more cores or fewer viewers. Each viewing takes a key, so short titles need more."
+                        .formatted(
+                                Formats.percent(HOST_CPU_SHARE),
+                                Formats.rounded(most * schedule.lanes),
+                                Formats.rounded(perSecond * schedule.lanes))
+                : "it may use one core of a shared machine, which cannot give %s their keys within the startup delay. Plan for a longer startup_delay or fewer viewers."
+                        .formatted(Formats.count(Math.round(largestBurst(schedule) * schedule.lanes), "viewer"));
     }
 
     public static Optional<KeyServers> cheapest(CandidateSchedule schedule, Market market) {
@@ -147,12 +156,23 @@ public record KeyServers(
     }
 
     private boolean carry(CandidateSchedule schedule, double perSecond, double burst) {
-        double fetchesPerSecond = (machines - spares) * type.cores() * schedule.usable / fetchSeconds / schedule.lanes;
-        double highestLoad = host == null ? HIGHEST_LOAD : Math.min(HIGHEST_LOAD, HOST_CPU_SHARE * host.cores());
-        // Every viewer needs a key, whoever sends the film.
-        fetchesPerSecond *= schedule.scheme.originShare();
-        return perSecond <= highestLoad * fetchesPerSecond
+        double fetchesPerSecond = fetchesPerSecond(schedule);
+        return perSecond <= highestLoad() * fetchesPerSecond
                 && burst / fetchesPerSecond + fetchSeconds <= schedule.allowance(0, 0);
+    }
+
+    /** For one lane's own viewers. Every viewer needs a key, whoever sends the film. */
+    private double fetchesPerSecond(CandidateSchedule schedule) {
+        return (machines - spares)
+                * type.cores()
+                * schedule.usable
+                / fetchSeconds
+                / schedule.lanes
+                * schedule.scheme.originShare();
+    }
+
+    private double highestLoad() {
+        return host == null ? HIGHEST_LOAD : Math.min(HIGHEST_LOAD, HOST_CPU_SHARE * host.cores());
     }
 
     public double weight() {

@@ -59,7 +59,9 @@ public record Provisioning(CandidateSchedule schedule, List<Fleet> fleets, KeySe
     /** Why {@link #sharingKeys} left them on machines of their own. */
     public String whyKeysAreApart(int domain) {
         Pool hosts = keyHostsIn(domain);
-        return keyServers.obstacleOn(hosts, schedule.lanes).orElseGet(() -> KeyServers.tooBusyFor(hosts.type()));
+        return keyServers
+                .obstacleOn(hosts, schedule.lanes)
+                .orElseGet(() -> keyServers.on(hosts.type()).overload(schedule));
     }
 
     private Pool keyHostsIn(int domain) {

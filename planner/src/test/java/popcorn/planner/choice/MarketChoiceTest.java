@@ -173,7 +173,7 @@ class MarketChoiceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"8 GB, 1, a machine needs 10 GB of memory", "20 GB, 20, keys are asked for faster"})
+    @CsvSource({"8 GB, 1, a machine needs 10 GB of memory", "20 GB, 20, keys a second"})
     void aKeyServerThatCannotShareSaysWhy(String memory, int viewers, String reason) {
         Plan plan = Fixtures.draft(Fixtures.small(
                 "library.duration=5 s",
