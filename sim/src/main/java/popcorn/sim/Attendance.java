@@ -9,6 +9,7 @@ import java.util.PriorityQueue;
 import java.util.function.ObjDoubleConsumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import popcorn.base.BadInputException;
 import popcorn.base.units.Formats;
@@ -76,8 +77,7 @@ final class Attendance {
         measuredSeconds = switch (traffic) {
             case Traffic.Steady steady -> Objects.requireNonNullElseGet(steady.seconds(), this::enoughSeconds);
             case Traffic.Curve curve -> curve.seconds();
-            case Traffic.Burst burst -> endOf(burst);
-            case Traffic.ConclusiveBurst extended -> Math.max(endOf(extended.burst()), conclusiveSeconds());
+            case Traffic.Burst burst -> Math.max(endOf(burst), conclusiveSeconds());
             case Traffic.Moment moment -> moment.seconds();
             case Traffic.Replay replay -> replay.seconds().getLast();
         };
@@ -134,7 +134,6 @@ final class Attendance {
                 yield poisson(rate * peak, from, end).filter(time -> random.nextDouble() * peak < curve.loadAt(time));
             }
             case Traffic.Burst burst -> withCrowd(stage, burst);
-            case Traffic.ConclusiveBurst extended -> withCrowd(stage, extended.burst());
             case Traffic.Replay replay -> replayed.build();
         };
     }
@@ -145,9 +144,11 @@ final class Attendance {
                         crowd == 0
                                 ? DoubleStream.empty()
                                 : poisson(
-                                        crowd / burst.overSeconds(),
-                                        burst.atSeconds(),
-                                        burst.atSeconds() + burst.overSeconds()),
+                                                crowd / burst.overSeconds(),
+                                                burst.atSeconds(),
+                                                burst.atSeconds() + burst.overSeconds())
+                                        .flatMap(time -> IntStream.range(0, burst.parts())
+                                                .mapToDouble(part -> time + part * stage.downloadSeconds())),
                         poisson(rates[stage.collection()], warmUpFrom(stage), end))
                 .sorted();
     }
@@ -160,7 +161,7 @@ final class Attendance {
                         .filter(stage -> burst.lengthClasses()
                                 .contains(
                                         plan.library().idOf(stage.collection()).lengthClass()))
-                        .mapToDouble(Stage::viewingSeconds)
+                        .mapToDouble(stage -> (burst.parts() - 1) * stage.downloadSeconds() + stage.viewingSeconds())
                         .max()
                         .orElseThrow();
     }

@@ -19,8 +19,8 @@ public record Scenario(Traffic traffic, List<Fault> faults, List<Link> links, bo
         return burst == null
                 ? STEADY
                 : new Scenario(
-                        new Traffic.ConclusiveBurst(new Traffic.Burst(
-                                burst.viewers(), 0, burst.overSeconds(), burst.lengthClassesOf(plan.library()))),
+                        new Traffic.Burst(
+                                burst.viewers(), 0, burst.overSeconds(), burst.lengthClassesOf(plan.library()), 1),
                         List.of(),
                         List.of(),
                         false);

@@ -33,15 +33,14 @@ public sealed interface Traffic {
     }
 
     /**
-     * The steady load, and on top of it a crowd that arrives at random within a stretch of time.
+     * The steady load, and on top of it a crowd that arrives at random within a stretch of time. The load goes on until enough
+     * viewers have come to judge the plan.
      *
      * @param lengthClasses such a crowd comes for a title of each
+     * @param parts that title's, for each of which the crowd comes again
      */
-    record Burst(double viewers, double atSeconds, double overSeconds, List<Integer> lengthClasses)
+    record Burst(double viewers, double atSeconds, double overSeconds, List<Integer> lengthClasses, int parts)
             implements Traffic {}
-
-    /** A burst, after which the steady load goes on until enough viewers have come to judge the plan. */
-    record ConclusiveBurst(Burst burst) implements Traffic {}
 
     /** The steady load, judged on those who are watching at time 0 or arrive within so long after it. */
     record Moment(double seconds) implements Traffic {}

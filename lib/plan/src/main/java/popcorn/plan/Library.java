@@ -126,12 +126,9 @@ public record Library(
                                 .sum();
     }
 
-    /** The length class of the first title of this name. */
-    public Optional<Integer> lengthClassOf(String title) {
-        return entries.stream()
-                .filter(entry -> entry.name().equals(title))
-                .map(Entry::inClass)
-                .findFirst();
+    /** The first title of this name. */
+    public Optional<Entry> entry(String title) {
+        return entries.stream().filter(entry -> entry.name().equals(title)).findFirst();
     }
 
     /** The mean running time of what is asked for. */

@@ -166,6 +166,10 @@ record Changes(Spec spec, Service service) {
         return new Change(List.of("library.min_anonymity=" + least), each -> each.withMinAnonymity(least));
     }
 
+    static Change oneCollection() {
+        return new Change(List.of("library.min_anonymity=", "library.withdrawal_margin="), Spec::withOneCollection);
+    }
+
     static Change burstInLongestClass() {
         return new Change(
                 List.of("workload.burst.class=longest"), each -> each.withPremiere(new Premiere.InLongestClass()));

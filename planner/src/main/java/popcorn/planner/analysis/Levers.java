@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import popcorn.base.units.BitRate;
 import popcorn.base.units.Durations;
+import popcorn.base.units.Formats;
 import popcorn.plan.Library;
 import popcorn.plan.Outlook;
 import popcorn.plan.Site;
@@ -49,7 +50,8 @@ final class Levers {
                         sharedKeyServer(),
                         delay(),
                         bitrate(),
-                        burst())
+                        burst(),
+                        oneCollection())
                 .flatMap(Optional::stream)
                 .filter(trial -> !trial.change.set().isEmpty())
                 .toList();
@@ -136,6 +138,17 @@ final class Levers {
                         Changes.startupDelay(seconds),
                         found -> "Let viewers wait %s, twice as long (startup_delay)"
                                 .formatted(Durations.format(seconds))));
+    }
+
+    /** Length classes split no title, so a few very long ones can make them dearer than one collection is. */
+    private Optional<Trial> oneCollection() {
+        return spec.rules().minAnonymity() == null
+                        || variations.regions().stream().anyMatch(region -> region.predecessor() != null)
+                ? Optional.empty()
+                : Optional.of(new Trial(
+                        Changes.oneCollection(),
+                        found -> "Leave min_anonymity out, which hides each title among at least %s"
+                                .formatted(Formats.count(found.library().fit().smallestAnonymitySet()))));
     }
 
     private Optional<Trial> burst() {

@@ -46,6 +46,19 @@ public record SizingRules(
                 watchedShare);
     }
 
+    public SizingRules withOneCollection() {
+        return new SizingRules(
+                objectDuration,
+                maxCompression,
+                maxSplitShare,
+                spareObjects,
+                publicContent,
+                null,
+                0,
+                growth,
+                watchedShare);
+    }
+
     /** The fewest titles that a class starts with, where there are classes. */
     public int smallestClass() {
         return requireNonNull(minAnonymity) + withdrawalMargin;

@@ -187,7 +187,8 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
             return "";
         }
         return classes.size() == 1
-                ? " for a title of class %d. A crowd for another class may be refused".formatted(classes.getFirst() + 1)
+                ? " for a title of %s. A crowd for another class may be refused"
+                        .formatted(ReportText.lengthClass(plan.library(), classes.getFirst()))
                 : " for any title, so each class has room for them. If you know the title, workload.burst.title makes room in its class alone";
     }
 }

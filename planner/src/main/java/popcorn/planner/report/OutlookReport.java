@@ -132,7 +132,7 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
             }
         }
         if (!tradeoffs.outliers().isEmpty()) {
-            Table table = Table.of("outlier", "running time", "of all downloads");
+            Table table = Table.of("outlier", "running time", "downloads saved");
             tradeoffs
                     .outliers()
                     .forEach(outlier -> table.add(
@@ -140,7 +140,7 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
                             Durations.format(outlier.seconds()),
                             Formats.percent(outlier.downloadShareSaved())));
             part.say(
-                            "The longest titles set the length of others' objects. Each row shows what is saved without it and those above it:")
+                            "The longest titles add padding to others' downloads. Each row shows what is saved without it and those above it:")
                     .show(table);
             Optional.ofNullable(tradeoffs.outliers().getLast().usdPerMonthSaved())
                     .ifPresent(usd -> part.say(

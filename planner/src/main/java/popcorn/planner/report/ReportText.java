@@ -1,5 +1,7 @@
 package popcorn.planner.report;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -7,9 +9,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.units.Bytes;
+import popcorn.base.units.Durations;
 import popcorn.base.units.Formats;
 import popcorn.base.units.Money;
 import popcorn.plan.Library;
+import popcorn.plan.PlannedCollection;
 import popcorn.plan.Site;
 import popcorn.sim.Scenario;
 
@@ -60,5 +64,13 @@ final class ReportText {
                 .map(speed -> speed.getKey() + " at " + Formats.percent(speed.getValue()))
                 .collect(Collectors.joining(" and "));
         return fault.dies() ? "dead" : slowed.isEmpty() ? "sound" : slowed;
+    }
+
+    /** One of several, as the table of collections numbers it. */
+    static String lengthClass(Library library, int number) {
+        PlannedCollection.Mix mix =
+                requireNonNull(library.collectionsOf(number).getFirst().mix());
+        return "class %d (%s to %s)"
+                .formatted(number + 1, Durations.format(mix.shortestSeconds()), Durations.format(mix.longestSeconds()));
     }
 }

@@ -188,12 +188,13 @@ public final class SimulationReport {
         List<Integer> planned = Optional.ofNullable(plan.workload().burst())
                 .map(burst -> burst.lengthClassesOf(plan.library()))
                 .orElse(List.of());
-        return "The crowd comes for a title of class %d%s."
+        return "The crowd comes for a title of %s%s."
                 .formatted(
-                        lengthClass + 1,
+                        ReportText.lengthClass(plan.library(), lengthClass),
                         planned.isEmpty() || planned.contains(lengthClass)
                                 ? ""
-                                : ", and the plan's burst is for class " + (planned.getFirst() + 1));
+                                : ", and the plan's burst is for "
+                                        + ReportText.lengthClass(plan.library(), planned.getFirst()));
     }
 
     /** Those with a fault come first, so that the short list has them too. */

@@ -47,12 +47,21 @@ record SummaryReport(Plans plans) {
 
     private static String hiding(Library library) {
         int least = library.fit().smallestAnonymitySet();
-        return "A viewer's choice is hidden among %s."
-                .formatted(
-                        least < library.titles()
-                                ? "at least %s of the %s"
-                                        .formatted(Formats.count(least), Formats.count(library.titles(), "title"))
-                                : "all " + Formats.count(least, "title"));
+        long whole =
+                library.entries().stream().filter(entry -> entry.parts() == 1).count();
+        String among;
+        if (least == library.titles()) {
+            among = "all " + Formats.count(least, "title");
+        } else if (whole > least && whole < library.titles()) {
+            among = "%s, or among at least %s for the %s that come in parts"
+                    .formatted(
+                            Formats.count(whole, "title"),
+                            Formats.count(least),
+                            Formats.count(library.titles() - whole));
+        } else {
+            among = "at least %s of the %s".formatted(Formats.count(least), Formats.count(library.titles(), "title"));
+        }
+        return "A viewer's choice is hidden among %s.".formatted(among);
     }
 
     private static Table figures(Cost cost, double month) {

@@ -7,7 +7,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import popcorn.base.text.Suggestions;
 import popcorn.base.units.BitRate;
+import popcorn.core.scheme.DeliveryScheme;
+import popcorn.plan.Library;
 import popcorn.plan.Machine;
 import popcorn.plan.Plan;
 import popcorn.plan.Workload;
@@ -88,27 +91,40 @@ public final class ScenarioReader {
             return new Traffic.Replay(trace.seconds());
         }
         if (arrivals.has("burst")) {
-            Section burst = arrivals.section("burst", List.of("viewers", "at", "over", "title"));
-            Workload.Burst planned = plan.workload().burst();
-            return new Traffic.Burst(
-                    burst.require("viewers", Values.number(1, SpecReader.MAX_VIEWERS), "5000"),
-                    burst.get("at", MOMENT).orElse(0.0),
-                    burst.require("over", STRETCH, "5 min"),
-                    List.of(burst.get(
-                                    "title",
-                                    title -> plan.library()
-                                            .lengthClassOf(title)
-                                            .orElseThrow(() -> new IllegalArgumentException(
-                                                    "the plan has no title '%s'. Name one, or none.".formatted(title))))
-                            .orElse(
-                                    planned == null
-                                            ? plan.library().lengthClasses() - 1
-                                            : planned.lengthClassesOf(plan.library())
-                                                    .getLast())));
+            return burst(arrivals.section("burst", List.of("viewers", "at", "over", "title")), plan);
         }
         return arrivals.has("curve")
                 ? curve(arrivals)
                 : new Traffic.Steady(arrivals.get("duration", STRETCH).orElse(null));
+    }
+
+    private static Traffic burst(Section burst, Plan plan) {
+        Library library = plan.library();
+        Optional<Library.Entry> title = burst.get(
+                "title",
+                name -> library.entry(name)
+                        .orElseThrow(() -> new IllegalArgumentException("the plan has no title '%s'. %s"
+                                .formatted(
+                                        name,
+                                        Suggestions.nearest(
+                                                        name,
+                                                        library.entries().stream()
+                                                                .map(Library.Entry::name)
+                                                                .toList())
+                                                .orElse("Name one, or none.")))));
+        Workload.Burst planned = plan.workload().burst();
+        int untitled = planned == null
+                ? library.lengthClasses() - 1
+                : planned.lengthClassesOf(library).getLast();
+        return new Traffic.Burst(
+                burst.require("viewers", Values.number(1, SpecReader.MAX_VIEWERS), "5000"),
+                burst.get("at", MOMENT).orElse(0.0),
+                burst.require("over", STRETCH, "5 min"),
+                List.of(title.map(Library.Entry::inClass).orElse(untitled)),
+                // A file's blocks come together, and the simulator draws their number.
+                title.filter(entry -> plan.scheme().delivery(library.kind()) instanceof DeliveryScheme.Streamed)
+                        .map(Library.Entry::parts)
+                        .orElse(1));
     }
 
     private static Traffic curve(Section arrivals) {

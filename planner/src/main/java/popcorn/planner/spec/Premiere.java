@@ -16,7 +16,7 @@ public sealed interface Premiere {
     default Optional<Integer> lengthClassIn(Library library) {
         return switch (this) {
             case AnyTitle any -> Optional.empty();
-            case Titled titled -> library.lengthClassOf(titled.name);
+            case Titled titled -> library.entry(titled.name).map(Library.Entry::inClass);
             case InLongestClass longest -> Optional.of(library.lengthClasses() - 1);
         };
     }

@@ -301,6 +301,10 @@ public final class Spec {
         return with(copy -> copy.encoding = new Encoding(ladder(), chunk(), rules().withMinAnonymity(least)));
     }
 
+    public Spec withOneCollection() {
+        return with(copy -> copy.encoding = new Encoding(ladder(), chunk(), rules().withOneCollection()));
+    }
+
     public Spec withSmallestClass(int titles) {
         return with(copy -> copy.encoding = new Encoding(ladder(), chunk(), rules().withSmallestClass(titles)));
     }

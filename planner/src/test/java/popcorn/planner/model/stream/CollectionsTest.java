@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import popcorn.base.BadInputException;
 import popcorn.base.units.Money;
 import popcorn.plan.Library;
+import popcorn.plan.Outlook;
 import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.Tradeoffs;
@@ -33,6 +35,7 @@ import popcorn.plan.Verdict;
 import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
 import popcorn.planner.model.PlanningMethod;
+import popcorn.planner.scenario.ScenarioReader;
 import popcorn.planner.shape.LibraryShapes;
 import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.SpecReader;
@@ -278,6 +281,49 @@ class CollectionsTest {
                 .isTrue();
     }
 
+    @Test
+    void aCrowdForASplitTitleComesAgainForEachPart(@TempDir Path folder) throws IOException {
+        Plan plan =
+                plan(spec(IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 400 : 100))));
+        var viewers = new ArrayList<Long>();
+        for (int crowd : List.of(1, 5000)) {
+            Path file = Files.writeString(
+                    folder.resolve("crowd.yaml"),
+                    "arrivals: {burst: {viewers: %d, over: 10 s, title: t0}}".formatted(crowd));
+            Scenario scenario =
+                    ScenarioReader.read(file, plan, told -> {}, warned -> {}).scenario();
+            viewers.add(
+                    Simulation.run(plan, scenario, 10, 1, done -> {}).verdict().viewers());
+        }
+
+        assertThat(plan.library().entry("t0").orElseThrow().parts()).isEqualTo(4);
+        assertThat(viewers.getLast() - viewers.getFirst()).isCloseTo(4 * 5000, within(1000L));
+    }
+
+    @Test
+    void aLeverSaysWhenOneCollectionThatSplitsTheLongestIsCheaperThanClasses() {
+        Map<Integer, Integer> seconds =
+                IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 800 : 100));
+        Spec spec = spec(seconds, "library.min_anonymity=60");
+
+        Outlook.Lever lever = Fixtures.appraisal(spec).levers().stream()
+                .filter(each -> each.set().contains("library.min_anonymity="))
+                .findFirst()
+                .orElseThrow();
+        assertThat(lever.usdPerMonthSaved())
+                .isCloseTo(
+                        Fixtures.draft(spec).cost().usdPerMonth()
+                                - Fixtures.draft(spec(
+                                                seconds,
+                                                Stream.concat(
+                                                                Stream.of("library.min_anonymity=60"),
+                                                                lever.set().stream())
+                                                        .toArray(String[]::new)))
+                                        .cost()
+                                        .usdPerMonth(),
+                        within(0.01));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''               | true  | true
@@ -293,7 +339,7 @@ class CollectionsTest {
 
         assertThat(plan.library().lengthClasses()).isEqualTo(2);
         assertThat(Stream.of(0, 1)
-                        .map(lengthClass -> new Traffic.Burst(2000, 0, 10, List.of(lengthClass)))
+                        .map(lengthClass -> new Traffic.Burst(2000, 0, 10, List.of(lengthClass), 1))
                         .map(burst -> Simulation.run(
                                         plan, new Scenario(burst, List.of(), List.of(), false), 5000, 1, done -> {})
                                 .verdict()

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import popcorn.plan.Domain;
+import popcorn.plan.Library;
 import popcorn.plan.Machine;
 import popcorn.plan.PackedContent;
 import popcorn.plan.Plan;
@@ -63,8 +64,10 @@ class UpdateTest {
             assertThat(plan.library().entries())
                     .filteredOn(entry -> !entry.needsSealing())
                     .hasSize(89)
-                    .allMatch(entry ->
-                            before.library().lengthClassOf(entry.name()).equals(Optional.of(entry.inClass())));
+                    .allMatch(entry -> before.library()
+                            .entry(entry.name())
+                            .map(Library.Entry::inClass)
+                            .equals(Optional.of(entry.inClass())));
             assertThat(plan.domains())
                     .extracting(Domain::placement, Domain::standby)
                     .isEqualTo(before.domains().stream()
@@ -120,7 +123,7 @@ class UpdateTest {
         assertThatThrownBy(() -> update(before, seconds, false, "library.min_anonymity=4"))
                 .hasMessageContaining("cannot be updated");
         seconds.put(10, 40);
-        assertThat(update(before, seconds, false, LEAST).library().lengthClassOf("t10"))
+        assertThat(update(before, seconds, false, LEAST).library().entry("t10").map(Library.Entry::inClass))
                 .as("a short title fills the gap")
                 .contains(1);
     }
