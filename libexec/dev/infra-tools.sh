@@ -16,6 +16,20 @@ venv() {
 
 use_ansible() { venv ansible 'ansible-core==2.19.*' 'ansible-lint>=25,<27'; }
 
+last_release=6a50aed
+
+# released_archive CHECKOUT: the path of the last release's archive. It does not change, so it is built once.
+released_archive() {
+  local folder=$POPCORN_CACHE/releases/$last_release source
+  if ! ls "$folder"/popcorn-*.tar.gz >/dev/null 2>&1; then
+    source=$(mktemp -d)
+    git -C "$1" archive "$last_release" | tar -xf - -C "$source"
+    "$source/libexec/dist" --platform "$folder" >/dev/null
+    rm -rf "$source"
+  fi
+  ls "$folder"/popcorn-*.tar.gz
+}
+
 step() { printf '\n== %s (%s s)\n' "$*" "$SECONDS"; }
 
 # eventually SECONDS COMMAND...: waits until the command succeeds.
