@@ -121,10 +121,12 @@ public final class ScenarioReader {
                 burst.get("at", MOMENT).orElse(0.0),
                 burst.require("over", STRETCH, "5 min"),
                 List.of(title.map(Library.Entry::inClass).orElse(untitled)),
-                // A file's blocks come together, and the simulator draws their number.
-                title.filter(entry -> plan.scheme().delivery(library.kind()) instanceof DeliveryScheme.Streamed)
-                        .map(Library.Entry::parts)
-                        .orElse(1));
+                switch (plan.scheme().delivery(library.kind())) {
+                    case DeliveryScheme.Streamed streamed ->
+                        title.map(Library.Entry::parts).orElse(1);
+                    // A file's blocks come together, and the simulator draws their number.
+                    case DeliveryScheme.Blocks blocks -> 1;
+                });
     }
 
     private static Traffic curve(Section arrivals) {
