@@ -147,10 +147,15 @@ final class Attendance {
                                                 crowd / burst.overSeconds(),
                                                 burst.atSeconds(),
                                                 burst.atSeconds() + burst.overSeconds())
-                                        .flatMap(time -> IntStream.range(0, burst.parts())
+                                        .flatMap(time -> IntStream.range(0, requestsEach(burst))
                                                 .mapToDouble(part -> time + part * stage.downloadSeconds())),
                         poisson(rates[stage.collection()], warmUpFrom(stage), end))
                 .sorted();
+    }
+
+    /** A stream's parts are asked for one after another, and a file's blocks in one request. */
+    private int requestsEach(Traffic.Burst burst) {
+        return demand.arriveTogether() ? 1 : burst.parts();
     }
 
     /** When the last of its crowd has finished. */
@@ -161,7 +166,8 @@ final class Attendance {
                         .filter(stage -> burst.lengthClasses()
                                 .contains(
                                         plan.library().idOf(stage.collection()).lengthClass()))
-                        .mapToDouble(stage -> (burst.parts() - 1) * stage.downloadSeconds() + stage.viewingSeconds())
+                        .mapToDouble(
+                                stage -> (requestsEach(burst) - 1) * stage.downloadSeconds() + stage.viewingSeconds())
                         .max()
                         .orElseThrow();
     }

@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import popcorn.base.text.Suggestions;
 import popcorn.base.units.BitRate;
-import popcorn.core.scheme.DeliveryScheme;
 import popcorn.plan.Library;
 import popcorn.plan.Machine;
 import popcorn.plan.Plan;
@@ -121,12 +120,7 @@ public final class ScenarioReader {
                 burst.get("at", MOMENT).orElse(0.0),
                 burst.require("over", STRETCH, "5 min"),
                 List.of(title.map(Library.Entry::inClass).orElse(untitled)),
-                switch (plan.scheme().delivery(library.kind())) {
-                    case DeliveryScheme.Streamed streamed ->
-                        title.map(Library.Entry::parts).orElse(1);
-                    // A file's blocks come together, and the simulator draws their number.
-                    case DeliveryScheme.Blocks blocks -> 1;
-                });
+                title.map(Library.Entry::parts).orElse(1));
     }
 
     private static Traffic curve(Section arrivals) {
