@@ -94,7 +94,7 @@ public record KeyServers(
         double perSecond = schedule.sustainedArrivalsPerSecond();
         double most = highestLoad() * fetchesPerSecond(schedule);
         return perSecond > most
-                ? "it may use one core and %s of a shared machine, which is %s keys a second, and the plan admits %s. Plan for more cores or fewer viewers. Each viewing takes a key, so short titles need more."
+                ? "it may use %s of a shared machine, and one core at most. That is %s keys a second, and the plan must have room for %s, crowds included. Plan for more cores or fewer viewers. Each viewing takes a key, so short titles need more."
                         .formatted(
                                 Formats.percent(HOST_CPU_SHARE),
                                 Formats.rounded(most * schedule.lanes),

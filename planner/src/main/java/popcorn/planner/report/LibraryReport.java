@@ -107,6 +107,13 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
             part.say(
                     "That goes by running time. A video of a lower bitrate than the library's is padded further, and needs no compressing if its bytes fit.");
         }
+        int mostParts =
+                library.entries().stream().mapToInt(Library.Entry::parts).max().orElse(1);
+        if (mostParts > 1) {
+            part.say(
+                    "A split title is fetched in up to %d parts. Their number is rounded up, so that more titles share it."
+                            .formatted(mostParts));
+        }
         long companions = library.entries().stream()
                 .filter(entry -> entry.objects() == 1 && entry.parts() > 1)
                 .count();

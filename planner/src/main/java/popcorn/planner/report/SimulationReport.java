@@ -14,6 +14,7 @@ import popcorn.base.units.Durations;
 import popcorn.base.units.Formats;
 import popcorn.core.schedule.Pace;
 import popcorn.plan.Availability;
+import popcorn.plan.Library;
 import popcorn.plan.Plan;
 import popcorn.plan.Verdict;
 import popcorn.planner.analysis.Study;
@@ -157,13 +158,8 @@ public final class SimulationReport {
                                                                 ? ""
                                                                 : " and its burst")
                                         : "the scenario " + subject.scenarioName())));
-        if (subject.scenario().traffic() instanceof Traffic.Burst burst
-                && subject.plan().library().lengthClasses() > 1) {
-            answer.blocks()
-                    .add(
-                            1,
-                            new Document.Sentence(crowded(
-                                    subject.plan(), burst.lengthClasses().getFirst())));
+        if (subject.scenarioName() != null && subject.scenario().traffic() instanceof Traffic.Burst burst) {
+            answer.blocks().add(1, new Document.Sentence(crowd(subject.plan(), burst)));
         }
         if (study.capacityViewers() != null) {
             answer.say(
@@ -184,17 +180,24 @@ public final class SimulationReport {
         return new Document("Popcorn simulation of " + subject.planName(), parts);
     }
 
-    private static String crowded(Plan plan, int lengthClass) {
-        List<Integer> planned = Optional.ofNullable(plan.workload().burst())
-                .map(burst -> burst.lengthClassesOf(plan.library()))
-                .orElse(List.of());
-        return "The crowd comes for a title of %s%s."
+    private static String crowd(Plan plan, Traffic.Burst burst) {
+        Library library = plan.library();
+        String crowd = "A crowd of %s comes within %s"
+                .formatted(Formats.rounded(burst.viewers()), Durations.format(burst.overSeconds()));
+        if (library.lengthClasses() == 1) {
+            return crowd + (burst.parts() > 1 ? ", for a title of %d parts.".formatted(burst.parts()) : ".");
+        }
+        int lengthClass = burst.lengthClasses().getFirst();
+        return "%s, for a title of %s%s."
                 .formatted(
-                        ReportText.lengthClass(plan.library(), lengthClass),
-                        planned.isEmpty() || planned.contains(lengthClass)
-                                ? ""
-                                : ", and the plan's burst is for "
-                                        + ReportText.lengthClass(plan.library(), planned.getFirst()));
+                        crowd,
+                        ReportText.lengthClass(library, lengthClass),
+                        Optional.ofNullable(plan.workload().burst())
+                                .map(planned -> planned.lengthClassesOf(library))
+                                .filter(planned -> !planned.contains(lengthClass))
+                                .map(planned -> ". The plan's burst is for "
+                                        + ReportText.lengthClass(library, planned.getFirst()))
+                                .orElse(""));
     }
 
     /** Those with a fault come first, so that the short list has them too. */
