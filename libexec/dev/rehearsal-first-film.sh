@@ -80,8 +80,7 @@ popcorn get film-2 --config deploy/keyserver/client.json --token-file tokens.jso
 cmp copy ../films/film-2
 
 popcorn peer --origin "https://$net.53:8443" --config deploy/keyserver/client.json --folder peer --port 0 --allow-old-seal >peer.log 2>&1 &
-# shellcheck disable=SC2034 # The rehearsal stops it on its way out.
-viewers=$!
+helpers+=" $!"
 slices=$(find library/public -name '[0-9]*.slice' | wc -l)
 serves_all() { on a 53 curl --fail --silent http://127.0.0.1:9464/peers | grep -E "\"slices\": *$slices\b" | grep -q '"listed"'; }
 eventually 90 serves_all
