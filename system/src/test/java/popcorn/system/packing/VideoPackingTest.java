@@ -312,7 +312,7 @@ class VideoPackingTest {
         assertThat(Cli.popcorn("pack", afresh, "--fitted", second.root(), "-o", third.root())
                         .succeeded()
                         .err())
-                .contains("Took 2 fitted videos from the earlier library.", "0 were encoded again");
+                .contains("Took 2 fitted videos from the earlier library.", "Encoded again: 0");
         assertThat(third.readManifestKey()).isEqualTo(first.readManifestKey());
         try (var tap = new Wiretap(third)) {
             Cli.popcorn("get", "talk", "--config", tap.config, "-o", folder.resolve("copy.mp4"))
