@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -24,10 +25,13 @@ import popcorn.base.units.Bytes;
 import popcorn.cli.Cli;
 import popcorn.cli.CommandResult;
 import popcorn.client.Delivery;
+import popcorn.core.config.Tokens;
 import popcorn.core.layout.StripeFormat;
 import popcorn.core.library.LibraryFolder;
 import popcorn.core.manifest.Manifest;
 import popcorn.core.manifest.Volume;
+import popcorn.core.peers.PeerList;
+import popcorn.core.protocol.Routes;
 import popcorn.system.rig.Fleet;
 import popcorn.system.rig.Workbench;
 
@@ -107,6 +111,24 @@ class PeerTest {
                 .count();
     }
 
+    /** How many peers a viewer is told of, for each slice. */
+    private List<Long> holders(Tokens tokens) throws Exception {
+        byte[] answer = fleet.send(
+                        ORIGIN,
+                        "GET",
+                        Routes.under(fleet.manifest.generation(), Routes.PEERS),
+                        new byte[0],
+                        "Authorization",
+                        "Bearer " + tokens.tokens().get("only"))
+                .body();
+        List<PeerList.Peer> listed = PeerList.parse(answer, ORIGIN).peers();
+        return IntStream.range(0, SLICES)
+                .mapToObj(slice -> listed.stream()
+                        .filter(peer -> peer.slices().bits().get(slice))
+                        .count())
+                .toList();
+    }
+
     private double readByOrigin() throws InterruptedException {
         return fleet.metric(ORIGIN, "popcorn_disk_read_bytes_total");
     }
@@ -164,7 +186,10 @@ class PeerTest {
                         .toList());
         Workbench.until(() -> count("listed", 1) > 0);
         watch(0);
-        Workbench.until(() -> count("listed", 1) == PEERS);
+        // A peer is listed with the slice that it was tried on, and only then moves to one that is lacking.
+        Tokens onlooker = Tokens.parse(fleet.tokenFile("onlooker"));
+        Workbench.until(() -> holders(onlooker).equals(Collections.nCopies(SLICES, 2L)));
+        assertThat(count("listed", 1)).isEqualTo(PEERS);
 
         // With every slice on two peers the origin reads nothing, and a liar is named.
         spoil(0, fleet.manifest);
