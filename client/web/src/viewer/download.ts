@@ -56,8 +56,8 @@ export class Download {
   outage: Cause | null = null;
 
   readonly #around: Surroundings;
-  #began = {at: 0, share: 0};
-  #forecast: Forecast | null = null;
+  #beganAt: number;
+  #forecast: Forecast;
 
   // When playback is safe, and what lets that be sooner than the plan promises; null for a download that has been resumed.
   #startup: {delay: number; safeAt: number; buffer: number; onServersWord: boolean} | null = null;
@@ -67,6 +67,17 @@ export class Download {
     this.saved = saved;
     this.#around = around;
     this.decoder = new StreamDecoder(id, saved.title, around.stores, around.bfv);
+    this.#beganAt = around.clock.now();
+    this.#forecast = this.#forecastFromHere();
+  }
+
+  #forecastFromHere(): Forecast {
+    const parts = this.saved.title.ids.length;
+    return new Forecast(parts, this.saved.downloadSeconds / parts, this.decoder.share);
+  }
+
+  get #elapsed(): number {
+    return this.#around.clock.now() - this.#beganAt;
   }
 
   // The same work, with the same outcome on the wire, for every title of a class.
@@ -174,9 +185,8 @@ export class Download {
   }
 
   began(secondsAgo: number): void {
-    this.#began = {at: this.#around.clock.now() - secondsAgo, share: this.decoder.share};
-    const parts = this.saved.title.ids.length;
-    this.#forecast = new Forecast(parts, this.saved.downloadSeconds / parts, this.decoder.share);
+    this.#beganAt = this.#around.clock.now() - secondsAgo;
+    this.#forecast = this.#forecastFromHere();
     this.fetching = true;
     this.change({outcome: 'unfinished'});
   }
@@ -191,7 +201,7 @@ export class Download {
     if (startup?.onServersWord && restComputed && arrival.part === 0) {
       startup.safeAt = Math.min(startup.safeAt, this.#around.clock.now() + startup.buffer);
     }
-    this.decoder.accept(arrival);
+    this.decoder.accept(arrival).then(() => this.#forecast.reached(this.decoder.share, this.#elapsed));
   }
 
   // It is a little short, so that the first picture shows within the promise.
@@ -199,17 +209,16 @@ export class Download {
     const startup = this.#startup;
     return startup === null || !this.running || this.decoder.readable === this.saved.title.bytes
       ? 0
-      : Math.min(this.#began.at + startup.delay, startup.safeAt) - Math.min(0.25, startup.buffer / 4) - this.#around.clock.now();
+      : Math.min(this.#beganAt + startup.delay, startup.safeAt) - Math.min(0.25, startup.buffer / 4) - this.#around.clock.now();
   }
 
   // An estimate of how long all of it would take: at the pace that it has kept, and no longer than at the plan's rate.
   get secondsForAll(): number {
-    const gained = this.decoder.share - this.#began.share;
-    return Math.min(this.saved.downloadSeconds, this.fetching && gained > 0 ? (this.#around.clock.now() - this.#began.at) / gained : Infinity);
+    return Math.min(this.saved.downloadSeconds, this.fetching ? this.#forecast.secondsForAll(this.#elapsed) : Infinity);
   }
 
   get secondsLeft(): number {
-    return this.#forecast?.secondsLeft(this.decoder.share, this.#around.clock.now() - this.#began.at) ?? this.saved.downloadSeconds;
+    return this.#forecast.secondsLeft(this.#elapsed);
   }
 
   // What is wrong with what arrived. It depends on the title, so nothing that is sent or offered may depend on it.

@@ -198,6 +198,7 @@ public final class Download {
         for (Optional<Arrival> next = inbox.take(); next.isPresent(); next = inbox.take()) {
             try {
                 decoder.accept(next.get());
+                forecast.reached(progress(), elapsedSeconds());
                 if (next.get() instanceof Arrival.Admitted) {
                     admitted = true;
                     changed.signal();
@@ -260,7 +261,7 @@ public final class Download {
     public double secondsLeft() {
         double share = progress();
         return switch (target.catalog().manifest().mode()) {
-            case DeliveryScheme.Streamed streamed -> forecast.secondsLeft(share, elapsedSeconds());
+            case DeliveryScheme.Streamed streamed -> forecast.secondsLeft(elapsedSeconds());
             case DeliveryScheme.Blocks blocks ->
                 share > 0
                         ? (1 - share) * elapsedSeconds() / share

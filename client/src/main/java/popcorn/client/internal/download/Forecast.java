@@ -8,6 +8,7 @@ final class Forecast {
     private final int parts;
     private final double partSeconds;
     private final double partsAtStart;
+    private double arrived;
     private double quickestSeconds;
 
     /**
@@ -18,17 +19,21 @@ final class Forecast {
         this.parts = parts;
         this.partSeconds = partSeconds;
         partsAtStart = parts * shareAtStart;
+        arrived = partsAtStart;
         quickestSeconds = partSeconds;
     }
 
-    /** It learns how quick a part is from being asked soon after that has come. */
-    synchronized double secondsLeft(double share, double elapsedSeconds) {
-        double arrived = parts * share;
-        int last = parts - 1;
+    /** Hears that so much has arrived in all. */
+    synchronized void reached(double share, double elapsedSeconds) {
+        arrived = parts * share;
         double latestWhole = Math.floor(arrived + 1e-9) - 1;
         if (latestWhole >= partsAtStart) {
             quickestSeconds = Math.min(quickestSeconds, elapsedSeconds - beginning(latestWhole));
         }
+    }
+
+    synchronized double secondsLeft(double elapsedSeconds) {
+        int last = parts - 1;
         // A download that has fallen behind goes on at the plan's rate.
         double untilLast = Math.max(beginning(last) - elapsedSeconds, (last - arrived) * partSeconds);
         double gained = arrived - Math.max(last, partsAtStart);

@@ -11,6 +11,19 @@ import org.junit.jupiter.api.Test;
 class ForecastTest {
     private static final double PART_SECONDS = 100;
 
+    private static double leftAt(Forecast forecast, double share, double time) {
+        forecast.reached(share, time);
+        return forecast.secondsLeft(time);
+    }
+
+    @Test
+    void whoeverFirstAsksLateIsToldTheSame() {
+        var forecast = new Forecast(2, PART_SECONDS, 0);
+        forecast.reached(0.5, 10);
+
+        assertThat(forecast.secondsLeft(90)).isEqualTo(20);
+    }
+
     @Property(seed = "1", tries = 40)
     void itCountsDownAndIsRightOnceAPartHasCome(
             @ForAll @IntRange(min = 1, max = 8) int parts, @ForAll @IntRange(min = 1, max = 16) int pace) {
@@ -20,7 +33,7 @@ class ForecastTest {
         for (double time = 0.5; time < end; time++) {
             double whole = Math.floor(time / PART_SECONDS);
             double share = (whole + Math.min(1, pace * (time / PART_SECONDS - whole))) / parts;
-            double left = forecast.secondsLeft(share, time);
+            double left = leftAt(forecast, share, time);
 
             assertThat(left).isBetween(end - time - 1e-6, before);
             if (share * parts >= 1 || parts == 1) {
@@ -34,18 +47,18 @@ class ForecastTest {
     void aLastPartThatIsSlowerThanTheOthersGoesByItsOwnPace() {
         var forecast = new Forecast(2, PART_SECONDS, 0);
 
-        assertThat(forecast.secondsLeft(0.5, 10)).isEqualTo(100);
-        assertThat(forecast.secondsLeft(0.75, 130)).isEqualTo(30);
+        assertThat(leftAt(forecast, 0.5, 10)).isEqualTo(100);
+        assertThat(leftAt(forecast, 0.75, 130)).isEqualTo(30);
     }
 
     @Test
     void anOutageHoldsItWhereItWas() {
-        assertThat(new Forecast(4, PART_SECONDS, 0).secondsLeft(0.25, 10_000)).isEqualTo(300);
+        assertThat(leftAt(new Forecast(4, PART_SECONDS, 0), 0.25, 10_000)).isEqualTo(300);
     }
 
     @Test
     void aResumedDownloadIsJudgedByWhatItHasFetchedSince() {
-        assertThat(new Forecast(2, PART_SECONDS, 0.25).secondsLeft(0.5, 10)).isEqualTo(140);
-        assertThat(new Forecast(2, PART_SECONDS, 0.75).secondsLeft(0.875, 5)).isEqualTo(5);
+        assertThat(leftAt(new Forecast(2, PART_SECONDS, 0.25), 0.5, 10)).isEqualTo(140);
+        assertThat(leftAt(new Forecast(2, PART_SECONDS, 0.75), 0.875, 5)).isEqualTo(5);
     }
 }
