@@ -13,8 +13,8 @@ public final class RevocationPuller implements AutoCloseable {
     /** Until the first pull has ended. */
     private static final Duration EAGER = Duration.ofMillis(250);
 
-    /** Servers that are started together come up in any order, so failures for about so many seconds are not worth a warning. */
-    private static final int QUIET_FAILURES = 20;
+    /** Servers that are started together come up in any order, so a failure is worth a warning only once it has lasted so long. */
+    private static final Duration QUIET = Duration.ofSeconds(20);
 
     private static final System.Logger LOG = System.getLogger(RevocationPuller.class.getName());
 
@@ -24,7 +24,9 @@ public final class RevocationPuller implements AutoCloseable {
     private final Thread thread;
     private volatile String failure = "";
     private String warned = "";
-    private int failures;
+
+    /** When the present failure began. */
+    private long failedNanos;
 
     /** {@code domain} names the machine's, while it serves a library whose viewers have tokens. */
     public RevocationPuller(Revocations revocations, RevocationSource source, Supplier<Optional<String>> domain) {
@@ -60,13 +62,12 @@ public final class RevocationPuller implements AutoCloseable {
                 revocations.add(source.pull(name.get()));
                 failure = "";
                 warned = "";
-                failures = 0;
             }
             return name.isPresent();
         } catch (IOException | RuntimeException e) {
+            failedNanos = failure.isEmpty() ? System.nanoTime() : failedNanos;
             failure = "cannot pull revocations: " + e.getMessage();
-            failures++;
-            if (failures > QUIET_FAILURES && !failure.equals(warned)) {
+            if (System.nanoTime() - failedNanos > QUIET.toNanos() && !failure.equals(warned)) {
                 LOG.log(System.Logger.Level.WARNING, failure);
                 warned = failure;
             }
