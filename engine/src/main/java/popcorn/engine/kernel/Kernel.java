@@ -1,5 +1,6 @@
 package popcorn.engine.kernel;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,13 +10,16 @@ import popcorn.pir.simd.VectorSupport;
 
 /** Finds the inner loops that run here and times them, once for the JVM, and by those timings picks a method for each batch. */
 public final class Kernel {
+    /** Scalar loops have no vectors to wait for. */
+    private static final Duration MAX_VECTOR_WARM_UP = Duration.ofSeconds(5);
+
     private static final Kernel BEST = choose();
 
     final RowOps ops;
     private final MethodCosts costs;
     private final String description;
 
-    private Kernel(RowOps ops, String loops) {
+    private Kernel(RowOps ops, String loops, Duration maxWarmUp) {
         this.ops = ops;
         var others = new ArrayList<Method>();
         switch (NativeKernel.get()) {
@@ -27,7 +31,7 @@ public final class Kernel {
             case NativeKernel.Absent absent ->
                 description = "Java with %s; no native kernel, because %s".formatted(loops, absent.reason());
         }
-        costs = new Tuner(ops, others).measure();
+        costs = new Tuner(ops, others).measure(maxWarmUp);
     }
 
     /** The first call takes a second or two, in which the JIT compiles the loops and they are timed. */
@@ -38,8 +42,8 @@ public final class Kernel {
     private static Kernel choose() {
         Optional<String> obstacle = VectorSupport.obstacle();
         return obstacle.isPresent()
-                ? new Kernel(new ScalarRowOps(), "scalar loops, because " + obstacle.get())
-                : new Kernel(new VectorRowOps(), VectorSupport.bits() + "-bit vectors");
+                ? new Kernel(new ScalarRowOps(), "scalar loops, because " + obstacle.get(), Duration.ZERO)
+                : new Kernel(new VectorRowOps(), VectorSupport.bits() + "-bit vectors", MAX_VECTOR_WARM_UP);
     }
 
     /** Which loops run, and why any faster ones do not. */

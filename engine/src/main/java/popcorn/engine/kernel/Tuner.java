@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 /** Times every method that could win on a few rows, at batches from 1 to 4,096. They take turns, and medians count. */
 final class Tuner {
     private static final Duration MEASURING = Duration.ofMillis(250);
-    private static final Duration MAX_WARM_UP = Duration.ofSeconds(5);
     private static final int MAX_ROUNDS = 64;
 
     /** Rows times queries in one timing of the Java loops: some hundred microseconds, so that few timings are interrupted. */
@@ -117,8 +116,8 @@ final class Tuner {
         return new Bits(shares, queries, rows);
     }
 
-    MethodCosts measure() {
-        warmUp();
+    MethodCosts measure(Duration maxWarmUp) {
+        warmUp(maxWarmUp);
         int rounds = 0;
         for (long start = System.nanoTime();
                 rounds < MAX_ROUNDS && System.nanoTime() - start < MEASURING.toNanos();
@@ -136,7 +135,7 @@ final class Tuner {
     }
 
     /** Vectors are objects, and many times slower, until the JIT has compiled their loops. */
-    private void warmUp() {
+    private void warmUp(Duration limit) {
         ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         long start = System.nanoTime();
         long before;
@@ -144,7 +143,7 @@ final class Tuner {
             before = threads.getCurrentThreadAllocatedBytes();
             runRound(0);
         } while (threads.getCurrentThreadAllocatedBytes() - before > COMPILED_ROUND_BYTES
-                && System.nanoTime() - start < MAX_WARM_UP.toNanos());
+                && System.nanoTime() - start < limit.toNanos());
     }
 
     private void runRound(int round) {
