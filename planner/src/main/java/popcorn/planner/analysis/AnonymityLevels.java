@@ -63,6 +63,16 @@ record AnonymityLevels(Variations variations, Service service) {
                 found -> "Hide each title among %s%s (min_anonymity)".formatted(Formats.count(least), instead));
     }
 
+    /** Length classes split no title, so a few very long ones can make them dearer than one collection is. */
+    Optional<Levers.Trial> oneCollection() {
+        return apply() && variations.spec().rules().minAnonymity() != null
+                ? Optional.of(new Levers.Trial(
+                        Changes.oneCollection(),
+                        found -> "Leave min_anonymity out, which hides each title among at least %s"
+                                .formatted(Formats.count(found.library().fit().smallestAnonymitySet()))))
+                : Optional.empty();
+    }
+
     private boolean splits() {
         return service.library().fit().split() > 0;
     }

@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import popcorn.base.units.BitRate;
 import popcorn.base.units.Durations;
-import popcorn.base.units.Formats;
 import popcorn.plan.Library;
 import popcorn.plan.Outlook;
 import popcorn.plan.Site;
@@ -40,7 +39,7 @@ final class Levers {
         changes = new Changes(spec, service);
     }
 
-    /** Those that go with the spec. That of anonymity is {@link AnonymityLevels}'. */
+    /** Those that go with the spec. That of smaller classes is {@link AnonymityLevels#suggested}. */
     List<Trial> trials() {
         return Stream.of(
                         providers(),
@@ -51,7 +50,7 @@ final class Levers {
                         delay(),
                         bitrate(),
                         burst(),
-                        oneCollection())
+                        new AnonymityLevels(variations, service).oneCollection())
                 .flatMap(Optional::stream)
                 .filter(trial -> !trial.change.set().isEmpty())
                 .toList();
@@ -138,17 +137,6 @@ final class Levers {
                         Changes.startupDelay(seconds),
                         found -> "Let viewers wait %s, twice as long (startup_delay)"
                                 .formatted(Durations.format(seconds))));
-    }
-
-    /** Length classes split no title, so a few very long ones can make them dearer than one collection is. */
-    private Optional<Trial> oneCollection() {
-        return spec.rules().minAnonymity() == null
-                        || variations.regions().stream().anyMatch(region -> region.predecessor() != null)
-                ? Optional.empty()
-                : Optional.of(new Trial(
-                        Changes.oneCollection(),
-                        found -> "Leave min_anonymity out, which hides each title among at least %s"
-                                .formatted(Formats.count(found.library().fit().smallestAnonymitySet()))));
     }
 
     private Optional<Trial> burst() {

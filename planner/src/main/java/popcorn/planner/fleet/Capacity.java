@@ -1,12 +1,15 @@
 package popcorn.planner.fleet;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import popcorn.plan.MachineType;
 import popcorn.planner.demand.ScheduleDemand;
 import popcorn.planner.demand.SegmentDemand;
-import popcorn.planner.provision.CandidateSchedule;
 import popcorn.planner.provision.Limit;
 import popcorn.planner.provision.Pool;
 
@@ -112,31 +115,34 @@ final class Capacity {
         if (demand.crowdSeconds() == 0) {
             return 0;
         }
-        CandidateSchedule schedule = demand.schedule();
-        // By collection, and within one by time.
-        long[] held = new long[slices.length];
-        int count = 0;
+        var byCollection = new TreeMap<Integer, List<Integer>>();
         for (int slice : slices) {
             SegmentDemand segment = demand.segment(segmentOf[slice]);
             if (segment.crowdFlow() > 0) {
-                held[count++] = (long) segment.collection() << Integer.SIZE | slice;
+                byCollection
+                        .computeIfAbsent(segment.collection(), none -> new ArrayList<>())
+                        .add(slice);
             }
         }
-        Arrays.sort(held, 0, count);
-        double most = 0;
-        for (int last = 0; last < count; ) {
-            SegmentDemand earliest = demand.segment(segmentOf[(int) held[last]]);
-            double stretch = demand.crowdSlices(earliest);
-            int peak = 0;
-            for (int first = last; last < count && held[last] >> Integer.SIZE == earliest.collection(); last++) {
-                while (schedule.inCollection((int) held[last]) - schedule.inCollection((int) held[first]) >= stretch) {
-                    first++;
-                }
-                peak = Math.max(peak, last - first + 1);
+        return byCollection.values().stream().mapToDouble(this::crowdFlowWithin).sum();
+    }
+
+    /** The same for some slices of one collection. */
+    private double crowdFlowWithin(List<Integer> slices) {
+        int[] times = slices.stream()
+                .mapToInt(demand.schedule()::inCollection)
+                .sorted()
+                .toArray();
+        SegmentDemand earliest = demand.segment(segmentOf[Collections.min(slices)]);
+        double stretch = demand.crowdSlices(earliest);
+        int peak = 0;
+        for (int first = 0, last = 0; last < times.length; last++) {
+            while (times[last] - times[first] >= stretch) {
+                first++;
             }
-            most += peak * earliest.crowdFlow();
+            peak = Math.max(peak, last - first + 1);
         }
-        return most;
+        return peak * earliest.crowdFlow();
     }
 
     /** The longest that a pass of any of these can keep a more urgent one waiting. */

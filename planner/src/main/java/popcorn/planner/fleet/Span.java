@@ -32,6 +32,9 @@ final class Span {
     private final int slices;
     private final ScheduleDemand.Totals totals;
 
+    /** With a burst at its height. */
+    private final ScheduleDemand.Totals crowded;
+
     // By model: the machines that it takes whatever its port, and an hour's cost on its best port under each rounding.
     private final double[] rough;
     private final double[] spread;
@@ -86,6 +89,7 @@ final class Span {
         this.to = to;
         slices = demand.segment(to - 1).end() - demand.segment(from).start();
         totals = demand.totals(from, to);
+        crowded = totals.plusFlow(demand.crowdFlow(from, to));
         rough = new double[models.size()];
         spread = new double[models.size()];
         weights = new double[ROUNDINGS.length][models.size()];
@@ -154,7 +158,7 @@ final class Span {
     /** Where all slices send alike, a port carries a whole number of them. */
     private double byPort(Port port) {
         if (demand.schedule().pyramids.size() > 1) {
-            return port.machines(totals.plusFlow(demand.crowdFlow(from, to)), spares);
+            return port.machines(crowded, spares);
         }
         SegmentDemand slice = demand.segment(from);
         return Math.max(

@@ -72,25 +72,32 @@ public record KeyServers(
         return (long) (HOST_MEMORY_SHARE * hostType.memoryBytes());
     }
 
-    /** What keeps them off these machines whatever their load, and what would help. */
-    Optional<String> obstacleOn(Pool hosts, int lanes) {
-        if (machines > hosts.machines() * lanes) {
-            return Optional.of(
-                    "it needs %s, and that domain has %d. Ask for no spare or less availability, or leave share_with out."
-                            .formatted(Formats.count(machines, "machine"), hosts.machines() * lanes));
+    /** Whatever their load. */
+    boolean fitOn(Pool hosts, int lanes) {
+        return !outnumber(hosts, lanes) && memoryOn(hosts.type()) >= MIN_MEMORY_BYTES;
+    }
+
+    private boolean outnumber(Pool hosts, int lanes) {
+        return machines > hosts.machines() * lanes;
+    }
+
+    /** Why they cannot share these machines, and what would help. */
+    String whyNotOn(Pool hosts, CandidateSchedule schedule) {
+        if (fitOn(hosts, schedule.lanes)) {
+            return on(hosts.type()).overload(schedule);
         }
-        if (memoryOn(hosts.type()) < MIN_MEMORY_BYTES) {
-            return Optional.of("a machine needs %s of memory to share, and %s has %s."
-                    .formatted(
-                            new Bytes(Math.round(MIN_MEMORY_BYTES / HOST_MEMORY_SHARE)),
-                            hosts.type().name(),
-                            new Bytes(hosts.type().memoryBytes())));
-        }
-        return Optional.empty();
+        return outnumber(hosts, schedule.lanes)
+                ? "it needs %s, and that domain has %d. Ask for no spare or less availability, or leave share_with out."
+                        .formatted(Formats.count(machines, "machine"), hosts.machines() * schedule.lanes)
+                : "a machine needs %s of memory to share, and %s has %s."
+                        .formatted(
+                                new Bytes(Math.round(MIN_MEMORY_BYTES / HOST_MEMORY_SHARE)),
+                                hosts.type().name(),
+                                new Bytes(hosts.type().memoryBytes()));
     }
 
     /** For those on another's machines that do not {@link #carry} the schedule. */
-    String overload(CandidateSchedule schedule) {
+    private String overload(CandidateSchedule schedule) {
         double perSecond = schedule.sustainedArrivalsPerSecond();
         double most = highestLoad() * fetchesPerSecond(schedule);
         return perSecond > most

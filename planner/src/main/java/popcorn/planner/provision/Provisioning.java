@@ -51,17 +51,14 @@ public record Provisioning(CandidateSchedule schedule, List<Fleet> fleets, KeySe
         }
         Pool hosts = keyHostsIn(domain.getAsInt());
         KeyServers shared = keyServers.on(hosts.type());
-        return keyServers.obstacleOn(hosts, schedule.lanes).isEmpty() && enough.test(shared)
+        return keyServers.fitOn(hosts, schedule.lanes) && enough.test(shared)
                 ? new Provisioning(schedule, fleets, shared)
                 : this;
     }
 
     /** Why {@link #sharingKeys} left them on machines of their own. */
     public String whyKeysAreApart(int domain) {
-        Pool hosts = keyHostsIn(domain);
-        return keyServers
-                .obstacleOn(hosts, schedule.lanes)
-                .orElseGet(() -> keyServers.on(hosts.type()).overload(schedule));
+        return keyServers.whyNotOn(keyHostsIn(domain), schedule);
     }
 
     private Pool keyHostsIn(int domain) {
