@@ -20,7 +20,11 @@ public record Scenario(Traffic traffic, List<Fault> faults, List<Link> links, bo
                 ? STEADY
                 : new Scenario(
                         new Traffic.Burst(
-                                burst.viewers(), 0, burst.overSeconds(), burst.lengthClassesOf(plan.library()), 1),
+                                burst.viewers(),
+                                0,
+                                burst.overSeconds(),
+                                burst.lengthClassesOf(plan.library()),
+                                burst.requestsEach()),
                         List.of(),
                         List.of(),
                         false);

@@ -131,6 +131,11 @@ public record Library(
         return entries.stream().filter(entry -> entry.name().equals(title)).findFirst();
     }
 
+    /** Of any title. */
+    public int mostParts() {
+        return entries.stream().mapToInt(Entry::parts).max().orElse(1);
+    }
+
     /** The mean running time of what is asked for. */
     public double meanTitleSeconds() {
         return collections().stream()

@@ -52,9 +52,11 @@ final class PlanRules {
                 burst == null
                         || (burst.viewers() > 0
                                 && burst.overSeconds() > 0
+                                && burst.requestsEach() >= 1
+                                && burst.requestsEach() <= library.mostParts()
                                 && burst.lengthClassesOf(library).stream()
                                         .allMatch(number -> number >= 0 && number < library.lengthClasses())),
-                "workload.burst needs viewers, a time and one of the length classes");
+                "workload.burst needs viewers, a time, one of the length classes and no more parts than a title has");
         var names = new HashSet<String>();
         var ids = new HashSet<String>();
         for (Domain domain : plan.domains()) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import popcorn.base.text.Suggestions;
 import popcorn.core.schedule.Timetable;
 
 /**
@@ -31,10 +32,33 @@ public record Workload(
      * A crowd that comes for one title, on top of the peak.
      *
      * @param lengthClass that of the title, if one is named; read it through {@link #lengthClassesOf}
+     * @param parts that title's, if it is split; read it through {@link #requestsEach}
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Burst(
-            double viewers, double overSeconds, @Nullable Integer lengthClass) {
+            double viewers,
+            double overSeconds,
+            @Nullable Integer lengthClass,
+            @Nullable Integer parts) {
+        /** Returns the title that a user names for one, or throws {@link IllegalArgumentException} if the library lacks it. */
+        public static String titleAmong(List<String> titles, String title) {
+            if (!titles.contains(title)) {
+                throw new IllegalArgumentException("the library has no title '%s'. %s"
+                        .formatted(title, Suggestions.nearest(title, titles).orElse("Name one, or none.")));
+            }
+            return title;
+        }
+
+        /** The crowd comes again for each part. */
+        public int requestsEach() {
+            return parts == null ? 1 : parts;
+        }
+
+        /** How many of the crowd's parts are being asked for at once, if it is still arriving when its first viewers come again. */
+        public int overlap(double downloadSeconds) {
+            return Math.clamp((long) Math.ceil(overSeconds / downloadSeconds), 1, requestsEach());
+        }
+
         /** Those that need room for it. Each class admits its viewers by itself, so for any title that is every one. */
         public List<Integer> lengthClassesOf(Library library) {
             return lengthClass == null

@@ -75,16 +75,20 @@ public final class CandidateSchedule {
         Workload.Burst burst = workload.burst();
         SliceShape shape = scheme.delivery(library.kind()).shapeOf(layout);
         Layout first = shape.asOneTable(SliceShape.FIRST);
+        Timetable timetable = workload.timetable(collection.chunkSeconds(), segments);
         return new Pyramid(
                 number,
                 shape,
                 new Pyramid.Pass(first, collection.passBytes(first)),
                 new Pyramid.Pass(layout, collection.passBytes(layout)),
-                workload.timetable(collection.chunkSeconds(), segments),
+                timetable,
                 library.arrivalsPerSecond(number, workload.concurrentViewers()) * scheme.originShare() / lanes,
                 burst == null
                         ? 0
-                        : burst.viewers() * library.shareOfCrowd(number, burst.lengthClassesOf(library)) / lanes);
+                        : burst.viewers()
+                                * burst.overlap(timetable.requestedAt(layout.slices()))
+                                * library.shareOfCrowd(number, burst.lengthClassesOf(library))
+                                / lanes);
     }
 
     ReplyWaits replyWaits() {

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import popcorn.base.text.Suggestions;
 import popcorn.base.units.BitRate;
 import popcorn.plan.Library;
 import popcorn.plan.Machine;
@@ -99,18 +98,9 @@ public final class ScenarioReader {
 
     private static Traffic burst(Section burst, Plan plan) {
         Library library = plan.library();
-        Optional<Library.Entry> title = burst.get(
-                "title",
-                name -> library.entry(name)
-                        .orElseThrow(() -> new IllegalArgumentException("the plan has no title '%s'. %s"
-                                .formatted(
-                                        name,
-                                        Suggestions.nearest(
-                                                        name,
-                                                        library.entries().stream()
-                                                                .map(Library.Entry::name)
-                                                                .toList())
-                                                .orElse("Name one, or none.")))));
+        List<String> names = library.entries().stream().map(Library.Entry::name).toList();
+        Optional<Library.Entry> title = burst.get("title", name -> Workload.Burst.titleAmong(names, name))
+                .flatMap(library::entry);
         Workload.Burst planned = plan.workload().burst();
         int untitled = planned == null
                 ? library.lengthClasses() - 1
@@ -120,7 +110,7 @@ public final class ScenarioReader {
                 burst.get("at", MOMENT).orElse(0.0),
                 burst.require("over", STRETCH, "5 min"),
                 List.of(title.map(Library.Entry::inClass).orElse(untitled)),
-                title.map(Library.Entry::parts).orElse(1));
+                title.map(Library.Entry::parts).orElse(planned == null ? 1 : planned.requestsEach()));
     }
 
     private static Traffic curve(Section arrivals) {

@@ -20,4 +20,14 @@ public sealed interface Premiere {
             case InLongestClass longest -> Optional.of(library.lengthClasses() - 1);
         };
     }
+
+    /** A title that is not named may be the one with most parts. */
+    default int partsIn(Library library) {
+        return switch (this) {
+            case AnyTitle any -> library.mostParts();
+            case Titled titled ->
+                library.entry(titled.name).map(Library.Entry::parts).orElse(1);
+            case InLongestClass longest -> library.mostParts();
+        };
+    }
 }

@@ -121,7 +121,10 @@ public final class Spec {
                         burst == null
                                 ? null
                                 : new Workload.Burst(
-                                        share * burst.viewers(), burst.overSeconds(), burst.lengthClass()));
+                                        share * burst.viewers(),
+                                        burst.overSeconds(),
+                                        burst.lengthClass(),
+                                        burst.parts()));
         copy.scheme = copy.sharing.scheme;
         copy.sharing.peers.ifPresent(peers -> copy.scheme = new QuerySharing(1, 1, false, peers.sizedFor(copy)));
         return copy;
@@ -358,15 +361,18 @@ public final class Spec {
         return with(copy -> copy.library = shape);
     }
 
-    /** The workload, with any burst on the premiere's length class. */
+    /** The workload, with any burst on the premiere's length class and in its parts. */
     public Workload workloadOn(Library shape) {
         Workload.Burst burst = workload.burst();
-        return burst == null
-                ? workload
-                : workload.withBurst(new Workload.Burst(
-                        burst.viewers(),
-                        burst.overSeconds(),
-                        premiere().lengthClassIn(shape).orElse(null)));
+        if (burst == null) {
+            return workload;
+        }
+        int parts = premiere().partsIn(shape);
+        return workload.withBurst(new Workload.Burst(
+                burst.viewers(),
+                burst.overSeconds(),
+                premiere().lengthClassIn(shape).orElse(null),
+                parts > 1 ? parts : null));
     }
 
     /** Returns the library, unless it is too large to be packed. */

@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import popcorn.base.text.Suggestions;
 import popcorn.base.units.BitRate;
 import popcorn.base.units.Formats;
 import popcorn.core.layout.Layout;
@@ -182,6 +181,7 @@ record StreamKeys(Section library, Section workload) {
                 ? new Workload.Burst(
                         burst.require("viewers", Values.number(1, SpecReader.MAX_VIEWERS), "3000"),
                         burst.require("over", Values.seconds(0.001, 86_400), "5 min"),
+                        null,
                         null)
                 : null;
     }
@@ -194,15 +194,10 @@ record StreamKeys(Section library, Section workload) {
             }
             return new Premiere.InLongestClass();
         }
-        List<String> names = catalog.films().stream().map(Catalog.Film::name).toList();
-        return burst.<Premiere>get("title", title -> {
-                    if (!catalog.named() || !names.contains(title)) {
-                        throw new IllegalArgumentException("the library has no title '%s'. %s"
-                                .formatted(
-                                        title, Suggestions.nearest(title, names).orElse("Name one, or none.")));
-                    }
-                    return new Premiere.Titled(title);
-                })
+        List<String> names = catalog.named()
+                ? catalog.films().stream().map(Catalog.Film::name).toList()
+                : List.of();
+        return burst.<Premiere>get("title", title -> new Premiere.Titled(Workload.Burst.titleAmong(names, title)))
                 .orElseGet(Premiere.AnyTitle::new);
     }
 }

@@ -300,6 +300,26 @@ class CollectionsTest {
         assertThat(viewers.getLast() - viewers.getFirst()).isCloseTo(4 * 5000, within(1000L));
     }
 
+    /** In the second, the crowd is still arriving when its first viewers ask for their next parts. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            over: 10 s, title: t0 | 4
+            over: 6 min           | 4
+            over: 6 min, title: t1 | 1
+            """)
+    void aPlanHasRoomForEveryPartOfItsBurstAndIsConfirmedOnThemAll(String burst, int parts) {
+        Plan plan = plan(spec(
+                IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 400 : 100)),
+                "workload.concurrent_viewers=10",
+                "workload.burst={viewers: 2000, %s}".formatted(burst)));
+        Verdict verdict = Simulation.run(plan, Scenario.plannedFor(plan), 10, 1, done -> {})
+                .verdict();
+
+        assertThat(verdict.smooth()).isTrue();
+        assertThat(verdict.viewers()).isCloseTo(parts * 2000L, within(700L));
+        assertThat(plan.warnings()).noneMatch(warning -> warning.contains("simulat"));
+    }
+
     @Test
     void aLeverSaysWhenOneCollectionThatSplitsTheLongestIsCheaperThanClasses() {
         Map<Integer, Integer> seconds =
