@@ -29,8 +29,11 @@ record DelayCause(
     Verdict.Cause explain(long viewers) {
         String finding = switch (resource) {
             case CPU ->
-                "%s computes too slowly for segment %d. Plan for more viewers, or on faster machines"
-                        .formatted(machine, segment);
+                segment == null
+                        ? "%s has too few cores to take viewers in and send their replies. Use larger chunks, or faster machines"
+                                .formatted(machine)
+                        : "%s computes too slowly for segment %d. Plan for more viewers, or on faster machines"
+                                .formatted(machine, segment);
             case DISK ->
                 "%s reads too slowly for segment %d. Give it fewer slices or a faster disk, or allow a longer startup delay"
                         .formatted(machine, segment);

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ForkJoinPool;
@@ -123,17 +124,18 @@ class SimulationTest {
     void aPlanJustPastItsLimitGetsTheWholeRun(String key, double from) throws IOException {
         int smooth = 0;
         int failing = 32;
+        var verdicts = new HashMap<Integer, Verdict>();
         while (failing - smooth > 1) {
             int step = (smooth + failing) / 2;
-            if (whole(worsened(key, from, step)).smooth()) {
+            verdicts.put(step, whole(worsened(key, from, step)));
+            if (verdicts.get(step).smooth()) {
                 smooth = step;
             } else {
                 failing = step;
             }
         }
         assertThat(smooth).as("the limit lies within the steps").isBetween(1, 30);
-        Plan plan = worsened(key, from, failing);
-        assertThat(Simulation.run(plan, 1).verdict()).isEqualTo(whole(plan));
+        assertThat(Simulation.run(worsened(key, from, failing), 1).verdict()).isEqualTo(verdicts.get(failing));
     }
 
     private Plan worsened(String key, double from, int step) throws IOException {
@@ -337,6 +339,24 @@ class SimulationTest {
         Verdict quiet = Simulation.run(PLAN, Scenario.STEADY, 1, 1, done -> {}).verdict();
         assertThat(quiet.viewers() * PLAN.workload().stallProbability()).isGreaterThanOrEqualTo(3);
         assertThat(PLAN.workload().describe(quiet)).isEqualTo("smooth");
+    }
+
+    @Test
+    void coresThatServingAloneFillsAreBlamedWithNoSegment() throws IOException {
+        Plan plan = edited(tree -> {
+            ObjectNode type = tree.withObject("/domains/0/machine_types/1");
+            type.findParents("gbps").forEach(rate -> ((ObjectNode) rate).put("gbps", 1e9));
+            type.putObject("serving")
+                    .put("viewer_seconds", 0)
+                    .put("connection_seconds", 0)
+                    .put("reply_seconds", 1)
+                    .put("throughput_bps", 1e15);
+        });
+
+        assertThat(whole(plan).causes())
+                .extracting(Verdict.Cause::explanation)
+                .anyMatch(said -> said.contains("too few cores to take viewers in"))
+                .noneMatch(said -> said.contains("null"));
     }
 
     @Test
