@@ -50,7 +50,7 @@ class BaselineTest {
             clouds-spare   | clouds  | OPTIMAL | domains.*.spare_machines=1; library.duration=20 min
             paper          | paper   | OPTIMAL |
             paper-method   | paper   | PAPER   |
-            paper-method-1 | paper   | PAPER   | workload.concurrent_viewers=1
+            paper-method-1 | paper   | PAPER   | workload.concurrent_viewers=1; workload.stall_probability=1%
             paper-method-k | paper   | PAPER   | workload.concurrent_viewers=1000
             local          | local   | OPTIMAL |
             updates        | updates | OPTIMAL |

@@ -28,6 +28,9 @@ import popcorn.base.units.Money;
 import popcorn.plan.Cost;
 import popcorn.plan.Domain;
 import popcorn.plan.Plan;
+import popcorn.planner.analysis.Appraisal;
+import popcorn.planner.analysis.Variations;
+import popcorn.planner.compute.Progress;
 import popcorn.planner.market.WireOverhead;
 import popcorn.planner.model.PlanningMethod;
 import popcorn.planner.model.Service;
@@ -278,10 +281,12 @@ class ConsistencyTest {
         var plans = new ArrayList<String>();
         for (int threads : List.of(1, 5)) {
             try (var pool = new ForkJoinPool(threads)) {
-                plans.add(pool.submit(() -> Json.write(List.of(
-                                Planner.plan(spec, PlanningMethod.OPTIMAL),
-                                Fixtures.appraisal(spec).levers(),
-                                Fixtures.appraisal(spec).years())))
+                plans.add(pool.submit(() -> {
+                            Variations variations = Fixtures.variations(spec);
+                            Planner.Outcome outcome = variations.planner().confirm(variations.draft());
+                            Appraisal extras = Appraisal.of(variations, outcome.service(), Progress.NONE);
+                            return Json.write(List.of(outcome.plans().first(), extras.levers(), extras.years()));
+                        })
                         .get());
             }
         }

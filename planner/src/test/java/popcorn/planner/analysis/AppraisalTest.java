@@ -88,22 +88,26 @@ class AppraisalTest {
                 "library.bitrate=" + (random.nextBoolean() ? "4 Mbps" : "[5 Mbps, 1 Mbps]"),
                 "library.titles=" + (int) Fixtures.logUniform(random, 100, 4000),
                 "workload.concurrent_viewers=" + (int) Fixtures.logUniform(random, 50, 5000));
-        double before = Fixtures.service(spec(keys)).usdPerMonth();
+        Variations variations = Fixtures.variations(spec(keys));
+        Service before = variations.draft();
 
-        assertThat(Fixtures.appraisal(spec(keys)).levers()).isNotEmpty().allSatisfy(lever -> {
-            Service after = applied(keys, lever);
-            assertThat(before - after.usdPerMonth())
-                    .as(lever.description())
-                    .isCloseTo(lever.usdPerMonthSaved(), withinPercentage(0.01));
-            assertThat(after.regions().getFirst().spec().domains())
-                    .as(lever.description())
-                    .allSatisfy(market -> {
-                        assertThat(market.site().area()).isEqualTo("europe");
-                        assertThat(market.terms().spareMachine()).isEqualTo(spare == 1);
-                        assertThat(market.types())
-                                .noneMatch(type -> metered && type.terms().unlimitedTraffic());
-                    });
-        });
+        assertThat(Appraisal.of(variations, before, Progress.NONE).levers())
+                .isNotEmpty()
+                .allSatisfy(lever -> {
+                    Service after = applied(keys, lever);
+                    assertThat(before.usdPerMonth() - after.usdPerMonth())
+                            .as(lever.description())
+                            .isCloseTo(lever.usdPerMonthSaved(), withinPercentage(0.01));
+                    assertThat(after.regions().getFirst().spec().domains())
+                            .as(lever.description())
+                            .allSatisfy(market -> {
+                                assertThat(market.site().area()).isEqualTo("europe");
+                                assertThat(market.terms().spareMachine()).isEqualTo(spare == 1);
+                                assertThat(market.types())
+                                        .noneMatch(
+                                                type -> metered && type.terms().unlimitedTraffic());
+                            });
+                });
     }
 
     @Test

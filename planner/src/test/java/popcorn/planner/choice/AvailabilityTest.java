@@ -12,10 +12,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import popcorn.plan.Availability;
 import popcorn.plan.Domain;
 import popcorn.plan.Plan;
@@ -105,16 +108,22 @@ class AvailabilityTest {
         assertThat(plan.availability().failuresPerYear()).isCloseTo(0.3, withinPercentage(0.1));
     }
 
-    @ParameterizedTest
-    @CsvSource({"99%", "99.96%", "99.99%", "99.999%"})
-    void thePlannerAddsTheCheapestSparesThatReachTheTarget(String target) {
-        Service chosen = Fixtures.service(spec("workload.availability=" + target));
-        Availability availability = chosen.regions().getFirst().availability();
-        double cheapest = IntStream.range(0, 8)
+    static Stream<Arguments> targetsAndEveryChoiceOfSpares() {
+        List<Service> choices = IntStream.range(0, 8)
                 .mapToObj(spares -> Fixtures.service(spec(
                         "domains.a.spare_machines=" + (spares & 1),
                         "domains.b.spare_machines=" + (spares >> 1 & 1),
                         "keyserver.spare_machines=" + (spares >> 2))))
+                .toList();
+        return Stream.of("99%", "99.96%", "99.99%", "99.999%").map(target -> Arguments.of(target, choices));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("targetsAndEveryChoiceOfSpares")
+    void thePlannerAddsTheCheapestSparesThatReachTheTarget(String target, List<Service> choices) {
+        Service chosen = Fixtures.service(spec("workload.availability=" + target));
+        Availability availability = chosen.regions().getFirst().availability();
+        double cheapest = choices.stream()
                 .filter(stated -> stated.regions().getFirst().availability().expected() >= availability.required())
                 .mapToDouble(stated -> stated.cost().firstYearUsd())
                 .min()

@@ -172,7 +172,7 @@ class OptimiserTest {
                 Fixtures.planner().repaired(first, onSlowerMachines.apply(0.7)).plan();
         assertThat(repaired.simulation().smooth()).isTrue();
         assertThat(repaired.cost().usdPerMonth())
-                .isGreaterThan(Planner.plan(spec, PlanningMethod.OPTIMAL).cost().usdPerMonth());
+                .isGreaterThan(1.01 * Fixtures.draft(spec).cost().usdPerMonth());
         assertThatThrownBy(() -> Fixtures.planner().repaired(first, onSlowerMachines.apply(0.1)))
                 .hasMessageContaining("no plan simulates smoothly");
     }

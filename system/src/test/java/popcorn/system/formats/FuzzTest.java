@@ -32,7 +32,7 @@ class FuzzTest {
                         System.getProperty("java.class.path"),
                         "-Xmx1g",
                         "-XX:+UseSerialGC",
-                        "-Xmn48m",
+                        "-Xmn256m",
                         "-XX:TieredStopAtLevel=" + (seconds == null ? 1 : 4),
                         "-XX:+EnableDynamicAgentLoading",
                         "-Dpopcorn.root=" + Cli.ROOT,

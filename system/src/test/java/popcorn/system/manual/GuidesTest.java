@@ -14,11 +14,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import popcorn.system.rig.Workbench;
 
 /** Follows the guides as a reader would: it saves their files, types their commands, and compares what those print. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class GuidesTest {
     private final List<Process> running = new ArrayList<>();
+    private String javaOptions = "";
 
     @TempDir
     Path folder;
@@ -38,6 +40,7 @@ class GuidesTest {
 
     @Test
     void aTrialServiceIsRunAndThenFetchedFromByTheProgramAndFromJava() throws Exception {
+        javaOptions = Workbench.QUICK_JVM;
         for (String guide : List.of("operator", "viewer", "java")) {
             follow(guide, Step.Numbers.ANY);
         }
@@ -105,8 +108,7 @@ class GuidesTest {
                         String.join(":", Page.ROOT + "/bin", System.getProperty("java.home") + "/bin", ffmpeg),
                         (old, first) -> first + ":" + old);
         builder.environment().put("POPCORN", Page.ROOT.toString());
-        builder.environment()
-                .put("POPCORN_JAVA_OPTS", script.contains("planner") ? "" : "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+        builder.environment().put("POPCORN_JAVA_OPTS", javaOptions);
         if (script.contains("java -jar")) {
             // It must find SEAL in the jar that carries it.
             builder.environment().remove("POPCORN_SEAL_LIB");

@@ -49,7 +49,7 @@ class ShardsTest {
     @Test
     void aShardThatIsKilledAndRunAgainOnAnAlteredSourceDrawsNewKeys() throws Exception {
         var bench = new Workbench(
-                folder, IntStream.range(0, 8).map(film -> 400_000 - film).toArray());
+                folder, IntStream.range(0, 8).map(film -> 200_000 - film).toArray());
         Path plan = bench.plan("library.chunk=1 kB", "workload.concurrent_viewers=1", "library.spare_objects=1");
         var library = new LibraryFolder(folder.resolve("library"));
         Path attempt = folder.resolve(".library.packing/shard-2/sealing/0/attempt.json");
@@ -65,7 +65,7 @@ class ShardsTest {
 
         // As a tool that keeps dates would alter it.
         FileTime modified = Files.getLastModifiedTime(bench.film(2));
-        bench.write(2, 399_998, 99);
+        bench.write(2, 199_998, 99);
         Files.setLastModifiedTime(bench.film(2), modified);
         Tasks.limited(
                 List.of("0/4", "1/4", "3/4"),

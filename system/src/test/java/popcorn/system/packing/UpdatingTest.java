@@ -117,16 +117,17 @@ class UpdatingTest {
 
     @Test
     void anUpdateThatIsKilledLeavesTheOldLibraryWholeAndResumes() throws Exception {
-        var bench = new Workbench(folder, 400_000, 7, 8);
-        LibraryFolder first = bench.pack("library.chunk=1 kB", "workload.concurrent_viewers=1");
+        var bench = new Workbench(folder, 450_000, 7, 8);
+        LibraryFolder first = bench.pack("library.chunk=3 kB", "workload.concurrent_viewers=1");
         Files.delete(bench.film(1));
-        bench.write(3, 399_000, 3);
+        bench.write(3, 449_000, 3);
         Path plan = folder.resolve("second.json");
         Cli.planner(
                         "plan",
                         folder.resolve("spec.yaml"),
                         "--set",
                         "workload.concurrent_viewers=1",
+                        "--quick",
                         "--from",
                         bench.planOf(first),
                         "--compact",

@@ -114,7 +114,7 @@ class PlannerCommandTest {
     void whatInitWritesPlansAndIsNeverOverwritten() {
         Path file = folder.resolve("catalog.yaml");
         assertThat(Cli.planner("init", file).status()).isZero();
-        assertThat(Cli.planner("plan", file).succeeded().err()).doesNotContain("The domains are in");
+        assertThat(Cli.planner("plan", file, "--quick").succeeded().err()).doesNotContain("The domains are in");
         assertThat(Cli.planner("init", file).status()).isEqualTo(2);
         assertThat(Cli.planner("plan", file, "-o", file).err()).contains("is the spec itself");
     }
@@ -256,6 +256,7 @@ class PlannerCommandTest {
         assertThat(Cli.planner(
                                 "plan",
                                 file,
+                                "--quick",
                                 "--budget",
                                 "50000",
                                 "--set",
