@@ -98,6 +98,26 @@ class FaultsTest {
     }
 
     @Test
+    void aQueryThatIsLostOnItsWayToARestartedMachineIsSentAgain() throws Exception {
+        serve(Topology.DIRECT.withMachines(1, 1, false));
+        cluster.outage("d0-1", 10, 3);
+        cluster.network.intercept = call -> {
+            if (call.machine.equals("d0-1")
+                    && call.is("PUT", Routes.QUERY)
+                    && seconds(call) > 10
+                    && seconds(call) < 20) {
+                call.cut("nothing answers there");
+            }
+            return call.ended;
+        };
+
+        cluster.watch(FILM);
+
+        assertThat(cluster.calls("d0", "PUT", Routes.QUERY)).hasSizeGreaterThan(2);
+        assertThat(cluster.sharesSentTo("d0")).hasSize(1);
+    }
+
+    @Test
     void aRestartedMachineGetsTheSameShareForTheSlicesStillNeeded() throws Exception {
         serve(Topology.DIRECT.withMachines(1, 1, false));
         cluster.outage("d0-1", 10, 3);

@@ -107,6 +107,23 @@ class PeersTest {
     }
 
     @Test
+    void aPeerThatIsSlowToRefuseTheQueryIsAskedForNoReply() throws Exception {
+        Delivery delivery = watch(
+                FOUR_PEERS,
+                client -> cluster.network.intercept = call -> {
+                    boolean refused = call.machine.equals("peer-1") && call.is("PUT", Routes.QUERY);
+                    if (refused) {
+                        cluster.after(1, () -> call.answer(503, "busy"));
+                    }
+                    return refused;
+                });
+
+        assertThat(cluster.calls("peer-1", "POST", Routes.REPLY)).isEmpty();
+        assertThat(slicesFrom("peer-3")).containsExactly(0, 1, 2, 3);
+        assertThat(delivery.stalled()).isZero();
+    }
+
+    @Test
     void aViewerWhoAvoidsPeersIsServedByTheOriginAlone() throws Exception {
         watch(FOUR_PEERS, PopcornClient::avoidPeers);
 
