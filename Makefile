@@ -2,9 +2,10 @@
 .PHONY: test test-viewer test-infra rehearse fuzz demo dist baselines vectors manual format bench validate soak clean
 
 FUZZ_SECONDS ?= 1800
+DEPTH ?= 1
 
 test:
-	@libexec/dev/test
+	@DEPTH=$(DEPTH) libexec/dev/test
 
 test-viewer:
 	@libexec/dev/test-viewer

@@ -34,7 +34,7 @@ test('a later one starts when the longest of the class would have ended, whichev
 });
 
 test('after random clicks, outages and reloads, nothing part watched has gone, every promise is kept and no place is lost', async () => {
-  for (const seed of range(Number(process.env.POPCORN_SEEDS ?? 8))) {
+  for (const seed of range(3 * Number(process.env.DEPTH ?? 1))) {
     await simulate({seed, slices: seed % 2 ? 80 : 6}, async (tab, service, clock) => {
       const random = seeded(`evening ${seed}`);
       const pick = (items) => items[Math.floor(random() * items.length)];

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,7 +86,8 @@ class ConsistencyTest {
         }
     }
 
-    @Property(seed = "24", tries = 25, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "24", tries = 9, shrinking = ShrinkingMode.OFF)
+    @AddLifecycleHook(Deepened.class)
     void moreFreedomNeverCostsMore(@ForAll long seed) {
         var random = new Random(seed);
         Sample service = Sample.draw(random);
@@ -170,7 +172,8 @@ class ConsistencyTest {
                 .isCloseTo(plan.cost().usdPerMonth(), withinPercentage(0.01));
     }
 
-    @Property(seed = "25", tries = 15, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "25", tries = 5, shrinking = ShrinkingMode.OFF)
+    @AddLifecycleHook(Deepened.class)
     void aPlanCostsWhatItsDraftDidAndNoRunnerUpCostsLess(@ForAll long seed) {
         var random = new Random(seed);
         Sample service = Sample.draw(random);

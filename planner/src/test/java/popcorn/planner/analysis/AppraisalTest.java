@@ -16,11 +16,13 @@ import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import popcorn.plan.Outlook;
 import popcorn.plan.Plan;
+import popcorn.planner.Deepened;
 import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
 import popcorn.planner.compute.Progress;
@@ -69,7 +71,8 @@ class AppraisalTest {
     }
 
     /** A lever is tried on a changed copy of the spec, and a user applies its --set arguments to the file. */
-    @Property(seed = "1", tries = 6, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "1", tries = 2, shrinking = ShrinkingMode.OFF)
+    @AddLifecycleHook(Deepened.class)
     void eachLeverAppliedSavesWhatItSaidAndKeepsTheSpecsLimits(@ForAll long seed) {
         var random = new Random(seed);
         var providers = new ArrayList<>(List.of("aws", "gcp", "oci", "azure", "hetzner"));
@@ -108,6 +111,24 @@ class AppraisalTest {
                                                 type -> metered && type.terms().unlimitedTraffic());
                             });
                 });
+    }
+
+    @Test
+    void aLowerLadderKeepsEachRungsShareInWhateverOrderTheSpecListedThem() {
+        List<String> keys = List.of(
+                "domains.*.provider=aws",
+                "library.chunk=",
+                "library.duration=5 min",
+                "library.bitrate=[4 Mbps, 1 Mbps]",
+                "workload.bitrate_shares=[80%, 20%]");
+        Variations variations = Fixtures.variations(spec(keys));
+        Service before = variations.draft();
+        Change lower = new Changes(variations.spec(), before).lowerBitrate();
+
+        assertThat(Fixtures.service(Fixtures.small(Fixtures.with(keys, lower.set())))
+                        .usdPerMonth())
+                .isLessThan(before.usdPerMonth())
+                .isCloseTo(variations.with(lower).orElseThrow().usdPerMonth(), withinPercentage(0.01));
     }
 
     @Test

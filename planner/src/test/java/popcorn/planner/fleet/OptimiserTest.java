@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import org.junit.jupiter.api.Test;
 import popcorn.base.units.Money;
 import popcorn.plan.Cost;
@@ -29,6 +30,7 @@ import popcorn.plan.Machine;
 import popcorn.plan.MachineType;
 import popcorn.plan.Plan;
 import popcorn.plan.Verdict;
+import popcorn.planner.Deepened;
 import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
 import popcorn.planner.model.Draft;
@@ -78,7 +80,8 @@ class OptimiserTest {
                 "workload.playback_buffer=" + random.nextInt(3) + " s");
     }
 
-    @Property(seed = "1", tries = 12, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "1", tries = 4, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @AddLifecycleHook(Deepened.class)
     void aPlanOfAnySpecIsWholeAndSound(@ForAll long seed) {
         Spec spec = randomSpec(seed);
         Plan plan = Planner.plan(spec, PlanningMethod.OPTIMAL);

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import popcorn.plan.Plan;
 import popcorn.plan.PlannedCollection;
 import popcorn.plan.Tradeoffs;
 import popcorn.plan.Verdict;
+import popcorn.planner.Deepened;
 import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
 import popcorn.planner.model.PlanningMethod;
@@ -244,7 +246,8 @@ class CollectionsTest {
     }
 
     /** The limits rest on a bound, and the simulator owes nothing to that. */
-    @Property(seed = "2", tries = 10, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "2", tries = 4, shrinking = ShrinkingMode.OFF)
+    @AddLifecycleHook(Deepened.class)
     void whoeverIsAdmittedFromCrowdAfterCrowdPlaysSmoothly(@ForAll long seed) {
         var random = new Random(seed);
         Plan plan = plan(SpecReader.read(
