@@ -225,9 +225,12 @@ class LifecycleTest {
             met.addAll(page.findValuesAsText("fate"));
 
             if (!shown.isEmpty() && !showing.equals(shown) && places.getOrDefault(shown, 0.0) < secondsOf(shown)) {
+                // One that had not played goes at once, though its successor is still starting, or has failed to.
+                boolean givesWay = showing.isEmpty() && places.getOrDefault(shown, 0.0) == 0;
+                String successor = page.hasNonNull("job") ? at("/job/card/name") : at("/failure/card/name");
                 assertThat(asked)
                         .as("%s was taken off the screen: %s", shown, story)
-                        .contains(showing);
+                        .contains(givesWay && !successor.isEmpty() ? successor : showing);
             }
             if (!showing.equals(shown) && !showing.isEmpty()) {
                 asked.remove(showing);
