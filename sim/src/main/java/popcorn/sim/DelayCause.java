@@ -1,6 +1,5 @@
 package popcorn.sim;
 
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import popcorn.plan.Verdict;
 
@@ -10,16 +9,25 @@ record DelayCause(
         @Nullable String machine,
         @Nullable Integer segment) {
     enum Resource {
-        CPU,
-        DISK,
-        CYCLE,
-        EGRESS,
-        STORAGE,
-        MEMORY,
-        MACHINE,
-        ADMISSION,
-        KEYSERVER,
-        LINK
+        /** The cores, in a segment's passes. */
+        COMPUTING("cpu"),
+        /** The cores, in taking viewers in and sending their replies. */
+        SERVING("cpu"),
+        DISK("disk"),
+        CYCLE("cycle"),
+        EGRESS("egress"),
+        STORAGE("storage"),
+        MEMORY("memory"),
+        MACHINE("machine"),
+        ADMISSION("admission"),
+        KEYSERVER("keyserver"),
+        LINK("link");
+
+        private final String inVerdict;
+
+        Resource(String inVerdict) {
+            this.inVerdict = inVerdict;
+        }
     }
 
     static DelayCause on(Resource resource) {
@@ -28,12 +36,12 @@ record DelayCause(
 
     Verdict.Cause explain(long viewers) {
         String finding = switch (resource) {
-            case CPU ->
-                segment == null
-                        ? "%s has too few cores to take viewers in and send their replies. Use larger chunks, or faster machines"
-                                .formatted(machine)
-                        : "%s computes too slowly for segment %d. Plan for more viewers, or on faster machines"
-                                .formatted(machine, segment);
+            case SERVING ->
+                "%s has too few cores to take viewers in and send their replies. Use larger chunks, or faster machines"
+                        .formatted(machine);
+            case COMPUTING ->
+                "%s computes too slowly for segment %d. Plan for more viewers, or on faster machines"
+                        .formatted(machine, segment);
             case DISK ->
                 "%s reads too slowly for segment %d. Give it fewer slices or a faster disk, or allow a longer startup delay"
                         .formatted(machine, segment);
@@ -54,6 +62,6 @@ record DelayCause(
             case LINK ->
                 "viewers' own links are too slow or unsteady. Lower the bitrate, or lengthen the playback buffer";
         };
-        return new Verdict.Cause(resource.name().toLowerCase(Locale.ROOT), machine, segment, viewers, finding + ".");
+        return new Verdict.Cause(resource.inVerdict, machine, segment, viewers, finding + ".");
     }
 }

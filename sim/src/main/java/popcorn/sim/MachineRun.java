@@ -247,11 +247,11 @@ final class MachineRun {
         }
         // Queries pile up behind a slow disk, and the larger batches that follow wait for the processor.
         if (Math.max(lostToDisk, lostToCpu) > COSTLY_FAULT * faultyBusy) {
-            return lostToDisk > lostToCpu ? DelayCause.Resource.DISK : DelayCause.Resource.CPU;
+            return lostToDisk > lostToCpu ? DelayCause.Resource.DISK : DelayCause.Resource.COMPUTING;
         }
         // On a saturated machine the pass that happens to be late says little about what fills the time.
         boolean onDisk = recentBusy > 0.95 ? recentDiskBound > recentBusy / 2 : diskBound;
-        return onDisk ? DelayCause.Resource.DISK : DelayCause.Resource.CPU;
+        return onDisk ? DelayCause.Resource.DISK : DelayCause.Resource.COMPUTING;
     }
 
     private double speed(double now, ToDoubleFunction<Scenario.Fault> resource) {
@@ -326,7 +326,7 @@ final class MachineRun {
     private void queueForCores() {
         backlogSeconds = Math.max(0, backlogSeconds + (servingShare - (1 - MIN_PASS_SHARE)) * ticks.seconds());
         if (backlogSeconds > 0) {
-            var busyCores = new DelayCause(DelayCause.Resource.CPU, machine.id(), null);
+            var busyCores = new DelayCause(DelayCause.Resource.SERVING, machine.id(), null);
             holdings.forEach(held -> held.lane.congest(tick, backlogSeconds, machine.number(), busyCores));
         }
     }
