@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import popcorn.base.units.Money;
 import popcorn.plan.MachineType;
@@ -32,8 +33,8 @@ final class Span {
     private final int slices;
     private final ScheduleDemand.Totals totals;
 
-    /** With a burst at its height. */
-    private final ScheduleDemand.Totals crowded;
+    /** How many machines it takes for ports of one kind to carry it, with a burst at its height. */
+    private final ToDoubleFunction<Port> byPort;
 
     // By model: the machines that it takes whatever its port, and an hour's cost on its best port under each rounding.
     private final double[] rough;
@@ -89,7 +90,7 @@ final class Span {
         this.to = to;
         slices = demand.segment(to - 1).end() - demand.segment(from).start();
         totals = demand.totals(from, to);
-        crowded = totals.plusFlow(demand.crowdFlow(from, to));
+        byPort = demand.schedule().pyramids.size() > 1 ? byTotals() : byWholeSlices();
         rough = new double[models.size()];
         spread = new double[models.size()];
         weights = new double[ROUNDINGS.length][models.size()];
@@ -128,7 +129,7 @@ final class Span {
             byModel[number] = Double.POSITIVE_INFINITY;
         }
         for (int port = 0; port < model.ports.length; port++) {
-            double machines = Math.max(spread[number], byPort(model.ports[port]));
+            double machines = Math.max(spread[number], byPort.applyAsDouble(model.ports[port]));
             if (!(machines <= most())) {
                 continue;
             }
@@ -155,13 +156,15 @@ final class Span {
         return (1 + spares) * slices;
     }
 
+    private ToDoubleFunction<Port> byTotals() {
+        ScheduleDemand.Totals crowded = totals.plusFlow(demand.crowdFlow(from, to));
+        return port -> port.machines(crowded, spares);
+    }
+
     /** Where all slices send alike, a port carries a whole number of them. */
-    private double byPort(Port port) {
-        if (demand.schedule().pyramids.size() > 1) {
-            return port.machines(crowded, spares);
-        }
+    private ToDoubleFunction<Port> byWholeSlices() {
         SegmentDemand slice = demand.segment(from);
-        return Math.max(
+        return port -> Math.max(
                 slices / Math.floor(Math.max(0, port.flow() - slice.crowdFlow()) / slice.flow()) + spares,
                 slices / Math.floor(port.monthlyBytes() / slice.monthlyBytes()));
     }
@@ -192,7 +195,7 @@ final class Span {
             pools.put(count, pool);
             return capacity.carries(pool, Holdings.of(pool, demand.schedule()));
         };
-        int estimate = (int) Rounding.UP.of(Math.max(spread[number], byPort(capacity.port)));
+        int estimate = (int) Rounding.UP.of(Math.max(spread[number], byPort.applyAsDouble(capacity.port)));
         return IntStream.range(from, to).anyMatch(segment -> capacity.obstacle(segment) != null)
                 ? Optional.empty()
                 : Search.firstPassing(estimate, Math.min(most(), 3 + (int) (FURTHEST * estimate)), works).stream()
