@@ -57,7 +57,7 @@ record Stage(
     }
 
     double downloadSeconds() {
-        return timetable.requestedAt(layout().slices());
+        return timetable.downloadSeconds(layout());
     }
 
     /** From a viewer's arrival to the end of playback. */

@@ -84,7 +84,7 @@ public final class Dispatcher {
         this.clock = clock;
         troubleAt = clock.getAsDouble();
         occupiedAt = troubleAt;
-        work = new WorkLimit(room.starts(), timetable.requestedAt(shape.layout().slices()), 1);
+        work = new WorkLimit(room.starts(), timetable.downloadSeconds(shape.layout()), 1);
         leases = new ViewerLeases(admission, room, work);
         passes = new PassQueue(timetable, held, shape);
     }

@@ -86,7 +86,7 @@ public final class CandidateSchedule {
                 burst == null
                         ? 0
                         : burst.viewers()
-                                * burst.overlap(timetable.requestedAt(layout.slices()))
+                                * burst.overlap(timetable.downloadSeconds(layout))
                                 * library.shareOfCrowd(number, burst.lengthClassesOf(library))
                                 / lanes);
     }

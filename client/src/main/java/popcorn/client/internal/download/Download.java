@@ -259,13 +259,14 @@ public final class Download {
 
     /** An estimate. Blocks are fetched as fast as they come, and by no timetable. */
     public double secondsLeft() {
-        double share = progress();
         return switch (target.catalog().manifest().mode()) {
             case DeliveryScheme.Streamed streamed -> forecast.secondsLeft(elapsedSeconds());
-            case DeliveryScheme.Blocks blocks ->
-                share > 0
+            case DeliveryScheme.Blocks blocks -> {
+                double share = progress();
+                yield share > 0
                         ? (1 - share) * elapsedSeconds() / share
                         : parts() * collection().downloadSeconds();
+            }
         };
     }
 

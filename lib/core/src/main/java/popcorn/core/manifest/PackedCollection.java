@@ -24,7 +24,7 @@ public record PackedCollection(
 
     /** How long an object takes to deliver. */
     public double downloadSeconds() {
-        return timetable.requestedAt(layout.slices());
+        return timetable.downloadSeconds(layout);
     }
 
     public double bitrateBps() {

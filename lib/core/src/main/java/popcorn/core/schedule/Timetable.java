@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.units.Formats;
+import popcorn.core.layout.Layout;
 
 /**
  * When each chunk of a collection is delivered and played, and how often each slice may be read.
@@ -48,6 +49,11 @@ public record Timetable(
     /** How long after its start a download asks for the slice. */
     public double requestedAt(int slice) {
         return playsAt(slice) / speed();
+    }
+
+    /** How long an object takes to deliver. */
+    public double downloadSeconds(Layout layout) {
+        return requestedAt(layout.slices());
     }
 
     /** The highest rate of arrivals that admission lets through for long; infinite if it admits all. */
