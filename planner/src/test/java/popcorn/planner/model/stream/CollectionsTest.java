@@ -79,6 +79,11 @@ class CollectionsTest {
                         title -> title, title -> List.of(40, 110, 300).get(random.nextInt(3)) + random.nextInt(10)));
     }
 
+    /** Sixty titles, of which all but t0 last 100 s. */
+    private static Map<Integer, Integer> withOneLong(int seconds) {
+        return IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? seconds : 100));
+    }
+
     @Property(seed = "1", tries = 8, shrinking = ShrinkingMode.OFF)
     void everyTitleHasOneClassOfAtLeastTheLeastSizeAtEveryRung(@ForAll long seed) {
         var random = new Random(seed);
@@ -145,8 +150,7 @@ class CollectionsTest {
 
     @Test
     void hidingAmongAllIsPricedWithNoTitleSplit() {
-        Map<Integer, Integer> lengths =
-                IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 900 : 100));
+        Map<Integer, Integer> lengths = withOneLong(900);
         Spec spec = spec(lengths, "library.min_anonymity=");
         Plan whole = Fixtures.draft(spec(lengths, "library.min_anonymity=60"));
 
@@ -286,8 +290,7 @@ class CollectionsTest {
 
     @Test
     void aCrowdForASplitTitleComesAgainForEachPart(@TempDir Path folder) throws IOException {
-        Plan plan =
-                plan(spec(IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 400 : 100))));
+        Plan plan = plan(spec(withOneLong(400)));
         var viewers = new ArrayList<Long>();
         for (int crowd : List.of(1, 5000)) {
             Path file = Files.writeString(
@@ -312,7 +315,7 @@ class CollectionsTest {
             """)
     void aPlanHasRoomForEveryPartOfItsBurstAndIsConfirmedOnThemAll(String burst, int parts) {
         Plan plan = plan(spec(
-                IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 400 : 100)),
+                withOneLong(400),
                 "workload.concurrent_viewers=10",
                 "workload.burst={viewers: 2000, %s}".formatted(burst)));
         Verdict verdict = Simulation.run(plan, Scenario.plannedFor(plan), 10, 1, done -> {})
@@ -320,13 +323,12 @@ class CollectionsTest {
 
         assertThat(verdict.smooth()).isTrue();
         assertThat(verdict.viewers()).isCloseTo(parts * 2000L, within(700L));
-        assertThat(plan.warnings()).noneMatch(warning -> warning.contains("simulat"));
+        assertThat(plan.simulation().viewers()).isGreaterThanOrEqualTo(parts * 2000L);
     }
 
     @Test
     void aLeverSaysWhenOneCollectionThatSplitsTheLongestIsCheaperThanClasses() {
-        Map<Integer, Integer> seconds =
-                IntStream.range(0, 60).boxed().collect(Collectors.toMap(t -> t, t -> t == 0 ? 800 : 100));
+        Map<Integer, Integer> seconds = withOneLong(800);
         Spec spec = spec(seconds, "library.min_anonymity=60");
 
         Outlook.Lever lever = Fixtures.appraisal(spec).levers().stream()
