@@ -34,6 +34,8 @@
     <maven.compiler.release>21</maven.compiler.release>
     <!-- Reference data that the project does not carry; tests that are about it are skipped without it. -->
     <popcorn.shared>${maven.multiModuleProjectDirectory}/../shared</popcorn.shared>
+    <!-- How many times their cases the longest seeded tests run. -->
+    <popcorn.depth>1</popcorn.depth>
     <!-- Most tests end before the optimising compiler would repay its time. The rest have it inline less. -->
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <test.jvm.optimising>-XX:MaxInlineLevel=4 -XX:FreqInlineSize=100 -XX:InlineSmallCode=600 -Xmn192m</test.jvm.optimising>
@@ -119,6 +121,7 @@
             <systemPropertyVariables>
               <popcorn.root>${maven.multiModuleProjectDirectory}</popcorn.root>
               <popcorn.shared>${popcorn.shared}</popcorn.shared>
+              <popcorn.depth>${popcorn.depth}</popcorn.depth>
               <!-- As the player sets it. It is read once, and a test's own server may come first. -->
               <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
             </systemPropertyVariables>

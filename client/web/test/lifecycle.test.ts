@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {range} from '../src/protocol/bytes.ts';
-import {secondsOf, seeded, simulate} from './simulation.ts';
+import {DEPTH, secondsOf, seeded, simulate} from './simulation.ts';
 
 const starts = (service) => service.trace.filter(({leaf}) => leaf === 'allowance').map(({time}) => Math.round(time));
 const showing = (tab) => tab.status.showing?.card.name;
@@ -34,7 +34,7 @@ test('a later one starts when the longest of the class would have ended, whichev
 });
 
 test('after random clicks, outages and reloads, nothing part watched has gone, every promise is kept and no place is lost', async () => {
-  for (const seed of range(3 * Number(process.env.DEPTH ?? 1))) {
+  for (const seed of range(3 * DEPTH)) {
     await simulate({seed, slices: seed % 2 ? 80 : 6}, async (tab, service, clock) => {
       const random = seeded(`evening ${seed}`);
       const pick = (items) => items[Math.floor(random() * items.length)];

@@ -10,6 +10,9 @@ import {Fetcher} from '../src/fetch/fetcher.ts';
 import {base64, bitmap, concat, digestOf, fromHex, hasBit, hex, range, utf8, viewOf, words} from '../src/protocol/bytes.ts';
 import {Viewer} from '../src/viewer/viewer.ts';
 
+// How many times their cases the longest seeded tests run.
+export const DEPTH = Number(process.env.DEPTH ?? 1);
+
 export const CHUNK_BYTES = 64;
 export const CHUNK_SECONDS = 2;
 const OBJECTS = 14;

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {range} from '../src/protocol/bytes.ts';
-import {contentOf, seeded, simulate} from './simulation.ts';
+import {contentOf, DEPTH, seeded, simulate} from './simulation.ts';
 
-const SEEDS = 10 * Number(process.env.DEPTH ?? 1);
+const SEEDS = 10 * DEPTH;
 const SCHEMES = [{domains: 2}, {domains: 3, rows: 2}, {domains: 3, rows: 1}, {domains: 2, mode: 'relay'}];
 
 // What befalls a viewing follows from its seed. What the viewer does, and what is wrong with the title, follow from the title.

@@ -7,7 +7,7 @@ import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 
 /** For a property that plans a whole service in each try. Its tries are multiplied by the depth, as CONTRIBUTING.md explains. */
 public final class Deepened implements AroundPropertyHook {
-    private static final int DEPTH = Integer.getInteger("popcorn.depth", 1);
+    private static final int DEPTH = Integer.getInteger("popcorn.depth");
 
     @Override
     public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property) {

@@ -25,7 +25,7 @@ import popcorn.core.schedule.Pace;
 
 /** Random clicks, outages and restarts, after each of which the player has lost nothing and kept its word. */
 class LifecycleTest {
-    private static final int SEEDS = 24 * Integer.getInteger("popcorn.depth", 1);
+    private static final int SEEDS = 24 * Integer.getInteger("popcorn.depth");
     private static final int STEPS = 50;
     private static final List<String> TITLES = List.of("5", "9", "14", "23");
 

@@ -36,7 +36,7 @@ import popcorn.core.scheme.DeliveryScheme;
  * run for two titles, or two sets, of which one may be spoiled. All that servers and eavesdroppers see must be the same, to the microsecond.
  */
 class TimedTraceTest {
-    private static final int SEEDS = 50 * Integer.getInteger("popcorn.depth", 1);
+    private static final int SEEDS = 50 * Integer.getInteger("popcorn.depth");
 
     @TempDir
     Path folder;

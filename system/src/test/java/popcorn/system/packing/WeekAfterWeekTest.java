@@ -43,7 +43,7 @@ import popcorn.system.rig.Workbench;
 /** A folder is edited at random over many updates, and the library must follow it. */
 @Timeout(500)
 class WeekAfterWeekTest {
-    private static final int WEEKS = 3 * Integer.getInteger("popcorn.depth", 1);
+    private static final int WEEKS = 3 * Integer.getInteger("popcorn.depth");
 
     @TempDir
     Path folder;
