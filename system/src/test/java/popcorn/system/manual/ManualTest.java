@@ -33,6 +33,13 @@ class ManualTest {
         assertThat(page.links().toList()).allSatisfy(link -> requireTarget(page.targetOf(link), link));
     }
 
+    /** Markdown would show it as more of the paragraph. */
+    @ParameterizedTest
+    @MethodSource("pages")
+    void noIndentedCodeRunsOnFromProse(Page page) {
+        assertThat(page.inProse("(?m)^(\\S.*\\n {4}.*)")).isEmpty();
+    }
+
     private static void requireTarget(Path file, String link) throws IOException {
         assertThat(file).exists();
         if (link.contains("#")) {
