@@ -3,10 +3,13 @@ package popcorn.base.io;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Objects;
 import popcorn.base.BadInputException;
@@ -44,7 +47,11 @@ public final class InputFiles {
             case NoSuchFileException missing -> "no such file or folder";
             case AccessDeniedException denied -> "permission denied";
             case FileAlreadyExistsException exists -> "it exists already";
-            case FileSystemException other when other.getReason() != null -> other.getReason();
+            case DirectoryNotEmptyException full -> "the folder is not empty";
+            case NotDirectoryException file -> "it is not a folder";
+            case FileSystemLoopException loop -> "it links to a folder that holds it";
+            case FileSystemException other ->
+                Objects.requireNonNullElse(other.getReason(), other.getClass().getSimpleName());
             default -> Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
         };
     }

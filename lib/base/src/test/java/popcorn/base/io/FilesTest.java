@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.NotLinkException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +51,21 @@ class FilesTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith("x.json:3:");
         assertThatThrownBy(() -> read("{'a':" + "[".repeat(10_000))).isInstanceOf(BadInputException.class);
+    }
+
+    @Test
+    void aFailureThatJavaGivesNoReasonForStillGetsOne() {
+        assertThat(Stream.of(
+                                new DirectoryNotEmptyException("x"),
+                                new NotDirectoryException("x"),
+                                new FileSystemLoopException("x"),
+                                new NotLinkException("x"))
+                        .map(InputFiles::describe))
+                .containsExactly(
+                        "x: the folder is not empty",
+                        "x: it is not a folder",
+                        "x: it links to a folder that holds it",
+                        "x: NotLinkException");
     }
 
     @Test
