@@ -75,6 +75,7 @@ record Handbook(Operator operator, Operator.Values values) {
         Stream.of("aws", "gcp", "oci").forEach(cloud -> page.put(cloud, cloud.equals(site.provider())));
         page.put("hostDomain", Objects.requireNonNullElse(values.location().hostDomain(), ""));
         page.put("keyserver", operator.keys());
+        page.put("twoBundles", values.duties().homomorphic() && values.duties().keyed());
         page.put("relays", values.duties().relays());
         page.put("direct", operator.takesLibraryDirectly());
         page.put("web", values.web() == null ? "" : text.apply(values.web().sentence()));

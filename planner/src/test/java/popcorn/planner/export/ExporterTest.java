@@ -203,6 +203,19 @@ class ExporterTest {
         return folder.resolve("deploy/a");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aReadmeNamesTheScriptForBothBundlesOnlyWhereItIsWritten(boolean oneDomain) throws IOException {
+        Plan exported =
+                oneDomain ? Fixtures.draft(Fixtures.small("domains.b=", "workload.concurrent_viewers=2")) : plan;
+        new Exporter(exported, Installation.root()).export(folder.resolve("deploy"), Optional.empty(), warning -> {});
+
+        assertThat(Files.exists(folder.resolve("deploy/deploy"))).isEqualTo(oneDomain);
+        assertThat(Files.readString(folder.resolve("deploy/keyserver/README.md"))
+                        .contains("in the folder above"))
+                .isEqualTo(oneDomain);
+    }
+
     private static JsonNode json(Path file) throws IOException {
         return new ObjectMapper().readTree(file.toFile());
     }
