@@ -77,7 +77,7 @@ final class Entrance {
         Door door = doors.get(lane).get(stage.collection());
         QueryMemory memory = memories.get(lane);
         if (arrival >= door.closesAt) {
-            refuse(stage, arrival, door.firstToDie.absence(stage));
+            refuse(stage, arrival, door.firstToDie.absence());
         } else if (!together && !memory.hasRoom(stage, arrival)) {
             refuse(stage, arrival, DelayCause.on(DelayCause.Resource.MEMORY));
         } else if (door.admission.admit(arrival)) {

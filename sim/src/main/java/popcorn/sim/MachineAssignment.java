@@ -102,11 +102,8 @@ record MachineAssignment(
     }
 
     /** What is to blame when its slices of a collection have no living holder. */
-    DelayCause absence(Stage stage) {
-        return new DelayCause(
-                DelayCause.Resource.MACHINE,
-                id,
-                stage.segmentOf(stage.own(slices).nextSetBit(0)) + 1);
+    DelayCause absence() {
+        return new DelayCause(DelayCause.Resource.MACHINE, id, null);
     }
 
     /** Among its own slices, in seconds. */

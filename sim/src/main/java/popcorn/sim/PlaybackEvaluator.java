@@ -196,7 +196,7 @@ final class PlaybackEvaluator {
                 blamed.entrySet().stream()
                         .sorted(Map.Entry.<DelayCause, Long>comparingByValue().reversed())
                         .limit(MAX_CAUSES)
-                        .map(entry -> entry.getKey().explain(entry.getValue()))
+                        .map(entry -> entry.getKey().explain(plan, entry.getValue()))
                         .toList(),
                 null);
     }

@@ -221,7 +221,7 @@ public final class Simulation {
                                 - lane.stage.timetable().requestedAt(own.length() - 1)),
                         Double.POSITIVE_INFINITY,
                         machine.number(),
-                        assignment.absence(lane.stage));
+                        assignment.absence());
             }
         }
     }

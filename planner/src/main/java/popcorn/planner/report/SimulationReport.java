@@ -67,6 +67,13 @@ public final class SimulationReport {
         if (!verdict.smooth()) {
             verdict.causes()
                     .forEach(cause -> part.say(Formats.count(cause.viewers(), "viewer") + ": " + cause.explanation()));
+            long others = verdict.troubledViewers()
+                    - verdict.causes().stream()
+                            .mapToLong(Verdict.Cause::viewers)
+                            .sum();
+            if (others > 0) {
+                part.say(Formats.count(others, "viewer") + ": other causes, each of which troubled fewer.");
+            }
         }
         return part;
     }

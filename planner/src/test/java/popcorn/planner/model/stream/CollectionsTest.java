@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -36,7 +37,9 @@ import popcorn.plan.Verdict;
 import popcorn.planner.Deepened;
 import popcorn.planner.Fixtures;
 import popcorn.planner.Planner;
+import popcorn.planner.analysis.Study;
 import popcorn.planner.model.PlanningMethod;
+import popcorn.planner.report.SimulationReport;
 import popcorn.planner.scenario.ScenarioReader;
 import popcorn.planner.shape.LibraryShapes;
 import popcorn.planner.spec.Spec;
@@ -370,6 +373,68 @@ class CollectionsTest {
                                 .verdict()
                                 .smooth()))
                 .containsExactly(shortest, longest);
+    }
+
+    private static Plan threeClasses() {
+        return Fixtures.draft(spec(
+                IntStream.range(0, 30).boxed().collect(Collectors.toMap(t -> t, t -> 60 << (2 * (t / 10)))),
+                "library.min_anonymity=10",
+                "workload.concurrent_viewers=5000"));
+    }
+
+    private static Study under(Plan plan, Scenario.Fault fault) {
+        return Study.of(
+                plan,
+                new Scenario(new Traffic.Steady(600.0), List.of(fault), List.of(), false),
+                5000,
+                1,
+                1,
+                done -> {});
+    }
+
+    @Test
+    void aDeadMachineIsOneCauseHoweverManyClassesItHeld() {
+        Plan plan = threeClasses();
+        Verdict verdict = under(plan, new Scenario.Fault("a-1", 60, true, 1, 1)).verdict();
+
+        assertThat(plan.library().lengthClasses()).isEqualTo(3);
+        assertThat(verdict.causes()).singleElement().satisfies(cause -> {
+            assertThat(cause.viewers()).isEqualTo(verdict.troubledViewers());
+            assertThat(cause.explanation()).contains("a-1 is down", "workload.availability");
+        });
+    }
+
+    @Test
+    void causesCountSegmentsWithinTheirClassAndAccountForEveryTroubledViewer() {
+        Plan plan = threeClasses();
+        var fault = new Scenario.Fault("a-1", 0, false, 0.001, 0.001);
+        Study study = under(plan, fault);
+        Verdict verdict = study.verdict();
+
+        assertThat(verdict.causes())
+                .filteredOn(cause -> cause.segment() != null)
+                .anyMatch(cause -> cause.segment() > plan.segmentsOf(0).size())
+                .allSatisfy(cause -> {
+                    int collection = plan.segments().get(cause.segment() - 1).inCollection();
+                    long earlier = plan.segments().stream()
+                            .filter(segment -> segment.inCollection() < collection)
+                            .count();
+                    assertThat(cause.explanation())
+                            .contains("segment %d of class %d".formatted(cause.segment() - earlier, collection + 1));
+                });
+        var subject = new SimulationReport.Subject(
+                "plan.json",
+                plan,
+                "slow.yaml",
+                new Scenario(new Traffic.Steady(600.0), List.of(fault), List.of(), false));
+        String report = SimulationReport.of(subject, study, false).text();
+        assertThat(report).contains("other causes");
+        assertThat(Pattern.compile("([\\d,]+) viewers?: ")
+                        .matcher(report)
+                        .results()
+                        .mapToLong(line -> Long.parseLong(line.group(1).replace(",", "")))
+                        .sum())
+                .isEqualTo(verdict.troubledViewers());
     }
 
     @ParameterizedTest
