@@ -144,9 +144,11 @@ final class Levers {
                         || !(spec.premiere() instanceof Premiere.AnyTitle)
                         || service.library().lengthClasses() == 1
                 ? Optional.empty()
-                : Optional.of(new Trial(
-                        Changes.burstInLongestClass(),
-                        found -> "Have room for the burst in the longest class only (burst.class, or burst.title)"));
+                : Optional.of(
+                        new Trial(
+                                Changes.burstInLongestClass(),
+                                found ->
+                                        "If the burst is for one of the longest titles, have room in their class only (burst.class; for another, burst.title)"));
     }
 
     /** Files that are served byte for byte are no smaller at a lower rate. */

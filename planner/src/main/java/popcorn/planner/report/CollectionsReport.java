@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import popcorn.base.text.Table;
@@ -122,17 +123,24 @@ record CollectionsReport(Plan plan, Cost cost, boolean full) {
         }
         part.say("Servers learn a request's class%s, and nothing else of its title."
                 .formatted(library.rungs() > 1 ? " and bitrate" : ""));
-        PlannedCollection.Mix exposed = library.collections().stream()
-                .map(each -> requireNonNull(each.mix()))
-                .max(Comparator.comparingDouble(PlannedCollection.Mix::topTitleShare))
-                .orElseThrow();
-        part.say("A server that guesses a class's most popular title is right for up to %s of that class's viewers."
-                .formatted(Formats.percent(exposed.topTitleShare())));
+        bestGuess(library).ifPresent(part::say);
         Integer least = library.minAnonymity();
         if (least != null && library.fit().smallestAnonymitySet() == least) {
             part.say(
                     "The smallest class has no title to lose, so a withdrawal from it needs an addition. library.withdrawal_margin leaves some.");
         }
         return part;
+    }
+
+    /** Nothing where there is one collection, since a request then adds nothing to what a server could guess anyway. */
+    static Optional<String> bestGuess(Library library) {
+        return library.collections().size() == 1
+                ? Optional.empty()
+                : library.collections().stream()
+                        .map(each -> requireNonNull(each.mix()).topTitleShare())
+                        .max(Comparator.naturalOrder())
+                        .map(share ->
+                                "A server that guesses a class's most popular title is right for up to %s of that class's viewers."
+                                        .formatted(Formats.percent(share)));
     }
 }

@@ -72,10 +72,14 @@ record CostReport(Plan plan) {
                 .forEach((cause, usd) ->
                         table.add(cause, ReportText.moneyChange(usd), requireNonNull(CAUSES.get(cause))));
         table.add("this plan", ReportText.money(cost.usdPerMonth()), "");
-        return Optional.of(
-                new Part("Why it is above its lower bound")
-                        .show(table)
-                        .say(
-                                "Each cause is priced on top of those above it, so another order would divide the sum differently."));
+        Part part = new Part("Why it is above its lower bound")
+                .show(table)
+                .say(
+                        "Each cause is priced on top of those above it, so another order would divide the sum differently.");
+        if (plan.library().update() != null && plan.library().growth() != null) {
+            part.say(
+                    "Where an update keeps its machines, the room that they still have for growth counts under whole machines.");
+        }
+        return Optional.of(part);
     }
 }

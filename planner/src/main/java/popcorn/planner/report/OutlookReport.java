@@ -47,7 +47,10 @@ public record OutlookReport(Plans plans, Appraisal appraisal, Curves curves, boo
                             ReportText.share(lever.usdPerMonthSaved() / month)));
             part.show(table).say("Each is planned in full for that change alone, and not simulated.");
         }
-        if (levers.size() < BRIEF_LEVERS) {
+        if (plans.first().library().update() != null) {
+            part.say(
+                    "An update keeps the bitrate and the length classes, and without --rebalance the machines too, so few changes can save money. Plan without --from to see what a fresh pack would cost.");
+        } else if (levers.size() < BRIEF_LEVERS) {
             part.say("The planner found no %schange that saves money.".formatted(levers.isEmpty() ? "" : "other "));
         }
         appraisal.night().ifPresent(night -> part.say(night.explanation()));

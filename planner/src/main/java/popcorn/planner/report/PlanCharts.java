@@ -72,18 +72,19 @@ final class PlanCharts {
 
     static Optional<Chart> costAgainstAnonymity(List<Tradeoffs.Point> points) {
         boolean priced = points.stream().allMatch(point -> point.usdPerMonth() != null && point.usdPerMonth() > 0);
+        String figure = priced ? "$ a month" : "fetched over watched";
         return points.size() < 2
                 ? Optional.empty()
                 : Optional.of(new Chart(
-                        priced ? "Cost against anonymity" : "Download against anonymity",
+                        (priced ? "Cost" : "Download") + " against anonymity (planned, not simulated)",
                         "log",
                         "titles that each hides among, at least",
-                        priced ? "$ a month" : "fetched over watched",
+                        figure,
                         points.stream()
                                 .map(point -> (double) point.minAnonymity())
                                 .toList(),
                         List.of(series(
-                                "not simulated",
+                                figure,
                                 points.stream()
                                         .mapToDouble(point -> priced
                                                 ? requireNonNull(point.usdPerMonth())

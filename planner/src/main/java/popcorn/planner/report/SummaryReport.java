@@ -41,6 +41,7 @@ record SummaryReport(Plans plans) {
                         .formatted(
                                 Availability.percent(plans.availability()), Formats.rounded(plans.failuresPerYear())))
                 .say(hiding(plans.first().library()));
+        CollectionsReport.bestGuess(plans.first().library()).ifPresent(part::say);
         Optional.ofNullable(plans.first().web()).map(PageHost::sentence).ifPresent(part::say);
         return Optional.of(part);
     }
@@ -64,7 +65,7 @@ record SummaryReport(Plans plans) {
         return "A viewer's choice is hidden among %s.".formatted(among);
     }
 
-    private static Table figures(Cost cost, double month) {
+    private Table figures(Cost cost, double month) {
         double plain = requireNonNull(cost.nonPrivateUsdPerMonth());
         Table table = Table.of("cost", "dollars");
         table.add("a month", ReportText.money(month));
@@ -75,7 +76,11 @@ record SummaryReport(Plans plans) {
         table.add("a month, without privacy", ReportText.money(plain));
         table.add("a month, the difference", ReportText.moneyChange(month - plain));
         if (requireNonNull(cost.setupUsd()) > 0) {
-            table.add("once, set-up fees", ReportText.money(cost.setupUsd()));
+            table.add(
+                    plans.first().library().update() == null
+                            ? "once, set-up fees"
+                            : "set-up fees, with those paid before",
+                    ReportText.money(cost.setupUsd()));
         }
         return table;
     }

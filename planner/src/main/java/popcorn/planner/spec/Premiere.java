@@ -9,7 +9,7 @@ public sealed interface Premiere {
 
     record Titled(String name) implements Premiere {}
 
-    /** For a film that is not in the catalog yet, or a library that is given only as a count. */
+    /** Any of the longest titles. A film that an update adds joins the shortest class that holds it, which may be another. */
     record InLongestClass() implements Premiere {}
 
     /** The one length class that needs room for it, if not all do. */

@@ -24,6 +24,11 @@ import popcorn.plan.PackedContent;
 import popcorn.plan.Plan;
 import popcorn.plan.Update;
 import popcorn.planner.Fixtures;
+import popcorn.planner.analysis.Curves;
+import popcorn.planner.model.Plans;
+import popcorn.planner.report.OutlookReport;
+import popcorn.planner.report.PlanReport;
+import popcorn.planner.spec.Spec;
 import popcorn.planner.spec.UpdateRequest;
 import popcorn.sim.Simulation;
 
@@ -76,6 +81,46 @@ class UpdateTest {
             assertThat(PackedContent.of(before).obstaclesToUpdate(plan)).isEmpty();
         }
         assertThat(Simulation.run(plan, seed).verdict().smooth()).isTrue();
+    }
+
+    @Test
+    void aPremiereHasRoomInTheClassThatItJoins() {
+        Plan before =
+                Fixtures.draft(CollectionsTest.spec(twoClassesOfFive(), LEAST, "workload.concurrent_viewers=5000"));
+        Map<Integer, Integer> seconds = twoClassesOfFive();
+        seconds.put(10, 35);
+        Plan after = update(
+                before,
+                seconds,
+                false,
+                LEAST,
+                "workload.concurrent_viewers=5000",
+                "workload.burst={viewers: 500, over: 10 s, title: t10}");
+
+        assertThat(after.library().lengthClasses()).isEqualTo(2);
+        assertThat(after.workload().burst().lengthClassesOf(after.library())).containsExactly(0);
+    }
+
+    @Test
+    void theReportSaysWhatAnUpdateKeepsAndWhatWasPaidBefore() {
+        String[] keys = {
+            LEAST,
+            "library.growth=10%",
+            "workload.concurrent_viewers=5000",
+            "domains=[{name: a, provider: hetzner}, {name: b, provider: scaleway}]"
+        };
+        Spec first = CollectionsTest.spec(twoClassesOfFive(), keys);
+        Spec next = first.following(new UpdateRequest(Fixtures.draft(first), Set.of(), false, false));
+        Plans plans = Plans.of(Fixtures.draft(next));
+        String report = PlanReport.of(plans, false)
+                .document(new OutlookReport(plans, Fixtures.appraisal(next), Curves.NONE, false).document())
+                .text();
+
+        assertThat(report)
+                .contains("set-up fees, with those paid before", "counts under whole machines", "without --rebalance")
+                .doesNotContain("once, set-up fees", "found no change");
+        assertThat(report.substring(0, report.indexOf("\nCost")))
+                .contains("right for up to 20% of that class's viewers");
     }
 
     @Test
