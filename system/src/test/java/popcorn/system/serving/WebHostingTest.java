@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.SimpleFileServer;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.http.HttpClient;
@@ -51,6 +52,13 @@ class WebHostingTest {
     @TempDir
     Path folder;
 
+    private static HttpService server(ListenerConfig.Tls tls, boolean tokens, List<String> allowedPages)
+            throws IOException {
+        var pages = new ListenerConfig.Pages(allowedPages, Optional.empty(), Optional.empty());
+        var listener = new ListenerConfig("127.0.0.1", 0, tls, "127.0.0.1", null, tokens, null, pages, false);
+        return new HttpService(listener, 1, new Health(), List::of);
+    }
+
     @Test
     void checkNamesEachFileThatAHostHasChanged() throws Exception {
         Path page = folder.resolve("page");
@@ -71,6 +79,17 @@ class WebHostingTest {
             assertThat(changed.err()).contains("These differ: fetching.js, seal.wasm (status 404).");
         } finally {
             host.stop(0);
+        }
+    }
+
+    @Test
+    void checkSaysThatAHostIsNotTrusted() throws Exception {
+        try (var host = server(SelfSignedCertificate.write(folder), false, List.of())) {
+            host.listen();
+            CommandResult check = Cli.popcorn("check", "--page", host.address());
+
+            assertThat(check.status()).isEqualTo(1);
+            assertThat(check.err()).contains("did not prove itself").doesNotContain("PKIX");
         }
     }
 
@@ -101,17 +120,7 @@ class WebHostingTest {
     void aPageMayCallOnlyWhereTokensOrTheOperatorAdmitIt(boolean tokens, String allowed, String answered)
             throws Exception {
         ListenerConfig.Tls tls = SelfSignedCertificate.write(folder);
-        var listener = new ListenerConfig(
-                "127.0.0.1",
-                0,
-                tls,
-                "127.0.0.1",
-                null,
-                tokens,
-                null,
-                new ListenerConfig.Pages(Stream.ofNullable(allowed).toList(), Optional.empty(), Optional.empty()),
-                false);
-        try (var server = new HttpService(listener, 1, new Health(), List::of);
+        try (var server = server(tls, tokens, Stream.ofNullable(allowed).toList());
                 HttpClient http = HttpClient.newBuilder()
                         .sslContext(PinnedCertificate.context(Files.readString(tls.certificate())))
                         .build()) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLHandshakeException;
 import org.apache.commons.lang3.StringUtils;
 import popcorn.base.BadInputException;
 import popcorn.core.address.AddressScope;
@@ -119,6 +120,11 @@ public final class PageFiles {
                     differing.add(file.getKey());
                 }
             }
+        } catch (SSLHandshakeException e) {
+            throw new IOException(
+                    "%s did not prove itself under an authority that this computer's Java trusts. Check the address, and the host's certificate."
+                            .formatted(page.getAuthority()),
+                    e);
         } catch (IOException e) {
             throw new IOException(
                     "cannot fetch the page from %s: %s.".formatted(page.getAuthority(), e.getMessage()), e);
