@@ -68,6 +68,14 @@ test('a small class, one that is padded out with copies, and a title with no roo
   assert.deepEqual([...new Set(tab.viewer.library().titles.map(({class_size: size}) => size))], [10, 2]);
 }));
 
+test('a viewer who is not a subscriber is told so by the first answer', () => simulate({}, async (tab, service) => {
+  service.admitsToken = () => false;
+  await tab.choose(0);
+  await tab.until(({failure}) => failure);
+  assert.equal(tab.status.failure.trouble.cause, 'TOKEN');
+  assert.equal(service.trace.filter(({leaf}) => leaf === 'allowance').length, 1);
+}));
+
 test('a link is read whole or refused', () => {
   const domain = (name, origin) => ({name, machines: {[`${name}-1`]: origin}, share_key: name.repeat(88)});
   const service = {format_version: 1, manifest_key: 'k'.repeat(60), keyservers: {k: 'https://keys.example'}, domains: [domain('a', 'https://a.example'), domain('b', 'http://127.0.0.1:9')]};

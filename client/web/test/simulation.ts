@@ -124,8 +124,9 @@ export class Service {
   // By viewer's secret, the shares that any machine has been sent.
   shares = new Map();
 
-  // Each of these may be replaced: whether a machine answers now, what it says of a slice, and what it sends.
+  // Each of these may be replaced: whether a machine answers now, whether the viewer may begin, what it says of a slice, and what it sends.
   isUp = (_machine) => true;
+  admitsToken = () => true;
   claimsReady = (_machine, _slice, ready) => ready;
   alter = (_machine, _slice, reply) => reply;
 
@@ -221,8 +222,9 @@ export class Service {
         return [200, wire];
       case 'GET probe':
         return [200, new Uint8Array(1 << 20)];
-      case 'GET digest':
       case 'GET allowance':
+        return this.admitsToken() ? [200, digest] : [401];
+      case 'GET digest':
       case 'PUT lease':
         return [200, digest];
       case 'POST keys':

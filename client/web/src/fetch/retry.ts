@@ -67,7 +67,9 @@ export class Retry {
     this.#failedFor += step;
     this.#alikeFor = !this.#last || PATIENCE_WITH[this.#last.cause] === PATIENCE_WITH[cause] ? this.#alikeFor + step : 0;
     const outlasts = cause === 'WORK_LIMIT' && failure.waitSeconds > this.#patience;
-    if (this.#failedFor >= this.#patience || this.#alikeFor >= (PATIENCE_WITH[cause] ?? Infinity) || outlasts) {
+    // Only a download that has begun outlives its tokens, and waits for them to be renewed.
+    const shutOut = cause === 'TOKEN' && this.#patience < DOWNLOAD_PATIENCE;
+    if (this.#failedFor >= this.#patience || this.#alikeFor >= (PATIENCE_WITH[cause] ?? Infinity) || outlasts || shutOut) {
       throw failure;
     }
     this.#last = {cause, at: this.#clock.now()};

@@ -63,7 +63,7 @@ export function showActivity(page: Page, status: Status, chosen: Card | undefine
   const elsewhere = viewing !== null && ![showing, offered].some((other) => other?.viewing === viewing);
   showMessages(element('activity'), [
     asking && {text: `Getting ${quoted(asking)}…`, kind: 'busy'},
-    offered && {text: `${quoted(offered.card)} has begun, and plays when this one ends.`, actions: {'Watch it now': () => page.watch(offered)}},
+    offered && {text: `${quoted(offered.card)} has begun to arrive, and plays when this one ends.`, actions: {'Watch it now': () => page.watch(offered)}},
     elsewhere && (card
       ? {text: `${quoted(card)} is being downloaded.`, actions: {'Watch it now': () => page.watch({viewing, card})}}
       : {text: 'A download is running to its end, so that the servers see no change. It will then be deleted.'}),

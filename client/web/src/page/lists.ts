@@ -5,7 +5,7 @@ import {button, confirmed, element, make, renderWhenChanged, setText} from './do
 import {type Style, TitleList} from './list.ts';
 import type {Page} from './page.ts';
 import type {Place} from './views.ts';
-import {count, episode, HERE, heading, quoted} from './words.ts';
+import {count, episode, figure, HERE, heading, joined, quoted} from './words.ts';
 
 const ANY_YEAR = '0-9999';
 const RECENT_ITEMS = 6;
@@ -17,6 +17,12 @@ const narrowed = () => valueIn('search').trim() !== '' || valueIn('genre') !== '
 function seasonBefore({description: {season}}: Item, earlier: Item | undefined): Node | false {
   return season !== undefined && season !== earlier?.description.season
     && make('li', {className: 'season'}, make('h3', {}, season === 0 ? 'Specials' : `Season ${season}`));
+}
+
+// Each episode is a title too, so a series is not counted as one.
+function titlesAndSeries(items: Item[]): string {
+  const titles = items.filter(({is}) => is === 'title').length;
+  return joined(titles > 0 && count(titles, 'title'), items.length > titles && `${figure(items.length - titles)} series`);
 }
 
 function yearOptions(years: number[]): Node[] {
@@ -120,7 +126,7 @@ export class Lists {
       const found = shelves.find({words: valueIn('search'), genre: valueIn('genre'), fromYear, toYear});
       const none = shelves.library.version === 'none' ? '' : narrowed() ? 'No title matches.' : 'There are no titles yet.';
       this.#titles.show(found, {aside: this.#forLater}, atLeast);
-      setText(element('count'), found.length === 0 ? none : count(found.length, 'title'));
+      setText(element('count'), found.length === 0 ? none : titlesAndSeries(found));
     }
   }
 

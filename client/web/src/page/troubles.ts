@@ -16,7 +16,7 @@ const WORDS: Record<Cause, string | Record<Host, string>> = {
   REPACKED: 'The library has changed so much that this download cannot go on. Trying again starts it afresh.',
   TOKEN: {
     program: "The service did not accept your token. Run 'popcorn login' again, or put a current token file in the place of the old one.",
-    page: 'The service does not know you as a subscriber, or no longer does. Reload the page to sign in again, or ask the distributor for a current link.',
+    page: 'The service does not know you as a subscriber, or no longer does. Ask the distributor for a link with an invitation or, if you signed in with an account, reload the page to do so again.',
   },
   QUOTA_USED: "Your subscription's quota of titles is used up. Ask the distributor for more.",
   SETUP: {

@@ -122,7 +122,7 @@ class LinkViewerTest {
             browser.sees("Looms");
             assertThat(browser.driver.getCurrentUrl()).doesNotContain("tokens");
             assertThat(browser.text())
-                    .contains("This page comes from 127.0.0.1", "Peers, and files in blocks")
+                    .contains("This page comes from 127.0.0.1", "Fetching from volunteers")
                     .doesNotContain("Other screens");
             assertThat(browser.value("document.documentElement.scrollWidth")).isEqualTo(390L);
             browser.screenshot("link-titles");

@@ -111,7 +111,7 @@ class ViewerTest {
         browser.sees("Looms & <script>alert(1)</script>");
         browser.until("document.images.length === 2 && [...document.images].every((image) => image.naturalWidth > 0)");
         assertThat(browser.text())
-                .contains("2001", "2 episodes", "Sound: English, French", "Subtitles: English, German")
+                .contains(" · 1 series", "2001", "2 episodes", "Sound: English, French", "Subtitles: English, German")
                 .doesNotContain(".mkv");
         browser.driver.findElement(By.id("search")).sendKeys("lodz");
         browser.sees("1 title");
