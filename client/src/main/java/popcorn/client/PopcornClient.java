@@ -52,6 +52,7 @@ public final class PopcornClient implements AutoCloseable {
     private final Queue<Player> players = new ConcurrentLinkedQueue<>();
 
     private volatile StatedDescriptions stated = StatedDescriptions.NONE;
+    private volatile @Nullable VideoIndex videoIndex;
     private Optional<Details.Reference> detailsFetched = Optional.empty();
 
     /** Hears how a download is going. It is called on the waiting thread, and cannot delay a request. */
@@ -72,14 +73,11 @@ public final class PopcornClient implements AutoCloseable {
         default void outage(boolean begun) {}
 
         /**
-         * Says in a sentence or two why the download is waiting. Unless it is overridden, it says that an {@link
-         * #outage} has begun.
+         * Says in a sentence or two why the download is waiting: for an {@link #outage} to end, or for its turn to begin.
          *
          * @param why the text to show
          */
-        default void waiting(String why) {
-            outage(true);
-        }
+        default void waiting(String why) {}
     }
 
     private PopcornClient(Environment environment, Deployment deployment, PlayerFolder.@Nullable Location location) {
@@ -303,8 +301,8 @@ public final class PopcornClient implements AutoCloseable {
     }
 
     /**
-     * From now on, a download that has begun gives up once the network or the service has failed for so long. Until
-     * then it is 15 minutes.
+     * From now on, a download gives up once the network or the service has failed for so long. Until then it is 15
+     * minutes. One that has not yet begun keeps trying for 30 seconds at most, and tells no {@link Progress} of that.
      *
      * @param outage how long to wait
      */
@@ -375,15 +373,32 @@ public final class PopcornClient implements AutoCloseable {
     /**
      * {@return the titles that {@code popcorn get} would take this for} Those with just this name come first. If there
      * are none, case and a video's extension are ignored, then a number is taken for an {@linkplain Title#id id}, and
-     * last any extension is ignored. {@code "#12"} is always an id.
+     * then any extension is ignored. Last come the videos that are called so, whatever the accents and punctuation: by
+     * {@linkplain Title#displayName display name}, with or without the year, or like "Dark S01E02". {@code "#12"} is
+     * always an id.
      *
      * @param name a name or an id, as a person would type it
      */
     public List<Title> findAll(String name) {
-        return deployment.known().stream()
+        List<Title> named = deployment.known().stream()
                 .flatMap(catalog -> catalog.meantBy(name).stream())
                 .map(entry -> new Title(entry, stated))
                 .toList();
+        // Looked for in any case, so that the time before a download does not show how its title is named.
+        List<Title> called = deployment
+                .known()
+                .map(catalog -> videoIndex(catalog).called(name))
+                .orElse(List.of());
+        return named.isEmpty() ? called : named;
+    }
+
+    private VideoIndex videoIndex(SignedCatalog catalog) {
+        VideoIndex known = videoIndex;
+        if (known == null || !known.isOf(catalog, stated)) {
+            known = new VideoIndex(catalog, stated);
+            videoIndex = known;
+        }
+        return known;
     }
 
     /**
@@ -459,7 +474,7 @@ public final class PopcornClient implements AutoCloseable {
      * @param file where to save it
      * @return how it went
      * @throws IOException if the title could not be had, as a {@link PopcornException}
-     * @throws InterruptedException if this thread is interrupted
+     * @throws InterruptedException if this thread is interrupted, which cancels the download
      */
     public Delivery download(Title title, Path file) throws IOException, InterruptedException {
         return download(title, file, (chunks, ofChunks) -> {});
@@ -475,16 +490,21 @@ public final class PopcornClient implements AutoCloseable {
      * @return how it went
      * @throws PopcornException if the title could not be had
      * @throws IOException if a file cannot be read or written
-     * @throws InterruptedException if this thread is interrupted
+     * @throws InterruptedException if this thread is interrupted, which cancels the download
      */
     public Delivery download(Title title, Path file, Progress progress) throws IOException, InterruptedException {
         return PopcornException.translating(() -> {
             try (Staged staged = Staged.file(file);
                     var stream = new TitleStream(
                             start(List.of(title), requireNonNull(staged.path().getParent()), progress))) {
-                Delivery delivery = stream.await(progress);
-                staged.commit(stream);
-                return delivery;
+                try {
+                    Delivery delivery = stream.await(progress);
+                    staged.commit(stream);
+                    return delivery;
+                } catch (InterruptedException e) {
+                    stream.cancel();
+                    throw e;
+                }
             }
         });
     }
@@ -498,7 +518,7 @@ public final class PopcornClient implements AutoCloseable {
      * @return how each round went
      * @throws PopcornException if any title could not be had
      * @throws IOException if a file cannot be read or written
-     * @throws InterruptedException if this thread is interrupted
+     * @throws InterruptedException if this thread is interrupted, which cancels the download
      */
     public List<Delivery> downloadAll(Map<Title, Path> files) throws IOException, InterruptedException {
         return PopcornException.translating(() -> {

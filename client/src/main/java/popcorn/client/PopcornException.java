@@ -19,9 +19,9 @@ public final class PopcornException extends IOException {
         UNAVAILABLE,
         /** The service, or the subscriber's allowance of streams or of starts, is full. Trying later is safe. */
         REFUSED,
-        /** The token is missing, expired or for another service, or the quota is used up. */
+        /** The device is not signed in, its invitation or token is not good or has been revoked, or the quota is used up. */
         DENIED,
-        /** {@link TitleStream#cancel} was called. */
+        /** {@link PopcornClient#cancel} or {@link TitleStream#cancel} was called. */
         CANCELLED,
         /**
          * A signature, key or chunk was wrong. Do not try again automatically: a distributor who spoils one title

@@ -67,7 +67,12 @@ final class SetDownload implements AutoCloseable {
                             requireNonNull(staged.get(round.getFirst())).path().getParent()),
                     (chunks, ofChunks) -> {});
             downloads.add(download);
-            download.await(() -> !download.fetching());
+            try {
+                download.await(() -> !download.fetching());
+            } catch (InterruptedException e) {
+                download.cancel();
+                throw e;
+            }
         }
         var deliveries = new ArrayList<Delivery>();
         for (Download download : downloads) {

@@ -28,6 +28,7 @@ public final class Title {
 
     final SignedCatalog.Entry entry;
     private final StatedDescriptions stated;
+    private volatile @Nullable Description described;
 
     Title(SignedCatalog.Entry entry, StatedDescriptions stated) {
         this.entry = entry;
@@ -53,7 +54,12 @@ public final class Title {
     }
 
     private Description description() {
-        return stated.of(entry).or(TitleName.read(videoName()));
+        Description known = described;
+        if (known == null) {
+            known = stated.of(entry).or(TitleName.read(videoName()));
+            described = known;
+        }
+        return known;
     }
 
     /**

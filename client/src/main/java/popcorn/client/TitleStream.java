@@ -74,7 +74,8 @@ public final class TitleStream extends InputStream {
             // Requests also stop failing when the download gives up, so only a chunk shows that it goes on.
             if (failing != out.get() && (failing || arrived)) {
                 out.set(failing);
-                outage.map(Outages::describe).ifPresentOrElse(progress::waiting, () -> progress.outage(false));
+                progress.outage(failing);
+                outage.map(Outages::describe).ifPresent(progress::waiting);
             }
             if (arrived) {
                 progress.update(

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
+import popcorn.client.Title;
 import popcorn.client.cluster.SimulatedLibrary.Edition;
 import popcorn.client.internal.download.Download;
 import popcorn.core.protocol.Query;
@@ -108,6 +110,47 @@ class ResumeTest {
         cluster.startPeers();
         cluster.network.unplug(10, 300);
         cluster.watch(FILM);
+    }
+
+    @Test
+    void aShortPatienceHoldsBeforeADownloadBegins() throws Exception {
+        serve(LONG);
+        cluster.outage(SimulatedLibrary.KEY_SERVER, 5, 5000);
+        assertThatThrownBy(() -> cluster.clock.run(() -> {
+                    try (PopcornClient client = cluster.connect()) {
+                        client.giveUpAfter(Duration.ofSeconds(6));
+                        cluster.clock.sleep(Duration.ofSeconds(6));
+                        return client.download(SimulatedCluster.title(client, FILM), folder.resolve("film"));
+                    }
+                }))
+                .isInstanceOfSatisfying(
+                        PopcornException.class,
+                        e -> assertThat(e.reason()).isEqualTo(PopcornException.Reason.UNAVAILABLE));
+        assertThat(cluster.clock.nanoTime() / 1e9).isBetween(12.0, 14.0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anInterruptCancelsADownloadThatNobodyElseCouldStop(boolean ofASet) throws Exception {
+        serve(LONG);
+        Path film = folder.resolve("film");
+        cluster.clock.run(() -> {
+            try (PopcornClient client = cluster.connect()) {
+                client.limitPace(1);
+                Title title = SimulatedCluster.title(client, FILM);
+                Runnable interrupt = cluster.clock.fork(() -> assertThatThrownBy(
+                                ofASet
+                                        ? () -> client.downloadAll(Map.of(title, film))
+                                        : () -> client.download(title, film))
+                        .isInstanceOf(InterruptedException.class));
+                cluster.clock.sleep(Duration.ofSeconds(20));
+                interrupt.run();
+                return title;
+            }
+        });
+        assertThat(cluster.repliesFrom("d0")).hasSizeBetween(1, 10);
+        assertThat(cluster.clock.nanoTime() / 1e9).isLessThan(30);
+        assertThat(film).doesNotExist();
     }
 
     @Test

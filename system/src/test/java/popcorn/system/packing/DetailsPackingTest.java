@@ -96,7 +96,12 @@ class DetailsPackingTest {
                     .containsExactly("Lies", Optional.of("Dark"), Optional.of(1), Optional.of(2));
             Title bare = client.find("heat (1995)").orElseThrow();
             assertThat(bare.synopsis()).isEmpty();
-            assertThat(client.find("heat")).isEmpty();
+            assertThat(List.of("heat", " HÉAT ", "Heat 1995"))
+                    .allSatisfy(typed -> assertThat(client.find(typed)).contains(bare));
+            assertThat(List.of("lies", "dark s01e02", "Dark S01E02 - Lies", "02 - Lies"))
+                    .allSatisfy(typed -> assertThat(client.find(typed)).isEqualTo(client.find("#0")));
+            assertThat(List.of("", "?", "hea", "heat 1986", "1995", "dark", "dark s01e01"))
+                    .allSatisfy(typed -> assertThat(client.findAll(typed)).isEmpty());
 
             client.fetchDetails();
             Title film = client.find("1").orElseThrow();

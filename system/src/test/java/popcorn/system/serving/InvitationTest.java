@@ -2,6 +2,7 @@ package popcorn.system.serving;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import popcorn.cli.Cli;
 import popcorn.cli.CommandResult;
 import popcorn.client.PopcornClient;
+import popcorn.client.PopcornException;
 import popcorn.core.config.ClientConfig;
 import popcorn.core.config.Link;
 import popcorn.core.config.Session;
@@ -85,6 +87,20 @@ class InvitationTest {
 
     private static CommandResult get(Path config) {
         return Cli.popcorn("get", "film-1", "--config", config, "-o", config.resolveSibling("copy"));
+    }
+
+    @Test
+    void aDamagedCredentialIsAReasonToSignInAgain(@TempDir Path home) throws Exception {
+        Path config = Files.copy(fleet.config, home.resolve("client.json"));
+        Files.writeString(home.resolve(".client.json.session"), "{");
+
+        assertThatThrownBy(() -> {
+                    try (PopcornClient client = PopcornClient.connect(config)) {
+                        client.download(client.find("film-2").orElseThrow(), home.resolve("copy"));
+                    }
+                })
+                .isInstanceOfSatisfying(
+                        PopcornException.class, e -> assertThat(e.reason()).isEqualTo(PopcornException.Reason.DENIED));
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.concurrent.Clock;
 import popcorn.base.io.Staged;
@@ -22,6 +23,7 @@ import popcorn.client.internal.fetch.RungChoice;
 import popcorn.client.internal.manifest.Deployment;
 import popcorn.client.internal.manifest.SignedCatalog;
 import popcorn.client.internal.transport.Outages;
+import popcorn.client.internal.transport.Retry;
 import popcorn.client.internal.transport.ServerPool;
 import popcorn.client.internal.wall.Spool;
 import popcorn.core.crypto.SealFinder;
@@ -192,7 +194,7 @@ public final class Downloader {
                             servers,
                             environment.random().get());
             long startNanos = clock().nanoTime();
-            SignedCatalog catalog = deployment.askAllowance(servers);
+            SignedCatalog catalog = deployment.askAllowance(servers, ObjectUtils.min(patience, Retry.PATIENCE));
             Target target = Target.in(catalog, titles, choice.rungOf(catalog.manifest()));
             return new Download(setting(target, spoolFolder), target, room.forTarget(target), servers, startNanos);
         } catch (IOException | InterruptedException | RuntimeException e) {

@@ -250,9 +250,9 @@ public final class Deployment {
     }
 
     /** Asks whether this subscriber may open a title, before any machine is troubled, and returns the current catalog. */
-    public SignedCatalog askAllowance(ServerPool servers) throws IOException, InterruptedException {
+    public SignedCatalog askAllowance(ServerPool servers, Duration patience) throws IOException, InterruptedException {
         credentials.renewIfDue(servers);
-        return current(servers, Routes.ALLOWANCE, () -> new Retry(clock, Retry.PATIENCE));
+        return current(servers, Routes.ALLOWANCE, () -> new Retry(clock, patience));
     }
 
     /** The current catalog, for a download that resumes. Its title has been counted, and its token may have expired. */

@@ -75,7 +75,7 @@ public final class Credentials {
             };
         } catch (RuntimeException | ClientFailure e) {
             if (lastRead == null) {
-                throw new ClientFailure(Kind.SETUP, e.getMessage(), e);
+                throw e instanceof ClientFailure failure ? failure : new ClientFailure(Kind.SETUP, e.getMessage(), e);
             }
         }
         return Optional.ofNullable(lastRead);

@@ -197,7 +197,9 @@ public final class GetCommand extends ViewerCommand {
 
             @Override
             public void outage(boolean begun) {
-                tell("The download goes on.");
+                if (!begun) {
+                    tell("The download goes on.");
+                }
             }
         };
     }

@@ -32,7 +32,7 @@ final class TitleChoice {
                     .formatted(
                             found.size(),
                             Formats.some(found.stream()
-                                    .map(title -> "'#%d' (%s)".formatted(title.id(), length(title)))
+                                    .map(title -> "'#%d' (%s, %s)".formatted(title.id(), length(title), title.name()))
                                     .toList())));
         }
         return found.getFirst();
