@@ -1,8 +1,8 @@
 package example;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import popcorn.client.Delivery;
 import popcorn.client.Login;
@@ -10,41 +10,43 @@ import popcorn.client.PopcornClient;
 import popcorn.client.PopcornException;
 import popcorn.client.Title;
 
-/** Signs in with a link, and saves one title. */
+/** Signs in with a link, or saves one title. */
 public final class Fetch {
+    private static final Path CONFIG = Path.of("client.json");
+
     private Fetch() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        if (arguments.length != 3) {
-            System.err.println("Usage: java -jar fetch.jar LINK TITLE FILE");
-            System.exit(2);
-        }
         try {
-            System.exit(fetch(signIn(arguments[0]), arguments[1], Path.of(arguments[2])) ? 0 : 1);
+            switch (arguments.length) {
+                case 1 -> signIn(arguments[0]);
+                case 2 -> System.exit(fetch(arguments[0], Path.of(arguments[1])) ? 0 : 1);
+                default -> {
+                    System.err.println("Usage: java -jar fetch.jar LINK, and then java -jar fetch.jar TITLE FILE");
+                    System.exit(2);
+                }
+            }
         } catch (PopcornException e) {
             System.err.println("error: " + e.getMessage() + " " + advice(e));
             System.exit(1);
         }
     }
 
-    private static Path signIn(String link) throws IOException, InterruptedException {
-        Path config = Path.of("client.json");
-        if (!Files.exists(config)) {
-            Optional<String> name = Login.withLink(link, config, url -> System.out.println("Sign in at " + url));
-            System.out.println(name.isPresent() ? "Signed in as " + name.get() + "." : "The link signs nobody in.");
-        }
-        return config;
+    private static void signIn(String link) throws IOException, InterruptedException {
+        Optional<String> name = Login.withLink(link, CONFIG, url -> System.out.println("Sign in at " + url));
+        System.out.println(name.isPresent() ? "Signed in as " + name.get() + "." : "The link signs nobody in.");
     }
 
-    private static boolean fetch(Path config, String name, Path file) throws IOException, InterruptedException {
-        try (PopcornClient client = PopcornClient.connect(config)) {
+    private static boolean fetch(String name, Path file) throws IOException, InterruptedException {
+        try (PopcornClient client = PopcornClient.connect(CONFIG)) {
             client.fetchDetails();
-            Optional<Title> found = client.find(name);
-            if (found.isEmpty()) {
-                System.err.println("error: no single title has that name.");
+            List<Title> found = client.findAll(name);
+            if (found.size() != 1) {
+                System.err.printf("error: %d titles have that name.%n", found.size());
+                found.forEach(each -> System.err.printf("  #%d %s%n", each.id(), each.name()));
                 return false;
             }
-            Title title = found.get();
+            Title title = found.getFirst();
             System.out.printf("%s hides among %d titles.%n", title.displayName(), title.anonymity());
             title.synopsis().ifPresent(System.out::println);
             save(client, title, file);
@@ -71,7 +73,7 @@ public final class Fetch {
         return switch (e.reason()) {
             case REFUSED -> "Try again " + e.retryAfter().map(wait -> "in " + wait.toSeconds() + " s.").orElse("later.");
             case UNAVAILABLE -> "Check your network. It is safe to try again.";
-            case DENIED -> "Delete client.json, and sign in again with a new link.";
+            case DENIED -> "Trying again will not help.";
             case ANONYMITY -> "Nothing was sent. Call acceptSmallClasses() only if the viewer insists.";
             case VERIFICATION -> "Do not try again at once: the service could see who comes back.";
             case SETUP -> "Nothing about the title was sent.";
