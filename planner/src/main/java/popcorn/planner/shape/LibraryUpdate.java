@@ -202,17 +202,18 @@ final class LibraryUpdate {
                 + titles.get(lengthClass).stream()
                         .filter(title -> title.objects() > 1)
                         .count();
-        if (!films.isEmpty()
-                && (spec.rules().minAnonymity() != null
-                        || before.kind().byteForByte()
-                        || split
-                                > spec.rules().maxSplitShare()
-                                                * spec.catalog().films().size()
-                                        + 1e-9)) {
+        int all = spec.catalog().films().size();
+        boolean splittable =
+                spec.rules().minAnonymity() == null && !before.kind().byteForByte();
+        if (!films.isEmpty() && (!splittable || split > spec.rules().maxSplitShare() * all + 1e-9)) {
+            String splitting = splittable
+                    ? ", or split them with library.max_split_share: %d%%".formatted(Math.ceilDiv(100 * split, all))
+                    : "";
             throw refusal(
-                    "no collection holds more than %s. Leave these out%s"
+                    "no collection holds more than %s. Leave these out%s%s"
                             .formatted(
                                     Durations.format(objectSeconds(lengthClass) * stretch),
+                                    splitting,
                                     before.kind().byteForByte()
                                             ? ", or plan without --from and pack afresh:"
                                             : ", or raise max_compression. Or plan without --from but with --set 'library.chunk=%d B', and pack with --fitted OLD_LIBRARY, which encodes nothing twice:"

@@ -173,6 +173,20 @@ class UpdateTest {
                 .contains(1);
     }
 
+    @Test
+    void aTitleThatIsTooLongIsRefusedWithTheShareThatWouldSplitIt() {
+        Map<Integer, Integer> seconds = twoClassesOfFive();
+        Plan before = CollectionsTest.plan(CollectionsTest.spec(seconds));
+        seconds.put(10, 1000);
+
+        assertThatThrownBy(() -> update(before, seconds, false)).hasMessageContaining("library.max_split_share: 10%");
+        assertThat(update(before, seconds, false, "library.max_split_share=10%")
+                        .library()
+                        .fit()
+                        .split())
+                .isOne();
+    }
+
     @ParameterizedTest
     @CsvSource({"0,100,have outgrown theirs", "10,1000,no collection holds more than"})
     void aTitleThatItsClassCannotHoldIsRefused(int title, int length, String message) {
