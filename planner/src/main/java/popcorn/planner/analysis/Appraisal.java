@@ -47,7 +47,8 @@ public record Appraisal(
         List<Supplier<Optional<Years.Fleet>>> fleets = jobs.addEach(
                 IntStream.rangeClosed(1, priced ? years.count() : 0).boxed().toList(),
                 year -> years.draft(year).map(Years.Fleet::of));
-        Supplier<List<Outlook.Range>> ranges = jobs.add(() -> priced ? new Ranges(planner, service).find() : List.of());
+        Supplier<List<Outlook.Range>> ranges =
+                jobs.add(() -> priced ? new Ranges(variations, service).find() : List.of());
         Supplier<Optional<Outlook.Night>> night =
                 jobs.add(() -> priced ? Optional.of(Nights.of(planner, service)) : Optional.empty());
         Supplier<List<Tradeoffs.Outlier>> outliers =

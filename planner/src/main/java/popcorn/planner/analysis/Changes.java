@@ -150,6 +150,15 @@ record Changes(Spec spec, Service service) {
                 each -> each.withOperators(each.operators().withEachDomain(domain -> domain.withCommitment(term))));
     }
 
+    /** As a first plan, since an update would keep its machines. */
+    static Change metered() {
+        return new Change(
+                List.of("metered=true"),
+                each -> each.afresh()
+                        .withOperators(each.operators()
+                                .withMarkets(each.operators().markets().metered())));
+    }
+
     static Change keyServerOn(String domain) {
         return new Change(
                 List.of("keyserver.share_with=" + domain),

@@ -13,20 +13,21 @@ import popcorn.core.layout.PirKind;
 import popcorn.plan.Cost;
 import popcorn.plan.MachineType;
 import popcorn.plan.Outlook;
-import popcorn.planner.Planner;
 import popcorn.planner.compute.Cores;
 import popcorn.planner.model.Service;
 import popcorn.planner.provision.Pool;
 
 /** How far a service's monthly sum could move with the figures that are only estimated. */
-record Ranges(Planner planner, Service service) {
+record Ranges(Variations variations, Service service) {
     /** Estimated speeds are tried at this factor either way. It is a judgement, not a measured spread. */
     private static final double SPEED_FACTOR = 1.5;
 
     private static final double EXCHANGE_SWING = 0.1;
 
     List<Outlook.Range> find() {
-        return Stream.concat(speeds().stream(), exchange()).toList();
+        return Stream.of(speeds().stream(), traffic().stream(), exchange())
+                .flatMap(each -> each)
+                .toList();
     }
 
     private Optional<Outlook.Range> speeds() {
@@ -60,7 +61,9 @@ record Ranges(Planner planner, Service service) {
     }
 
     private Optional<Double> atSpeed(double factor) {
-        return planner.aside()
+        return variations
+                .planner()
+                .aside()
                 .tryDraft(service.regions().stream()
                         .map(draft -> draft.basis()
                                 .on(draft.spec().domains().stream()
@@ -70,6 +73,23 @@ record Ranges(Planner planner, Service service) {
                                         .toList()))
                         .toList())
                 .map(Service::usdPerMonth);
+    }
+
+    private Optional<Outlook.Range> traffic() {
+        if (service.regions().stream()
+                .flatMap(draft -> draft.rented().keySet().stream())
+                .noneMatch(rented -> rented.type().terms().unlimitedTraffic())) {
+            return Optional.empty();
+        }
+        double usd = service.usdPerMonth();
+        return Optional.of(new Outlook.Range(
+                "\"unlimited\" traffic, against metered: true",
+                usd,
+                variations
+                        .with(Changes.metered())
+                        .filter(Service::priced)
+                        .map(metered -> Math.max(usd, metered.usdPerMonth()))
+                        .orElse(null)));
     }
 
     private Stream<Outlook.Range> exchange() {

@@ -88,6 +88,12 @@ public final class Markets {
                 rates, listings, priced, new Shared(shared.providers, shared.metered, shared.flatEgress, all));
     }
 
+    /** The same, as if the top of the spec said {@code metered: true}. */
+    public Markets metered() {
+        return new Markets(
+                rates, listings, priced, new Shared(shared.providers, true, shared.flatEgress, shared.priceChanges));
+    }
+
     /** The same, with no flat price for traffic. */
     public Markets atListPrices() {
         return new Markets(

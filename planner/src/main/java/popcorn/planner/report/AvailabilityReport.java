@@ -17,7 +17,8 @@ final class AvailabilityReport {
 
     static Part of(Plan plan) {
         Availability availability = requireNonNull(plan.availability());
-        Table table = Table.of("operator", "failure rate", "repair", "pull", "failures a year", "spare", "down a year");
+        Table table =
+                Table.of("operator", "failure rate", "repair", "refilling", "failures a year", "spare", "down a year");
         availability
                 .parts()
                 .forEach(each -> table.add(

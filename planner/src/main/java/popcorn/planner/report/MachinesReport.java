@@ -12,6 +12,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import popcorn.base.text.Table;
+import popcorn.base.units.BitRate;
 import popcorn.base.units.Formats;
 import popcorn.plan.Domain;
 import popcorn.plan.Machine;
@@ -47,7 +48,10 @@ record MachinesReport(Plan plan, boolean full) {
                 plan.keyserver().site(),
                 "keys",
                 plan.keyserver().machines());
-        var part = new Part("Machines").show(table);
+        var part = new Part("Machines")
+                .show(table)
+                .say("Busy is the time spent in passes over the library. The other shares are of what a machine has:")
+                .show(types());
         plan.keyserver().machines().stream()
                 .filter(keys -> keys.host() != null)
                 .forEach(keys -> part.say("%s runs on one core of %s.".formatted(keys.id(), keys.host())));
@@ -64,6 +68,26 @@ record MachinesReport(Plan plan, boolean full) {
                 : part.say(
                         "The %s rates of %s are estimates, and so are the counts and costs that rest on them. 'popcorn calibrate' measures a machine."
                                 .formatted(plan.scheme().pirKind().label(), String.join(", ", estimated)));
+    }
+
+    private Table types() {
+        Table table = Table.of("type", "cores", "memory", "disk", "storage", "egress");
+        Stream.concat(
+                        plan.domains().stream().flatMap(domain -> domain.machineTypes().stream()),
+                        plan.keyserver().machines().stream()
+                                .filter(keys -> keys.host() == null)
+                                .map(keys -> MachineType.named(
+                                        keys.type(), plan.keyserver().machineTypes())))
+                .map(type -> List.of(
+                        type.name(),
+                        Formats.count(type.cores()),
+                        ReportText.bytes((double) type.memoryBytes()),
+                        new BitRate(type.readBps()).toString(),
+                        ReportText.bytes((double) type.storageBytes()),
+                        type.egressBps() == null ? "-" : new BitRate(type.egressBps()).toString()))
+                .distinct()
+                .forEach(row -> table.add(row.toArray(String[]::new)));
+        return table;
     }
 
     private static void addMachines(Table table, String name, Site site, String role, List<Machine> machines) {
@@ -95,7 +119,7 @@ record MachinesReport(Plan plan, boolean full) {
     }
 
     Optional<Part> runnersUp() {
-        Table table = Table.of("domain", "instead", "a month", "extra in a first year", "bottleneck or obstacle");
+        Table table = Table.of("domain", "instead", "rent a month", "extra in a first year", "bottleneck or obstacle");
         for (Domain domain : plan.domains()) {
             double chosen = plan.cost().lines().stream()
                     .filter(line ->

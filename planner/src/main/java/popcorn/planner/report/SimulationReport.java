@@ -91,11 +91,11 @@ public final class SimulationReport {
                                 ? ""
                                 : spilled == 0
                                         ? ", and none goes to disk"
-                                        : ". %s go to disk, and write the worst machine's over %s times a day"
+                                        : ". %s go to disk, which fills the busiest machine's disks %s times a day"
                                                 .formatted(ReportText.share(spilled), Formats.rounded(writes))));
         if (plan.scheme().fastestPace() != Pace.PLANNED && plan.timetable(0).speed() < 1 + Verdict.Waiting.LEAD) {
             sentences.add(
-                    "Collecting early gives viewers as much in hand as a lead of %s would, at no cost, for %s of the time. Spares are sized without it."
+                    "Viewers collect replies as soon as they are ready. That puts them as far ahead as a download_lead of %s would, at no cost, for %s of the time. Spares are sized without it."
                             .formatted(Formats.percent(Verdict.Waiting.LEAD), ReportText.share(waiting.leadCovered())));
         }
         return sentences;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import popcorn.base.text.Table;
+import popcorn.base.units.BitRate;
 import popcorn.base.units.Formats;
 import popcorn.plan.Availability;
 import popcorn.plan.Cost;
@@ -41,9 +42,27 @@ record SummaryReport(Plans plans) {
                         .formatted(
                                 Availability.percent(plans.availability()), Formats.rounded(plans.failuresPerYear())))
                 .say(hiding(plans.first().library()));
+        if (cost.usdPerHourWatched() != null) {
+            part.say(quality(plans.first().library()));
+        }
         CollectionsReport.bestGuess(plans.first().library()).ifPresent(part::say);
         Optional.ofNullable(plans.first().web()).map(PageHost::sentence).ifPresent(part::say);
         return Optional.of(part);
+    }
+
+    private static String quality(Library library) {
+        int compressed = library.fit().compressed();
+        return "Titles stream at %s.%s"
+                .formatted(
+                        library.collectionsOf(0).stream()
+                                .map(rung -> new BitRate(rung.bitrateBps()).toString())
+                                .collect(Collectors.joining(" or ")),
+                        compressed == 0
+                                ? ""
+                                : " Compression to fit lowers that for %s, to %s at worst."
+                                        .formatted(
+                                                Formats.count(compressed, "title"),
+                                                new BitRate(library.fit().worstBitrateBps())));
     }
 
     private static String hiding(Library library) {

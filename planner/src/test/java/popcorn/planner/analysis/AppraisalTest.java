@@ -146,6 +146,20 @@ class AppraisalTest {
     }
 
     @Test
+    void unlimitedTrafficIsSetAgainstThePlanThatDoesWithout() {
+        List<String> keys = List.of("providers=[hetzner, ovh, oci]", "library.duration=10 min");
+        double metered = Fixtures.service(spec(keys, "metered=true")).usdPerMonth();
+
+        assertThat(metered).isGreaterThan(Fixtures.service(spec(keys)).usdPerMonth());
+        assertThat(Fixtures.appraisal(spec(keys)).ranges())
+                .filteredOn(range -> range.estimate().contains("unlimited"))
+                .extracting(Outlook.Range::highUsdPerMonth)
+                .containsExactly(metered);
+        assertThat(Fixtures.appraisal(spec(keys, "metered=true")).ranges())
+                .noneMatch(range -> range.estimate().contains("unlimited"));
+    }
+
+    @Test
     void aRangeHoldsTheSumAndTheEuroMovesOnlyWhatIsBilledInIt() {
         List<String> keys = List.of("providers=[hetzner, oci]", "library.titles=5000", "library.duration=20 min");
         List<Outlook.Range> ranges = Fixtures.appraisal(spec(keys)).ranges();
