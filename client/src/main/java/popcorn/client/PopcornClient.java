@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import popcorn.base.io.Staged;
+import popcorn.base.text.TextSearch;
 import popcorn.base.units.Durations;
 import popcorn.client.internal.ClientFailure;
 import popcorn.client.internal.download.AnonymityFloor;
@@ -390,6 +391,16 @@ public final class PopcornClient implements AutoCloseable {
                 .map(catalog -> videoIndex(catalog).called(name))
                 .orElse(List.of());
         return named.isEmpty() ? called : named;
+    }
+
+    /**
+     * {@return the titles that {@code popcorn list} would show for these words, the best first} Each has all of them in
+     * its name or display name, whatever the case, accents and punctuation. No server hears of it.
+     *
+     * @param words whole words or parts of them, such as "spiderman" or "dark s1e2"
+     */
+    public List<Title> search(String words) {
+        return new TextSearch<>(titles(), VideoIndex::searched).find(words);
     }
 
     private VideoIndex videoIndex(SignedCatalog catalog) {

@@ -64,7 +64,7 @@ public final class Title {
 
     /**
      * {@return what to call it in a list, such as "Heat" for {@code Heat (1995).mkv}} It is the name if nothing better is
-     * known.
+     * known. An episode's is its own title alone, so show its {@link #series}, {@link #season} and {@link #episode} too.
      */
     public String displayName() {
         return requireNonNullElse(description().title(), name());

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import popcorn.base.text.Folding;
@@ -38,14 +39,24 @@ final class VideoIndex {
         String file = TitleName.stem(StringUtils.substringAfterLast("/" + video.name(), '/'));
         return Stream.concat(
                 Stream.of(shown, shown + video.year().map(String::valueOf).orElse(""), file),
-                video.episode().stream()
-                        .map(episode -> String.format(
-                                Locale.ROOT,
-                                "%s S%02dE%02d",
-                                video.series().orElse(""),
-                                video.season().orElse(1),
-                                episode))
-                        .flatMap(numbered -> Stream.of(numbered, numbered + shown)));
+                numbered(video).flatMap(numbered -> Stream.of(numbered, numbered + shown)));
+    }
+
+    /** An episode as files name it, and as the page does. */
+    private static Stream<String> numbered(Title video) {
+        return video.episode().stream()
+                .flatMap(episode -> Stream.of(
+                        String.format(Locale.ROOT, "S%02dE%02d", video.season().orElse(1), episode),
+                        String.format(Locale.ROOT, "S%d E%d", video.season().orElse(1), episode)))
+                .map(number -> video.series().orElse("") + " " + number);
+    }
+
+    /** The text in which a search looks for its words. */
+    static String searched(Title title) {
+        return title.runningTime().isEmpty()
+                ? title.name()
+                : Stream.concat(Stream.of(title.name(), title.displayName()), numbered(title))
+                        .collect(Collectors.joining(" "));
     }
 
     private static String letters(String text) {

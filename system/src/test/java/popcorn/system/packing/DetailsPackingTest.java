@@ -98,10 +98,16 @@ class DetailsPackingTest {
             assertThat(bare.synopsis()).isEmpty();
             assertThat(List.of("heat", " HÉAT ", "Heat 1995"))
                     .allSatisfy(typed -> assertThat(client.find(typed)).contains(bare));
-            assertThat(List.of("lies", "dark s01e02", "Dark S01E02 - Lies", "02 - Lies"))
+            assertThat(List.of("lies", "dark s01e02", "Dark S1 E2", "Dark S01E02 - Lies", "02 - Lies"))
                     .allSatisfy(typed -> assertThat(client.find(typed)).isEqualTo(client.find("#0")));
             assertThat(List.of("", "?", "hea", "heat 1986", "1995", "dark", "dark s01e01"))
                     .allSatisfy(typed -> assertThat(client.findAll(typed)).isEmpty());
+            assertThat(List.of("dark", "lie dark", "s1e2", "dark s01e02"))
+                    .allSatisfy(typed -> assertThat(client.search(typed)).isEqualTo(client.findAll("#0")));
+            assertThat(client.search("dark heat")).isEmpty();
+            assertThat(Cli.popcorn("get", "ea", "--config", tap.config, "-o", folder.resolve("copy"))
+                            .err())
+                    .contains("Did you mean one of 'Dark/Season 1/02 - Lies.mp4', 'Heat (1995).mp4'?");
 
             client.fetchDetails();
             Title film = client.find("1").orElseThrow();

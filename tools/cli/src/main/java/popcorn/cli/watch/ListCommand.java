@@ -9,7 +9,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import popcorn.base.text.Suggestions;
 import popcorn.base.text.Table;
-import popcorn.base.text.TextSearch;
 import popcorn.base.units.Bytes;
 import popcorn.base.units.Durations;
 import popcorn.base.units.Formats;
@@ -34,17 +33,16 @@ public final class ListCommand extends ViewerCommand {
 
     @Override
     protected int call(PopcornClient client) {
-        List<Entry> entries = new TextSearch<>(client.titles(), Title::name)
-                .find(String.join(" ", words)).stream()
-                        .sorted(Comparator.comparingInt(Title::id))
-                        .map(title -> new Entry(
-                                title.id(),
-                                title.name(),
-                                title.bytes(),
-                                title.runningTime().map(Durations::seconds).orElse(null),
-                                title.parts(),
-                                title.anonymity()))
-                        .toList();
+        List<Entry> entries = client.search(String.join(" ", words)).stream()
+                .sorted(Comparator.comparingInt(Title::id))
+                .map(title -> new Entry(
+                        title.id(),
+                        title.name(),
+                        title.bytes(),
+                        title.runningTime().map(Durations::seconds).orElse(null),
+                        title.parts(),
+                        title.anonymity()))
+                .toList();
         if (entries.isEmpty()) {
             warn("no title has those words. "
                     + Suggestions.nearest(

@@ -20,12 +20,8 @@ final class TitleChoice {
     static Title of(PopcornClient client, String typed) {
         List<Title> found = client.findAll(typed);
         if (found.isEmpty()) {
-            List<String> names = client.titles().stream().map(Title::name).toList();
-            throw new BadInputException("the library has no such title, and nothing was asked for. "
-                    + Suggestions.nearest(typed, names)
-                            .or(() -> Suggestions.nearest(
-                                    typed, names.stream().map(TitleName::stem).toList()))
-                            .orElse("'popcorn list' shows the titles."));
+            throw new BadInputException(
+                    "the library has no such title, and nothing was asked for. " + suggestion(client, typed));
         }
         if (found.size() > 1) {
             throw new BadInputException("%d titles have that name, and nothing was asked for. Give an id: %s."
@@ -36,6 +32,20 @@ final class TitleChoice {
                                     .toList())));
         }
         return found.getFirst();
+    }
+
+    private static String suggestion(PopcornClient client, String typed) {
+        List<String> withWords = client.search(typed).stream()
+                .map(title -> "'" + title.name() + "'")
+                .toList();
+        if (!withWords.isEmpty()) {
+            return "Did you mean %s%s?".formatted(withWords.size() > 1 ? "one of " : "", Formats.some(withWords));
+        }
+        List<String> names = client.titles().stream().map(Title::name).toList();
+        return Suggestions.nearest(typed, names)
+                .or(() -> Suggestions.nearest(
+                        typed, names.stream().map(TitleName::stem).toList()))
+                .orElse("'popcorn list' shows the titles.");
     }
 
     static String length(Title title) {
