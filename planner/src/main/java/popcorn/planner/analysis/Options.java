@@ -126,8 +126,7 @@ public record Options(List<Pair> pairs, List<Choice> changes) {
                 usd / draft.cost().requestsPerMonth(),
                 usd - requireNonNull(own.cost().usdPerMonth()),
                 requireNonNull(draft.cost().setupUsd()),
-                draft.rented().keySet().stream()
-                        .noneMatch(rented -> rented.type().terms().unlimitedTraffic()));
+                !draft.countsOnUnlimitedTraffic());
     }
 
     private static List<Supplier<Optional<Choice>>> choices(

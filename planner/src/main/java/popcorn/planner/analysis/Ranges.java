@@ -14,6 +14,7 @@ import popcorn.plan.Cost;
 import popcorn.plan.MachineType;
 import popcorn.plan.Outlook;
 import popcorn.planner.compute.Cores;
+import popcorn.planner.model.Draft;
 import popcorn.planner.model.Service;
 import popcorn.planner.provision.Pool;
 
@@ -76,9 +77,7 @@ record Ranges(Variations variations, Service service) {
     }
 
     private Optional<Outlook.Range> traffic() {
-        if (service.regions().stream()
-                .flatMap(draft -> draft.rented().keySet().stream())
-                .noneMatch(rented -> rented.type().terms().unlimitedTraffic())) {
+        if (service.regions().stream().noneMatch(Draft::countsOnUnlimitedTraffic)) {
             return Optional.empty();
         }
         double usd = service.usdPerMonth();

@@ -61,6 +61,11 @@ public record Draft(Spec spec, Provisioning provisioning, Cost cost, Availabilit
     /** A type of machine, and who rents it where. */
     public record Rented(String payer, Site site, MachineType type) {}
 
+    public boolean countsOnUnlimitedTraffic() {
+        return rented().keySet().stream()
+                .anyMatch(rented -> rented.type().terms().unlimitedTraffic());
+    }
+
     public int machineCount() {
         return rented().values().stream().mapToInt(count -> count).sum();
     }

@@ -70,9 +70,7 @@ record LibraryReport(Plans plans, Plan plan, boolean full) {
                                 minutes < 2
                                         ? Durations.format(library.titleSecondsTotal())
                                         : Formats.rounded(minutes) + " minutes",
-                                library.collectionsOf(0).stream()
-                                        .map(each -> new BitRate(each.bitrateBps()).toString())
-                                        .collect(Collectors.joining(", "))));
+                                ReportText.bitrates(library, ", ")));
         if (library.titlesSkipped() > 0) {
             part.say("Skipped %s:".formatted(Formats.count(library.titlesSkipped(), "row")));
             Table table = Table.of("rows", "reason", "lines");

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import popcorn.base.units.BitRate;
 import popcorn.base.units.Bytes;
 import popcorn.base.units.Durations;
 import popcorn.base.units.Formats;
@@ -39,6 +40,12 @@ final class ReportText {
 
     static String bytes(double bytes) {
         return new Bytes((long) bytes).toString();
+    }
+
+    static String bitrates(Library library, String between) {
+        return library.collectionsOf(0).stream()
+                .map(rung -> new BitRate(rung.bitrateBps()).toString())
+                .collect(Collectors.joining(between));
     }
 
     static String site(Site site) {

@@ -54,9 +54,7 @@ record SummaryReport(Plans plans) {
         int compressed = library.fit().compressed();
         return "Titles stream at %s.%s"
                 .formatted(
-                        library.collectionsOf(0).stream()
-                                .map(rung -> new BitRate(rung.bitrateBps()).toString())
-                                .collect(Collectors.joining(" or ")),
+                        ReportText.bitrates(library, " or "),
                         compressed == 0
                                 ? ""
                                 : " Compression to fit lowers that for %s, to %s at worst."
