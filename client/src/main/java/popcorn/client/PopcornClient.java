@@ -400,7 +400,7 @@ public final class PopcornClient implements AutoCloseable {
      * @param words whole words or parts of them, such as "spiderman" or "dark s1e2"
      */
     public List<Title> search(String words) {
-        return new TextSearch<>(titles(), VideoIndex::searched).find(words);
+        return words.isBlank() ? titles() : new TextSearch<>(titles(), VideoIndex::searched).find(words);
     }
 
     private VideoIndex videoIndex(SignedCatalog catalog) {
