@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +14,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import popcorn.base.BadInputException;
@@ -39,15 +36,11 @@ import popcorn.server.auth.Revocations;
 final class ServiceState implements AutoCloseable {
     private static final int FORMAT_VERSION = 1;
 
-    /** Below the ports that the system gives to outgoing connections, so that none is taken while its server is down. */
-    private static final int FIRST_PORT = 10_000;
-
-    private static final int PORTS = 10_000;
-
     final Path root;
     private final FileChannel lock;
     private final Consumer<String> warn;
     private final Set<String> claimed = new HashSet<>();
+    private final PortReservations reservations = new PortReservations();
     private Stored stored;
 
     /**
@@ -138,12 +131,8 @@ final class ServiceState implements AutoCloseable {
     /** The port that this name had before, unless another program has taken it since. */
     int port(String name) {
         Integer port = stored.ports().get(name);
-        if (claimed.add(name) && (port == null || !isFree(port))) {
-            int free = ThreadLocalRandom.current()
-                    .ints(PORTS, FIRST_PORT, FIRST_PORT + PORTS)
-                    .filter(each -> !stored.ports().containsValue(each) && isFree(each))
-                    .findFirst()
-                    .orElseThrow(() -> new BadInputException("no port on loopback is free."));
+        if (claimed.add(name) && (port == null || !reservations.reserve(port))) {
+            int free = reservations.reserveAnyBut(stored.ports().values());
             if (port != null) {
                 warn.accept("another program has port %d, so %s moves to %d. Copies of client.json may need renewing."
                         .formatted(port, name, free));
@@ -152,14 +141,6 @@ final class ServiceState implements AutoCloseable {
             save(stored.requireTokens(), stored.packedAtEpochMillis());
         }
         return requireNonNull(stored.ports().get(name));
-    }
-
-    private static boolean isFree(int port) {
-        try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return socket.isBound();
-        } catch (IOException taken) {
-            return false;
-        }
     }
 
     /** All key servers count in one. */
@@ -220,6 +201,7 @@ final class ServiceState implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        reservations.close();
         lock.close();
     }
 }
