@@ -1,6 +1,5 @@
 package popcorn.system.browser;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -24,6 +23,7 @@ import popcorn.cli.Cli;
 import popcorn.system.rig.Browser;
 import popcorn.system.rig.Clips;
 import popcorn.system.rig.HomeLibrary;
+import popcorn.system.rig.Up;
 import popcorn.system.rig.Workbench;
 
 /** Watching from a link, with 'popcorn up --web' and no program on the viewer's side. */
@@ -33,19 +33,16 @@ class LinkViewerTest {
     @TempDir
     Path folder;
 
-    private Process up;
+    private Up up;
 
     @AfterEach
     void stop() throws InterruptedException {
-        up.toHandle().destroy();
-        up.waitFor();
+        up.stop();
     }
 
-    private String up(Workbench bench, Object... options) throws IOException {
-        up = bench.program(ArrayUtils.addAll(new Object[] {Workbench.POPCORN, "up", ".", "--web"}, options))
-                .redirectError(folder.resolve("up.log").toFile())
-                .start();
-        return up.inputReader(UTF_8).readLine();
+    private String up(Workbench bench, Object... options) throws IOException, InterruptedException {
+        up = Up.in(bench, Map.of(), ArrayUtils.addAll(new Object[] {".", "--web"}, options));
+        return up.readLink();
     }
 
     @ParameterizedTest
@@ -142,7 +139,7 @@ class LinkViewerTest {
                     "--set=workload.playback_buffer=1 s");
             browser.until("video.ended");
             browser.sees("finished");
-            Workbench.until(() -> Files.readString(folder.resolve("up.log")).contains("is now in service"));
+            up.await("is now in service");
 
             // As from a home screen, with no link.
             String first = browser.driver.getWindowHandle();

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import popcorn.system.rig.Browser;
 import popcorn.system.rig.Evening;
+import popcorn.system.rig.Up;
 import popcorn.system.rig.Workbench;
 
 /** 'popcorn play' and a paired screen, while 'popcorn up' is frozen, restarted or gone. */
@@ -30,15 +30,11 @@ class ServiceAwayTest {
 
     private Workbench bench;
     private Browser browser;
-    private Process up;
+    private Up up;
     private Process play;
 
     private void up() throws Exception {
-        Path log = Files.createTempFile(folder, "up", ".log");
-        up = bench.program(Workbench.POPCORN, "up", "library")
-                .redirectError(log.toFile())
-                .start();
-        Workbench.until(() -> !up.isAlive() || Files.readString(log).contains("Their health is at"));
+        up = Up.in(bench, Map.of(), "library");
     }
 
     private void signalServers(String signal) throws IOException, InterruptedException {
@@ -46,7 +42,7 @@ class ServiceAwayTest {
                 Map.of(),
                 Stream.concat(
                                 Stream.of("bash", "-c", "kill -%s \"$@\"".formatted(signal), "-"),
-                                up.descendants().map(ProcessHandle::pid))
+                                up.process().descendants().map(ProcessHandle::pid))
                         .toArray());
     }
 
@@ -59,9 +55,9 @@ class ServiceAwayTest {
         browser.open(play.inputReader(UTF_8).readLine());
     }
 
-    private static void stop(Process process) throws InterruptedException {
-        process.toHandle().destroy();
-        process.waitFor();
+    private void stopPlay() throws InterruptedException {
+        play.toHandle().destroy();
+        play.waitFor();
     }
 
     @BeforeEach
@@ -76,8 +72,8 @@ class ServiceAwayTest {
     void end() throws Exception {
         browser.close();
         signalServers("CONT");
-        stop(play);
-        stop(up);
+        stopPlay();
+        up.stop();
     }
 
     @Test
@@ -92,19 +88,19 @@ class ServiceAwayTest {
         browser.click("Alpha");
         browser.click("Keep the download");
         browser.despiteTrouble("video.currentTime > 1");
-        stop(up);
+        up.stop();
         browser.sees("The download will go on by itself");
         up();
         browser.despiteTrouble("video.ended");
         browser.sees("finished");
 
         for (boolean frozen : List.of(true, false)) {
-            stop(play);
+            stopPlay();
             if (frozen) {
                 signalServers("STOP");
             } else {
                 signalServers("CONT");
-                stop(up);
+                up.stop();
             }
             play();
             browser.click("Downloads");

@@ -1,6 +1,5 @@
 package popcorn.system.browser;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -35,7 +35,7 @@ import popcorn.core.protocol.Routes;
 import popcorn.system.rig.Browser;
 import popcorn.system.rig.HomeLibrary;
 import popcorn.system.rig.TestProvider;
-import popcorn.system.rig.Workbench;
+import popcorn.system.rig.Up;
 
 /** Signing in at an independent provider, and invitations, in a browser and with the program. */
 @Tag("viewer")
@@ -48,7 +48,7 @@ class SignInTest {
     static Path folder;
 
     private static HomeLibrary home;
-    private static Process up;
+    private static Up up;
     private static TestProvider provider;
     private static String link;
     private static URI keyServer;
@@ -57,17 +57,14 @@ class SignInTest {
     static void serve() throws Exception {
         home = HomeLibrary.in(folder);
         provider = new TestProvider(home.bench());
-        up = home.bench()
-                .program(
-                        Workbench.POPCORN,
-                        "up",
-                        ".",
-                        "--web",
-                        "--sign-in=sign-in.json",
-                        "--token-life=%ds".formatted(TOKEN_SECONDS))
-                .redirectError(folder.resolve("up.log").toFile())
-                .start();
-        link = up.inputReader(UTF_8).readLine();
+        up = Up.in(
+                home.bench(),
+                Map.of(),
+                ".",
+                "--web",
+                "--sign-in=sign-in.json",
+                "--token-life=%ds".formatted(TOKEN_SECONDS));
+        link = up.readLink();
         keyServer = Link.parse(link).service().keyservers().get("keyserver-1");
         Stream.of("s1", "s2", "s3", "s4").forEach(name -> provider.groups.put(name, "students"));
         provider.groups.put("visitor", "visitors");
@@ -77,8 +74,7 @@ class SignInTest {
     @AfterAll
     static void stop() throws InterruptedException {
         provider.close();
-        up.toHandle().destroy();
-        up.waitFor();
+        up.stop();
     }
 
     private static void signIn(Browser browser, String account) throws InterruptedException {

@@ -13,7 +13,6 @@ import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -24,6 +23,7 @@ import popcorn.cli.Cli;
 import popcorn.client.Delivery;
 import popcorn.client.PopcornClient;
 import popcorn.plan.Plan;
+import popcorn.system.rig.Up;
 import popcorn.system.rig.Workbench;
 
 /** The launchers and separate processes, as users meet them. */
@@ -34,27 +34,18 @@ class EndToEndTest {
     @TempDir
     Path folder;
 
-    private Process up;
+    private Up up;
 
     private List<ProcessHandle> up(Workbench bench, Map<String, String> environment)
             throws IOException, InterruptedException {
-        ProcessBuilder command = bench.program(POPCORN, "up", "library", "--client-config", "client.json")
-                .redirectError(folder.resolve("up.log").toFile());
-        command.environment().putAll(environment);
-        up = command.start();
-        while (!Files.exists(folder.resolve("client.json"))) {
-            assertThat(up.waitFor(100, TimeUnit.MILLISECONDS))
-                    .as(Files.readString(folder.resolve("up.log")))
-                    .isFalse();
-        }
-        return up.descendants().toList();
+        up = Up.in(bench, environment, "library", "--client-config", "client.json");
+        return up.process().descendants().toList();
     }
 
     @AfterEach
     void stop() throws InterruptedException {
         if (up != null) {
-            up.destroy();
-            up.waitFor();
+            up.stop();
         }
     }
 
@@ -96,7 +87,7 @@ class EndToEndTest {
         stop();
         assertThat(servers).noneMatch(ProcessHandle::isAlive);
         assertThat(folder.resolve("client.json")).exists();
-        assertThat(Files.readString(folder.resolve("up.log")))
+        assertThat(Files.readString(up.log()))
                 .contains("keyserver-1: SEAL 4.", "kernel: ")
                 .doesNotContain("Exception", "error", "{\"time\"");
     }
@@ -106,7 +97,7 @@ class EndToEndTest {
         var bench = new Workbench(folder, 10, 70_000);
         bench.pack("library={files: films, layout: blocks, public: true}", "workload={request_rate: 1/s}");
         List<ProcessHandle> servers = up(bench, Workbench.FULL_JVM);
-        assertThat(Files.readString(folder.resolve("up.log"))).contains("-bit vectors");
+        assertThat(Files.readString(up.log())).contains("-bit vectors");
         Cli.popcorn(
                         "get",
                         "film-1",
@@ -118,7 +109,7 @@ class EndToEndTest {
                 .succeeded();
         assertThat(folder.resolve("copy")).hasSameBinaryContentAs(bench.film(1));
 
-        up.destroyForcibly().waitFor();
+        up.process().destroyForcibly().waitFor();
         Workbench.until(() -> servers.stream().noneMatch(Workbench::isRunning));
     }
 

@@ -30,6 +30,7 @@ import popcorn.core.library.LibraryFolder;
 import popcorn.plan.Library;
 import popcorn.plan.Plan;
 import popcorn.server.http.BoundedClient;
+import popcorn.system.rig.Up;
 import popcorn.system.rig.Wiretap;
 import popcorn.system.rig.Workbench;
 
@@ -41,13 +42,11 @@ class SmallServiceTest {
     Path top;
 
     private Workbench bench;
-    private Process up;
-    private Path log;
+    private Up up;
 
     @AfterEach
     void stop() throws InterruptedException {
-        up.toHandle().destroy();
-        up.waitFor();
+        up.stop();
     }
 
     private Path file(String name) {
@@ -55,22 +54,12 @@ class SmallServiceTest {
     }
 
     private void up(Object... arguments) throws Exception {
-        log = Files.createTempFile(top, "up", ".log");
-        up = bench.program(Stream.concat(Stream.of(Workbench.POPCORN, "up"), Stream.of(arguments))
-                        .toArray())
-                .redirectError(log.toFile())
-                .start();
-        awaitLog("Their health is at");
-    }
-
-    private void awaitLog(String text) throws Exception {
-        Workbench.until(() -> !up.isAlive() || Files.readString(log).contains(text));
-        assertThat(log).content().contains(text);
+        up = Up.in(bench, Map.of(), arguments);
     }
 
     private String admin(String path) throws IOException {
         String address = Pattern.compile("Their health is at (\\S+)/ready")
-                .matcher(Files.readString(log))
+                .matcher(Files.readString(up.log()))
                 .results()
                 .findFirst()
                 .orElseThrow()
@@ -168,14 +157,15 @@ class SmallServiceTest {
         try (PopcornClient client = PopcornClient.connect(top.resolve("viewer.json"), () -> tokens);
                 TitleStream film = client.open(client.find("film-1").orElseThrow())) {
             byte[] start = film.readNBytes(1000);
-            up.children()
+            up.process()
+                    .children()
                     .max(Comparator.comparingLong(ProcessHandle::pid))
                     .orElseThrow()
                     .destroyForcibly();
             Cli.popcorn("pack", next, "--update", library.root(), "-o", file("second"))
                     .succeeded();
-            awaitLog("is started again");
-            awaitLog("second is now in service");
+            up.await("is started again");
+            up.await("second is now in service");
             assertStillRefused();
             assertThat(ArrayUtils.addAll(start, film.readAllBytes())).isEqualTo(Files.readAllBytes(bench.film(1)));
         }
@@ -224,14 +214,14 @@ class SmallServiceTest {
         assertThat(Plan.read(bench.planOf(second)).library().entries())
                 .filteredOn(Library.Entry::needsSealing)
                 .hasSize(1);
-        awaitLog("second is now in service");
+        up.await("second is now in service");
         assertGets("stayer", 2);
 
         Cli.popcorn("keygen", "--rotate", second.signingKey(), "-o", file("key-2.json"))
                 .succeeded();
         Cli.popcorn("upgrade", second.root(), "-o", file("third"), "--signing-key", file("key-2.json"))
                 .succeeded();
-        awaitLog("third is now in service");
+        up.await("third is now in service");
         assertGets("stayer", 1);
         assertStillRefused();
 
@@ -240,7 +230,7 @@ class SmallServiceTest {
                 .succeeded();
         Cli.popcorn("upgrade", file("third"), "-o", file("fourth"), "--signing-key", file("key-3.json"))
                 .succeeded();
-        awaitLog("fourth is now in service");
+        up.await("fourth is now in service");
         assertThat(get("stayer", 0).status()).isOne();
         token("fourth", "stayer", "--signing-key", file("key-3.json"));
         assertGets("stayer", 0);
