@@ -7,6 +7,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import popcorn.server.http.BoundedClient;
 
 /** Asks a server's admin port, on loopback. */
@@ -25,15 +26,20 @@ record AdminClient(URI address) {
     }
 
     Readiness readiness() {
+        return ask().orElseGet(() -> new Readiness(false, List.of("it is not running"), List.of(), address));
+    }
+
+    /** Nothing if it does not answer in time. */
+    Optional<Readiness> ask() {
         try {
             JsonNode said = JSON.readTree(get("/ready").body());
-            return new Readiness(
+            return Optional.of(new Readiness(
                     said.path("ready").asBoolean(),
                     texts(said.path("problems")),
                     texts(said.path("generations")),
-                    address);
-        } catch (IOException down) {
-            return new Readiness(false, List.of("it is not running"), List.of(), address);
+                    address));
+        } catch (IOException silent) {
+            return Optional.empty();
         }
     }
 

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
@@ -107,12 +108,17 @@ final class LocalServer {
             }
         }
         long began = System.nanoTime();
-        for (AdminClient.Readiness said = admin.readiness();
-                !said.generations().contains(generation.id());
-                said = admin.readiness()) {
-            if (Duration.ofNanos(System.nanoTime() - began).compareTo(said.ready() ? LOADING : SETTLING) > 0) {
-                throw new IOException("%s does not serve it: %s."
-                        .formatted(id, StringUtils.stripEnd(String.join("; ", said.problems()), ".")));
+        while (true) {
+            Optional<AdminClient.Readiness> said = admin.ask();
+            if (said.isPresent() && said.get().generations().contains(generation.id())) {
+                return;
+            }
+            // On a busy computer, a sound server may leave a question unanswered.
+            boolean sound = said.map(AdminClient.Readiness::ready).orElseGet(current()::isAlive);
+            if (Duration.ofNanos(System.nanoTime() - began).compareTo(sound ? LOADING : SETTLING) > 0) {
+                String why =
+                        said.map(answer -> String.join("; ", answer.problems())).orElse("it does not answer");
+                throw new IOException("%s does not serve it: %s.".formatted(id, StringUtils.stripEnd(why, ".")));
             }
             Thread.sleep(POLL);
         }

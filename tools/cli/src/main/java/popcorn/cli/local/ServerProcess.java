@@ -69,6 +69,10 @@ final class ServerProcess {
         });
     }
 
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     /** Returns its exit status, once its last message has been passed on. */
     int awaitEnd() throws InterruptedException {
         relay.join();
